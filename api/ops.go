@@ -1,0 +1,28 @@
+package api
+
+// Op codes that a client sends, each with the message of the same name.
+const (
+	OpPing      int64 = 1
+	OpResync    int64 = 2
+	OpMove      int64 = 10
+	OpWalkTo    int64 = 11
+	OpAnimate   int64 = 12
+	OpEmote     int64 = 13
+	OpSay       int64 = 14
+	OpGameInput int64 = 30
+)
+
+// Op codes that the server sends, each with the message of the same name.
+const (
+	OpPong       int64 = 50
+	OpRefusal    int64 = 51
+	OpRemoved    int64 = 52
+	OpWelcome    int64 = 60
+	OpCorrection int64 = 61
+	OpPortal     int64 = 62
+	OpGameUpdate int64 = 80
+	OpFrame      int64 = 81
+)
+
+// OpStudio is the first op code that is the studio's. Plaza never gives a meaning to it or to any above.
+const OpStudio int64 = 1000
