@@ -1,0 +1,37 @@
+PORT ?= 7350
+BOTS ?= 36
+
+.PHONY: run build test bench lint generate clean
+
+# Each tool is built and then run, because "go run" would not pass SIGTERM on to it.
+tool = @go -C tools build -o ../build/tools/$(1) ./cmd/$(1) && exec build/tools/$(1)
+
+run: ## Start a local server with bots in it.
+	@echo "Building the runner ..."
+	$(call tool,run) -port $(PORT)
+
+build: ## Build build/nakama and build/modules/plaza.so.
+	$(call tool,build)
+
+test: build ## Run every test, those against the real server included.
+	go test -race ./...
+	go -C tools test -count=1 -p 1 ./...
+
+bench: ## Measure 1,000 walking bots on the real server.
+	$(call tool,bench) $(BENCH_FLAGS)
+
+lint: ## Check formatting, go vet, golangci-lint, and that generated code and go.mod files are current.
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
+	go vet ./...
+	go -C tools vet ./...
+	golangci-lint run
+	cd tools && golangci-lint run
+	go -C tools run ./cmd/generate -check
+	go mod tidy -diff
+	go -C tools mod tidy -diff
+
+generate: ## Compile the .proto files.
+	go -C tools run ./cmd/generate
+
+clean: ## Delete what was built. The local database in .plaza stays.
+	rm -rf build

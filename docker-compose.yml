@@ -1,0 +1,62 @@
+x-nakama: &nakama
+  build:
+    context: .
+    target: server
+  environment:
+    NAKAMA_TELEMETRY: "0"
+    PGPASSWORD: ${POSTGRES_PASSWORD:-localdb}
+
+services:
+  postgres:
+    image: postgres:17-alpine
+    environment:
+      POSTGRES_DB: nakama
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-localdb}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the image's first start runs a temporary server on the Unix socket alone.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, postgres, -d, nakama]
+      interval: 2s
+      timeout: 3s
+      retries: 30
+    restart: unless-stopped
+
+  migrate:
+    <<: *nakama
+    command: [migrate, up, --database.address, "postgres@postgres:5432/nakama"]
+    depends_on:
+      postgres:
+        condition: service_healthy
+
+  # Mount nothing over /nakama/data or /nakama/data/modules: it would hide the plugin.
+  nakama:
+    <<: *nakama
+    command: [--config, /nakama/data/local.yml, --database.address, "postgres@postgres:5432/nakama"]
+    depends_on:
+      migrate:
+        condition: service_completed_successfully
+    ports:
+      - "7350:7350"
+      - "127.0.0.1:7351:7351"
+    healthcheck:
+      test: [CMD, /nakama/nakama, healthcheck]
+      interval: 5s
+      timeout: 5s
+      retries: 12
+    # Longer than shutdown_grace_sec in local.yml.
+    stop_grace_period: 15s
+    restart: unless-stopped
+
+  # For a first look. Leave it out of a real deployment.
+  bots:
+    build:
+      context: .
+      target: bots
+    command: [-server, "nakama:7350", -banner, "Plaza is running. Console: http://127.0.0.1:7351 (user admin, password password)"]
+    depends_on:
+      nakama:
+        condition: service_healthy
+
+volumes:
+  database:

@@ -1,0 +1,22 @@
+# Nakama's configuration for "make run" and "docker compose up". The keys and the login below are Nakama's public
+# defaults: change them before anyone else can reach the server.
+name: plaza
+# With no grace, Nakama exits without telling matches, and players get no word.
+shutdown_grace_sec: 10
+
+logger:
+  level: INFO
+
+console:
+  username: admin
+  password: password
+
+socket:
+  server_key: defaultkey
+
+session:
+  token_expiry_sec: 7200
+
+runtime:
+  # Plaza's settings, such as "PLAZA_REJOIN_GRACE=60s". docs/settings.md lists them.
+  env: []

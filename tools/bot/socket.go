@@ -1,0 +1,187 @@
+package bot
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gorilla/websocket"
+)
+
+// envelope is the part of Nakama's realtime envelope that a bot uses.
+type envelope struct {
+	CID           string      `json:"cid,omitempty"`
+	Error         *failure    `json:"error,omitempty"`
+	RPC           *rpcMessage `json:"rpc,omitempty"`
+	MatchJoin     *matchRef   `json:"match_join,omitempty"`
+	MatchLeave    *matchRef   `json:"match_leave,omitempty"`
+	Match         *Roster     `json:"match,omitempty"`
+	MatchDataSend *matchData  `json:"match_data_send,omitempty"`
+	MatchData     *matchData  `json:"match_data,omitempty"`
+	StreamData    *streamData `json:"stream_data,omitempty"`
+}
+
+type failure struct {
+	Message string `json:"message"`
+}
+
+type rpcMessage struct {
+	ID      string `json:"id"`
+	Payload string `json:"payload"`
+}
+
+type matchRef struct {
+	MatchID string `json:"match_id"`
+}
+
+type matchData struct {
+	MatchID string `json:"match_id"`
+	Op      int64  `json:"op_code,string"`
+	Data    []byte `json:"data"`
+}
+
+type streamData struct {
+	Stream struct {
+		Mode           uint8
+		Subject, Label string
+	}
+	Data string
+}
+
+// Roster is Nakama's reply to a join.
+type Roster struct {
+	Label string
+	// Size counts the others in the match.
+	Size int
+}
+
+// Traffic counts what a socket has carried. Bytes are those of the JSON messages.
+type Traffic struct {
+	MessagesIn, BytesIn, MessagesOut, BytesOut, LargestIn atomic.Int64
+}
+
+// socket is one connection to Nakama. It pairs replies with requests, and knows nothing of Plaza.
+type socket struct {
+	Traffic Traffic
+
+	conn    *websocket.Conn
+	writing sync.Mutex
+	lastCID atomic.Int64
+	replies sync.Map // cid to chan *envelope
+	closed  chan struct{}
+	cause   error // set before closed is
+}
+
+func dial(ctx context.Context, account *Account) (*socket, error) {
+	address := fmt.Sprintf("ws://%s/ws?format=json&token=%s", account.Server.Address, account.token)
+	conn, response, err := (&websocket.Dialer{}).DialContext(ctx, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	response.Body.Close()
+	return &socket{conn: conn, closed: make(chan struct{})}, nil
+}
+
+// read passes every message that is not a reply to receive, until the socket closes.
+func (s *socket) read(receive func(*envelope)) {
+	defer close(s.closed)
+	defer s.conn.Close()
+	for {
+		_, text, err := s.conn.ReadMessage()
+		message := &envelope{}
+		if err == nil {
+			err = json.Unmarshal(text, message)
+		}
+		if err != nil {
+			s.cause = fmt.Errorf("socket closed: %w", err)
+			return
+		}
+		s.Traffic.MessagesIn.Add(1)
+		s.Traffic.BytesIn.Add(int64(len(text)))
+		s.Traffic.LargestIn.Store(max(s.Traffic.LargestIn.Load(), int64(len(text))))
+		if message.CID == "" {
+			receive(message)
+		} else if reply, waiting := s.replies.Load(message.CID); waiting {
+			reply.(chan *envelope) <- message
+		}
+	}
+}
+
+func (s *socket) write(message *envelope) error {
+	text, err := json.Marshal(message)
+	if err != nil {
+		return err
+	}
+	s.Traffic.MessagesOut.Add(1)
+	s.Traffic.BytesOut.Add(int64(len(text)))
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return s.conn.WriteMessage(websocket.TextMessage, text)
+}
+
+func (s *socket) request(ctx context.Context, message *envelope) (*envelope, error) {
+	message.CID = strconv.FormatInt(s.lastCID.Add(1), 10)
+	replies := make(chan *envelope, 1)
+	s.replies.Store(message.CID, replies)
+	defer s.replies.Delete(message.CID)
+	if err := s.write(message); err != nil {
+		return nil, err
+	}
+	select {
+	case reply := <-replies:
+		if reply.Error != nil {
+			return nil, errors.New(reply.Error.Message)
+		}
+		return reply, nil
+	case <-s.closed:
+		return nil, s.cause
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// RPC calls an RPC over the socket. A request that is a string is sent as it stands; reply may be nil.
+func (s *socket) RPC(ctx context.Context, id string, request, reply any) error {
+	payload, err := encode(request)
+	if err != nil {
+		return err
+	}
+	answer, err := s.request(ctx, &envelope{RPC: &rpcMessage{ID: id, Payload: string(payload)}})
+	if err != nil {
+		return err
+	}
+	return decode([]byte(answer.RPC.Payload), reply)
+}
+
+// JoinMatch is an SDK's ordinary join.
+func (s *socket) JoinMatch(ctx context.Context, matchID string) (*Roster, error) {
+	answer, err := s.request(ctx, &envelope{MatchJoin: &matchRef{matchID}})
+	if err != nil {
+		return nil, err
+	}
+	return answer.Match, nil
+}
+
+// LeaveMatch is an SDK's ordinary leave.
+func (s *socket) LeaveMatch(ctx context.Context, matchID string) error {
+	_, err := s.request(ctx, &envelope{MatchLeave: &matchRef{matchID}})
+	return err
+}
+
+// SendBytes sends match data.
+func (s *socket) SendBytes(matchID string, op int64, data []byte) error {
+	return s.write(&envelope{MatchDataSend: &matchData{MatchID: matchID, Op: op, Data: data}})
+}
+
+// Close cuts the connection with no goodbye, as a crash would.
+func (s *socket) Close() {
+	s.conn.Close()
+	<-s.closed
+}
+
+// Closed is closed when the connection is.
+func (s *socket) Closed() <-chan struct{} { return s.closed }

@@ -1,0 +1,129 @@
+package e2e
+
+import (
+	"debug/buildinfo"
+	"go/version"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/mod/modfile"
+
+	"github.com/nakama-plaza/plaza/tools/internal/stack"
+)
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(text)
+}
+
+func readGoMod(t *testing.T, path string) (goLine string, versions map[string]string) {
+	t.Helper()
+	file, err := modfile.ParseLax(path, []byte(readFile(t, path)), nil)
+	require.NoError(t, err)
+	versions = map[string]string{}
+	for _, required := range file.Require {
+		versions[required.Mod.Path] = required.Mod.Version
+	}
+	return file.Go.Version, versions
+}
+
+func TestImagesPluginAndServerAgreeOnVersions(t *testing.T) {
+	server, err := buildinfo.ReadFile(checkout.Path("build", "nakama"))
+	require.NoError(t, err)
+	plugin, err := buildinfo.ReadFile(checkout.Path("build", "modules", "plaza.so"))
+	require.NoError(t, err)
+	require.Equal(t, server.GoVersion, plugin.GoVersion)
+
+	images := map[string]bool{}
+	for _, from := range regexp.MustCompile(`(?m)^FROM heroiclabs/(\S+):(\S+)`).FindAllStringSubmatch(readFile(t, checkout.Path("Dockerfile")), -1) {
+		images[from[1]] = true
+		require.Equal(t, server.Main.Version, "v"+from[2], from[0])
+	}
+	require.Equal(t, map[string]bool{"nakama": true, "nakama-pluginbuilder": true}, images)
+
+	// The official image is built from Nakama's own go.mod, by the Go that its Dockerfile names.
+	source, err := stack.Go(t.Context(), checkout.Path("tools", "server"), "list", "-m", "-f", "{{.Dir}}", server.Main.Path)
+	require.NoError(t, err)
+	_, official := readGoMod(t, filepath.Join(source, "go.mod"))
+	builderGo := regexp.MustCompile(`FROM golang:([\d.]+)`).FindStringSubmatch(readFile(t, filepath.Join(source, "build", "pluginbuilder", "Dockerfile")))[1]
+
+	for _, module := range server.Deps {
+		require.Equal(t, official[module.Path], module.Version, "%s in the local server", module.Path)
+	}
+	var shared []string
+	for _, module := range plugin.Deps {
+		if want, ok := official[module.Path]; ok {
+			require.Equal(t, want, module.Version, "%s in the plugin", module.Path)
+			shared = append(shared, module.Path)
+		}
+	}
+	require.Contains(t, shared, "github.com/heroiclabs/nakama-common")
+	for _, path := range []string{"go.mod", "tools/go.mod", "tools/server/go.mod"} {
+		goLine, versions := readGoMod(t, checkout.Path(path))
+		require.LessOrEqual(t, version.Compare("go"+goLine, "go"+builderGo), 0, "%s needs a newer Go than the builder's", path)
+		for _, module := range shared {
+			if pinned, ok := versions[module]; ok {
+				require.Equal(t, official[module], pinned, "%s in %s", module, path)
+			}
+		}
+	}
+}
+
+func composeCommand(t *testing.T, args ...string) *exec.Cmd {
+	if exec.Command("docker", "compose", "version").Run() == nil {
+		return exec.Command("docker", append([]string{"compose"}, args...)...)
+	}
+	if _, err := exec.LookPath("docker-compose"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("Docker Compose is not installed")
+	}
+	return exec.Command("docker-compose", args...)
+}
+
+func TestComposeFile(t *testing.T) {
+	cmd := composeCommand(t, "config")
+	cmd.Dir, cmd.Stderr = checkout.Path(), os.Stderr
+	resolved, err := cmd.Output()
+	require.NoError(t, err)
+	var project struct {
+		Services map[string]struct {
+			Build       struct{ Target string }
+			Command     []string
+			Healthcheck struct{ Test []string }
+			DependsOn   map[string]struct{ Condition string } `yaml:"depends_on"`
+			Volumes     []struct{ Type string }
+			Ports       []struct {
+				HostIP string `yaml:"host_ip"`
+				Target int
+			}
+		}
+	}
+	require.NoError(t, yaml.Unmarshal(resolved, &project))
+
+	postgres, migrate, nakama := project.Services["postgres"], project.Services["migrate"], project.Services["nakama"]
+	require.Contains(t, postgres.Healthcheck.Test, "pg_isready")
+	require.Equal(t, "volume", postgres.Volumes[0].Type)
+	require.Equal(t, []string{"migrate", "up"}, migrate.Command[:2])
+	require.Equal(t, "service_healthy", migrate.DependsOn["postgres"].Condition)
+	require.Equal(t, "service_completed_successfully", nakama.DependsOn["migrate"].Condition)
+	require.Empty(t, nakama.Volumes, "a volume could hide the plugin")
+
+	var open []int
+	for _, service := range project.Services {
+		for _, port := range service.Ports {
+			if port.HostIP != "127.0.0.1" {
+				open = append(open, port.Target)
+			}
+		}
+		if service.Build.Target != "" {
+			require.Contains(t, readFile(t, checkout.Path("Dockerfile")), " AS "+service.Build.Target+"\n")
+		}
+	}
+	require.Equal(t, []int{7350}, open)
+}

@@ -1,0 +1,94 @@
+package stack
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+const nakamaModule = "github.com/heroiclabs/nakama/v3"
+
+// Checkout is the root directory of a clone.
+type Checkout string
+
+// FindCheckout looks for the clone that holds the working directory.
+func FindCheckout() (Checkout, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "tools", "server", "go.mod")); err == nil {
+			return Checkout(dir), nil
+		}
+	}
+	return "", errors.New("run this from inside a clone of Plaza")
+}
+
+// Path joins a path onto the root.
+func (c Checkout) Path(elements ...string) string {
+	return filepath.Join(append([]string{string(c)}, elements...)...)
+}
+
+// Build leaves the server at build/nakama and the plugin at build/modules/plaza.so.
+func (c Checkout) Build(ctx context.Context) error {
+	compiler, err := Go(ctx, c.Path(), "env", "CC")
+	if err != nil {
+		return err
+	}
+	if _, err := exec.LookPath(strings.Fields(compiler)[0]); err != nil {
+		return fmt.Errorf("a Go plugin needs a C compiler, and %s was not found: "+
+			"run \"apt install build-essential\" or \"xcode-select --install\"", compiler)
+	}
+	if err := Step("Building Nakama (a few minutes, the first time)", func() error { return c.buildServer(ctx) }); err != nil {
+		return err
+	}
+	return Step("Building the plugin", func() error {
+		return BuildPlugin(ctx, c.Path("module", "plugin"), c.Path("build", "modules", "plaza.so"))
+	})
+}
+
+func (c Checkout) buildServer(ctx context.Context) error {
+	dir := c.Path("tools", "server")
+	version, err := Go(ctx, dir, "list", "-m", "-f", "{{.Version}}", nakamaModule)
+	if err != nil {
+		return err
+	}
+	_, err = Go(ctx, dir, "build", "-trimpath", "-o", c.Path("build", "nakama"),
+		"-ldflags", "-X main.version="+strings.TrimPrefix(version, "v"), nakamaModule)
+	return err
+}
+
+// BuildPlugin builds the main package in dir with the flags that the server was built with.
+func BuildPlugin(ctx context.Context, dir, output string) error {
+	_, err := Go(ctx, dir, "build", "-trimpath", "-buildmode=plugin", "-o", output, ".")
+	return err
+}
+
+// Go runs the go command in dir and returns what it printed.
+func Go(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = dir
+	// A workspace above the clone would choose other versions of the modules that server and plugin share.
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=1", "GOWORK=off")
+	cmd.SysProcAttr = ownGroup(nil)
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	return output(cmd)
+}
+
+// output runs cmd to its end. An error includes what the command wrote to stderr.
+func output(cmd *exec.Cmd) (string, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s%s", strings.Join(cmd.Args, " "), err, stdout, &stderr)
+	}
+	return strings.TrimSpace(string(stdout)), nil
+}

@@ -1,0 +1,98 @@
+package stack
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"time"
+)
+
+// Options says how to start a server.
+type Options struct {
+	// Dir takes the server's log and data directory.
+	Dir string
+	// Port is the game port. The console is on the next one. Zero picks a free one.
+	Port int
+	// Modules is the directory of plugins. Empty means build/modules.
+	Modules string
+	// Settings are runtime.env entries, as NAME=value.
+	Settings []string
+	// Flags are further flags for Nakama.
+	Flags []string
+}
+
+// Nakama is a running server.
+type Nakama struct {
+	*Process
+	// Address and ConsoleAddress are host:port.
+	Address, ConsoleAddress string
+}
+
+// StartNakama migrates the database, starts build/nakama with local.yml, and returns once it serves.
+func (c Checkout) StartNakama(ctx context.Context, db *Postgres, options Options) (*Nakama, error) {
+	var err error
+	if options.Port == 0 {
+		options.Port, err = FreePort()
+	} else {
+		err = CheckPorts(options.Port)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if options.Modules == "" {
+		options.Modules = c.Path("build", "modules")
+	}
+	if err := os.MkdirAll(options.Dir, 0o755); err != nil {
+		return nil, err
+	}
+	if _, err := output(c.nakamaCommand(ctx, db, "migrate", "up")); err != nil {
+		return nil, err
+	}
+
+	args := []string{
+		"--config", c.Path("local.yml"), "--data_dir", options.Dir, "--runtime.path", options.Modules,
+		"--socket.address", loopback, "--socket.port", strconv.Itoa(options.Port),
+		"--console.address", loopback, "--console.port", strconv.Itoa(options.Port + 1),
+	}
+	for _, setting := range options.Settings {
+		args = append(args, "--runtime.env", setting)
+	}
+	cmd := c.nakamaCommand(context.WithoutCancel(ctx), db, append(args, options.Flags...)...)
+	process, err := startProcess("Nakama", cmd, filepath.Join(options.Dir, "nakama.log"))
+	if err != nil {
+		return nil, err
+	}
+	server := &Nakama{Process: process, Address: address(options.Port), ConsoleAddress: address(options.Port + 1)}
+	if err := process.awaitReady(ctx, server.serving); err != nil {
+		return nil, err
+	}
+	return server, nil
+}
+
+func (c Checkout) nakamaCommand(ctx context.Context, db *Postgres, args ...string) *exec.Cmd {
+	args = append(args, "--database.address", fmt.Sprintf("postgres@%s/nakama?sslmode=disable", address(db.port)))
+	cmd := exec.CommandContext(ctx, c.Path("build", "nakama"), args...)
+	cmd.Dir = c.Path()
+	cmd.Env = append(os.Environ(), "NAKAMA_TELEMETRY=0", "PGPASSWORD="+db.password)
+	cmd.SysProcAttr = ownGroup(nil)
+	return cmd
+}
+
+func (n *Nakama) serving() bool {
+	client := http.Client{Timeout: time.Second}
+	for _, url := range []string{"http://" + n.Address + "/healthcheck", "http://" + n.ConsoleAddress + "/"} {
+		response, err := client.Get(url)
+		if err != nil {
+			return false
+		}
+		response.Body.Close()
+		if response.StatusCode != http.StatusOK {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package stack
+
+import "syscall"
+
+// endWithParent does nothing: only Linux can tie a child's life to its parent's.
+func endWithParent(*syscall.SysProcAttr) {}
