@@ -1,0 +1,189 @@
+package interest
+
+import (
+	"slices"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+// The speech and emotes of one tick that a channel and the whole grid hold. More are dropped.
+const (
+	maxChatter     = 256
+	maxGridChatter = 16384
+)
+
+// channel is the stream of one cell that has viewers.
+type channel struct {
+	key cellKey
+	// label names the view that the feed last sent.
+	label label
+	feed  feed
+	// near holds the live records of the nine cells, sorted by id.
+	near []*record
+	// stale means that the feed may differ from near, or has events or debt. Other channels cost a tick nothing.
+	stale      bool
+	chatter    []*event
+	subscribed []*viewer
+	catchingUp []*viewer
+}
+
+func (g *Grid) channelAt(key cellKey) *channel {
+	if c := g.channelByKey[key]; c != nil {
+		return c
+	}
+	c := g.spareChannels.take()
+	c.key, c.label = key, label{key.number(), g.tick}
+	for _, neighbour := range key.neighbourhood() {
+		seen := g.cellAt(neighbour)
+		seen.seenBy = append(seen.seenBy, c)
+		for _, e := range seen.entities {
+			c.near = insertRecord(c.near, &e.record)
+		}
+	}
+	// Nobody is on the stream yet, so its view can start complete.
+	for _, r := range c.near {
+		c.feed.slots = append(c.feed.slots, slot{sent: *r, known: true})
+	}
+	g.channels = append(g.channels, c)
+	g.channelByKey[key] = c
+	return c
+}
+
+// releaseChannel closes a channel that has no viewers left.
+func (g *Grid) releaseChannel(c *channel) {
+	if len(c.subscribed)+len(c.catchingUp) > 0 {
+		return
+	}
+	for _, neighbour := range c.key.neighbourhood() {
+		seen := g.cells[neighbour]
+		seen.seenBy = without(seen.seenBy, c)
+		g.releaseCell(seen)
+	}
+	g.channels = without(g.channels, c)
+	delete(g.channelByKey, c.key)
+	c.feed.clear()
+	c.near, c.chatter = emptied(c.near), emptied(c.chatter)
+	g.spareChannels.give(c)
+}
+
+func (k cellKey) neighbourhood() (keys [9]cellKey) {
+	for i := range int32(9) {
+		keys[i] = cellKey{k.x + i%3 - 1, k.y + i/3 - 1}
+	}
+	return keys
+}
+
+// spreadChatter hands speech and emotes to the channels that see their sources. It runs once viewers are in their cells.
+func (g *Grid) spreadChatter() {
+	for _, e := range g.chatter {
+		if e.source.removed {
+			continue
+		}
+		for _, c := range e.source.cell.seenBy {
+			if len(c.chatter) < maxChatter {
+				c.chatter, c.stale = append(c.chatter, e), true
+			}
+		}
+	}
+	g.chatter = emptied(g.chatter)
+}
+
+func (c *channel) enqueue(e *event, tick uint32) {
+	c.stale = true
+	c.feed.queue = append(c.feed.queue, queued{e, tick})
+	for _, v := range c.catchingUp {
+		v.feed.queue = append(v.feed.queue, queued{event: e})
+	}
+}
+
+// serve sends a channel's frame, and then a frame to each viewer who is catching up with it.
+func (g *Grid) serve(c *channel, now int64) {
+	if c.stale {
+		g.advance(c, now)
+	}
+	c.catchingUp = slices.DeleteFunc(c.catchingUp, func(v *viewer) bool { return g.catchUp(v, now) })
+	c.chatter = emptied(c.chatter)
+}
+
+func (g *Grid) advance(c *channel, now int64) {
+	// The stream leaves a quarter of the budget unused, so that those who catch up gain on it however busy it is.
+	budget := g.config.FrameBytes * 3 / 4
+	wanted := c.near
+	if len(c.feed.queue) > 0 {
+		g.wanted = c.feed.pinSources(append(g.wanted[:0], c.near...))
+		wanted = g.wanted
+	}
+	plan := g.planner.plan(&c.feed, request{
+		wanted: wanted, chatter: c.chatter, budget: budget,
+		focus: g.centre(c.key), cellSize: g.config.CellSize, tick: g.tick, now: now,
+	})
+	size := 0
+	if !plan.empty() {
+		next := label{c.label.cell, g.tick}
+		g.encoder.build(&c.feed, plan, g.config.Epoch, c.label, next, now)
+		g.recipients = g.recipients[:0]
+		for _, v := range c.subscribed {
+			g.recipients = append(g.recipients, v.id)
+		}
+		size = g.sendHeard(g.recipients, c)
+		c.label = next
+	}
+	c.feed.spend(size, budget)
+	c.feed.commit(plan)
+	c.stale = !plan.complete || len(wanted) > len(c.near) || len(c.feed.queue) > 0 || c.feed.debt > 0
+}
+
+// sendHeard sends the built frame to some viewers, each without the events that it does not hear. If they are the
+// subscribers of a channel and all hear everything, it goes on the stream. It returns the size of the whole frame.
+func (g *Grid) sendHeard(viewers []ViewerID, stream *channel) int {
+	events := g.encoder.frame.Events
+	everyone := len(viewers)
+	if g.config.Hears != nil && len(events) > 0 {
+		viewers = g.sendFiltered(viewers, events)
+	}
+	frame := g.encoder.marshal(events)
+	switch {
+	case len(viewers) == 0:
+	case stream != nil && len(viewers) == everyone:
+		g.sink.Broadcast(stream.label.cell, frame)
+	default:
+		g.sink.Send(viewers, frame)
+	}
+	return len(frame)
+}
+
+// sendFiltered serves the viewers who miss an event, with one encoding for all who miss the same. It returns the rest.
+func (g *Grid) sendFiltered(viewers []ViewerID, events []*api.Event) []ViewerID {
+	type group struct {
+		heard   []*api.Event
+		viewers []ViewerID
+	}
+	var groups []group
+	heard := make([]*api.Event, 0, len(events))
+	rest := viewers[:0]
+	for _, id := range viewers {
+		heard = heard[:0]
+		for _, e := range events {
+			if g.config.Hears(id, e) {
+				heard = append(heard, e)
+			}
+		}
+		if len(heard) == len(events) {
+			rest = append(rest, id)
+		} else if at := slices.IndexFunc(groups, func(g group) bool { return slices.Equal(g.heard, heard) }); at >= 0 {
+			groups[at].viewers = append(groups[at].viewers, id)
+		} else {
+			groups = append(groups, group{slices.Clone(heard), []ViewerID{id}})
+		}
+	}
+	for _, group := range groups {
+		g.sink.Send(group.viewers, g.encoder.marshal(group.heard))
+	}
+	return rest
+}
+
+// emptied keeps a slice's capacity and lets go of what it pointed to.
+func emptied[T any](items []T) []T {
+	clear(items)
+	return items[:0]
+}

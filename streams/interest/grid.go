@@ -1,0 +1,256 @@
+package interest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+// Bounds and defaults of [Config].
+const (
+	defaultCellSize   = 3200
+	minCellSize       = 800
+	maxCellSize       = 100_000
+	defaultFrameBytes = 2300
+	minFrameBytes     = 400
+	maxFrameBytes     = 10_000
+)
+
+// maxWaitingEvents bounds the game events that wait for room in one cell's frames.
+const maxWaitingEvents = 1024
+
+// ErrBacklog is returned for a game event when too many already wait nearby. Emit it again after a later tick.
+var ErrBacklog = errors.New("too many events wait to be sent")
+
+// Config describes a grid.
+type Config struct {
+	// Epoch goes in every frame, to tell this grid's frames from those of any other.
+	Epoch uint32
+	// CellSize is in centimetres, from 800 to 100,000. Zero means 3,200.
+	CellSize int32
+	// FrameBytes is the budget of one viewer for one tick, in bytes of protobuf, from 400 to 10,000. Zero means 2,300.
+	// A single change that is larger is sent all the same, and paid for by the ticks after it.
+	FrameBytes int
+	// Hears reports whether a viewer gets an event. Nil means that all do.
+	Hears func(ViewerID, *api.Event) bool
+}
+
+// Sink delivers frames. Frames for one viewer must arrive in the order of the calls, or not at all.
+// The slices are valid only during the call.
+type Sink interface {
+	// Subscribe puts a viewer on a cell's stream. A viewer is never on two.
+	Subscribe(viewer ViewerID, cell uint32)
+	// Unsubscribe takes a viewer off a cell's stream.
+	Unsubscribe(viewer ViewerID, cell uint32)
+	// Broadcast sends a frame to all on a cell's stream.
+	Broadcast(cell uint32, frame []byte)
+	// Send sends a frame to some viewers, at least one.
+	Send(viewers []ViewerID, frame []byte)
+}
+
+// Grid holds entities and viewers, and turns changes into frames.
+type Grid struct {
+	config Config
+	sink   Sink
+	// tick numbers the next call of Tick, and the frames that it sends.
+	tick       uint32
+	lastEntity ID
+	lastViewer ViewerID
+	lastEvent  uint64
+
+	// The slices give the order of work, so that map order never reaches the output.
+	entities     []*entity
+	entityByID   map[ID]*entity
+	viewers      []*viewer
+	viewerByID   map[ViewerID]*viewer
+	channels     []*channel
+	channelByKey map[cellKey]*channel
+	cells        map[cellKey]*cell
+	chatter      []*event
+
+	spareCells    pool[cell]
+	spareChannels pool[channel]
+	spareFeeds    pool[feed]
+	planner       planner
+	encoder       encoder
+	wanted        []*record
+	recipients    []ViewerID
+}
+
+// New returns an empty grid.
+func New(config Config, sink Sink) (*Grid, error) {
+	config.CellSize = cmp.Or(config.CellSize, defaultCellSize)
+	config.FrameBytes = cmp.Or(config.FrameBytes, defaultFrameBytes)
+	if config.CellSize < minCellSize || config.CellSize > maxCellSize {
+		return nil, fmt.Errorf("cell size %d is not from %d to %d", config.CellSize, minCellSize, maxCellSize)
+	}
+	if config.FrameBytes < minFrameBytes || config.FrameBytes > maxFrameBytes {
+		return nil, fmt.Errorf("frame budget %d is not from %d to %d", config.FrameBytes, minFrameBytes, maxFrameBytes)
+	}
+	return &Grid{
+		config: config, sink: sink, tick: 1,
+		entityByID: map[ID]*entity{}, viewerByID: map[ViewerID]*viewer{},
+		channelByKey: map[cellKey]*channel{}, cells: map[cellKey]*cell{},
+	}, nil
+}
+
+// Add puts an entity in the grid.
+func (g *Grid) Add(added Entity) (ID, error) {
+	anchor, err := g.findAnchor(added.Anchor)
+	if err := errors.Join(err, added.Check()); err != nil {
+		return 0, err
+	}
+	g.lastEntity++
+	e := &entity{
+		record: record{id: g.lastEntity, motion: added.Motion, profile: &profile{
+			kind: added.Kind, userID: added.UserID, name: added.Name, Details: added.Details,
+		}},
+		anchor: anchor, home: g.keyAt(added.Motion.Position), index: len(g.entities), changed: true,
+	}
+	g.entities = append(g.entities, e)
+	g.entityByID[e.id] = e
+	g.file(e, g.cellAt(e.shownAt()))
+	return e.id, nil
+}
+
+// Entity returns an entity as it is now.
+func (g *Grid) Entity(id ID) (Entity, bool) {
+	e := g.entityByID[id]
+	if e == nil {
+		return Entity{}, false
+	}
+	p := e.profile
+	return Entity{Kind: p.kind, UserID: p.userID, Name: p.name, Motion: e.motion, Details: p.Details}, true
+}
+
+// Move changes an entity's motion.
+func (g *Grid) Move(id ID, motion Motion) error { return g.move(id, motion, false) }
+
+// Jump changes an entity's motion, and tells viewers not to smooth across the change.
+func (g *Grid) Jump(id ID, motion Motion) error { return g.move(id, motion, true) }
+
+func (g *Grid) move(id ID, motion Motion, jump bool) error {
+	e, err := g.find(id)
+	if err := errors.Join(err, motion.check()); err != nil {
+		return err
+	}
+	if jump {
+		e.jumps++
+	} else if motion == e.motion {
+		return nil
+	}
+	e.motion, e.changed = motion, true
+	e.moves++
+	return nil
+}
+
+// Update replaces an entity's details.
+func (g *Grid) Update(id ID, details Details) error {
+	e, err := g.find(id)
+	if err != nil || details.equal(&e.profile.Details) {
+		return err
+	}
+	anchor := e.anchor
+	if details.Anchor != e.profile.Anchor {
+		anchor, err = g.findAnchor(details.Anchor)
+	}
+	if err := errors.Join(err, details.check()); err != nil {
+		return err
+	}
+	next := *e.profile
+	next.Details = details
+	next.version++
+	e.profile, e.anchor, e.changed = &next, anchor, true
+	return nil
+}
+
+// Remove takes an entity out, if it is there. Its viewers keep seeing around the cell where it was.
+func (g *Grid) Remove(id ID) {
+	e := g.entityByID[id]
+	if e == nil {
+		return
+	}
+	delete(g.entityByID, id)
+	last := len(g.entities) - 1
+	g.entities[e.index], g.entities[last].index = g.entities[last], e.index
+	g.entities[last] = nil
+	g.entities = g.entities[:last]
+	e.home, e.anchor, e.removed = e.cell.key, nil, true
+	g.file(e, nil)
+}
+
+// Emit sends an event to those who see its entity. A game event reaches each of them once and in order, after every
+// change that was made before it. Speech and emotes are dropped when the next frame has no room. The grid keeps the
+// message: do not write to it afterwards.
+func (g *Grid) Emit(message *api.Event) error {
+	source, err := g.find(ID(message.GetEntity()))
+	if err := errors.Join(err, checkText("speech", message.GetSpeech(), MaxEvent),
+		checkSize("event", len(message.GetGame().GetData()), MaxEvent)); err != nil {
+		return err
+	}
+	e := &event{message: message, source: source, serial: g.lastEvent + 1, size: proto.Size(message) + messageOverhead}
+	if message.GetGame() == nil {
+		if len(g.chatter) < maxGridChatter {
+			g.chatter = append(g.chatter, e)
+		}
+		return nil
+	}
+	audience := g.cellAt(source.shownAt())
+	defer g.releaseCell(audience)
+	for _, c := range audience.seenBy {
+		if len(c.feed.queue) >= maxWaitingEvents {
+			return ErrBacklog
+		}
+	}
+	g.lastEvent++
+	for _, c := range audience.seenBy {
+		c.enqueue(e, g.tick)
+	}
+	return nil
+}
+
+// Tick sends the frames for all that has changed since the last tick. now is in milliseconds.
+func (g *Grid) Tick(now int64) {
+	for _, e := range g.entities {
+		if e.changed || e.motion.Velocity != (Vec{}) {
+			g.rehome(e, now)
+		}
+	}
+	for _, e := range g.entities {
+		if key := e.shownAt(); key != e.cell.key {
+			g.file(e, g.cellAt(key))
+		}
+		if e.changed {
+			e.changed = false
+			for _, c := range e.cell.seenBy {
+				c.stale = true
+			}
+		}
+	}
+	for _, v := range g.viewers {
+		g.follow(v, now)
+	}
+	g.spreadChatter()
+	for _, c := range g.channels {
+		g.serve(c, now)
+	}
+	g.tick++
+}
+
+func (g *Grid) find(id ID) (*entity, error) {
+	if e := g.entityByID[id]; e != nil {
+		return e, nil
+	}
+	return nil, fmt.Errorf("there is no entity %d", id)
+}
+
+func (g *Grid) findAnchor(id ID) (*entity, error) {
+	if id == 0 {
+		return nil, nil
+	}
+	return g.find(id)
+}

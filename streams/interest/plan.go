@@ -1,0 +1,248 @@
+package interest
+
+import (
+	"cmp"
+	"slices"
+)
+
+// largestFrame is never exceeded, even by a frame that is over budget. As base64 it leaves room for an envelope within
+// api.MaxMessageBytes.
+const largestFrame = 12_000
+
+// request is what a plan is made from.
+type request struct {
+	// wanted is the view to reach, sorted by id.
+	wanted  []*record
+	chatter []*event
+	budget  int
+	// focus is the place that near and far are measured from.
+	focus    Vec
+	cellSize int32
+	tick     uint32
+	now      int64
+}
+
+// plan is what goes into one frame.
+type plan struct {
+	// changes and moves are in the order of the feed's slots.
+	changes, moves []item
+	// sentEvents counts events from the head of the feed's queue.
+	sentEvents int
+	chatter    []*event
+	// complete means that after this frame the feed's view is the wanted one.
+	complete bool
+}
+
+type item struct {
+	slot, size int
+	// rank orders items when not all fit, lowest first.
+	rank int64
+}
+
+func (p *plan) empty() bool {
+	return len(p.changes)+len(p.moves)+p.sentEvents+len(p.chatter) == 0
+}
+
+// planner holds the working memory of one plan at a time.
+type planner struct {
+	current plan
+	merged  []slot
+}
+
+// plan chooses the next frame of a feed. The result is valid until the next call.
+func (pl *planner) plan(f *feed, r request) *plan {
+	pl.merge(f, r.wanted)
+	p := &pl.current
+	*p = plan{changes: p.changes[:0], moves: p.moves[:0], chatter: emptied(p.chatter), complete: true}
+	p.findDifferences(f, r)
+	ready := slices.IndexFunc(f.queue, func(q queued) bool { return q.after == 0 })
+	if ready < 0 {
+		ready = len(f.queue)
+	}
+
+	room := r.budget - frameOverhead
+	changeBytes, moveBytes, chatterBytes := totalSize(p.changes), totalSize(p.moves), 0
+	for _, q := range f.queue[:ready] {
+		changeBytes += q.size
+	}
+	for _, e := range r.chatter {
+		chatterBytes += e.size
+	}
+	differences := len(p.changes) + len(p.moves)
+	switch {
+	case f.debt >= r.budget:
+		p.changes, p.moves, room = p.changes[:0], p.moves[:0], 0
+	case changeBytes+moveBytes+chatterBytes <= room:
+		p.sentEvents, room = ready, chatterBytes
+	default:
+		// Each kind has a share that the others cannot take, so none starves. What one leaves goes to the others.
+		chatterShare := min(chatterBytes, room/8)
+		moveShare := min(moveBytes, (room-chatterShare)/2)
+		used := p.takeOldestChanges(f, r, f.queue[:ready], room-chatterShare-moveShare)
+		used += p.takeUrgentMoves(f, r, min(max(moveShare, room-chatterShare-used), largestFrame-frameOverhead-used))
+		room -= used
+	}
+	p.takeChatter(f, r.chatter, room)
+	p.complete = p.complete && len(p.changes)+len(p.moves) == differences
+	return p
+}
+
+// merge gives the feed a slot for each wanted entity, and points every slot at what is wanted of it.
+func (pl *planner) merge(f *feed, wanted []*record) {
+	same := 0
+	for ; same < min(len(f.slots), len(wanted)) && f.slots[same].sent.id == wanted[same].id; same++ {
+		f.slots[same].want = wanted[same]
+	}
+	old, merged := f.slots[same:], pl.merged[:0]
+	for wanted = wanted[same:]; len(old)+len(wanted) > 0; {
+		switch {
+		case len(wanted) == 0 || len(old) > 0 && old[0].sent.id < wanted[0].id:
+			if old[0].want = nil; old[0].known {
+				merged = append(merged, old[0])
+			}
+			old = old[1:]
+		case len(old) == 0 || wanted[0].id < old[0].sent.id:
+			merged = append(merged, slot{sent: record{id: wanted[0].id}, want: wanted[0]})
+			wanted = wanted[1:]
+		default:
+			old[0].want = wanted[0]
+			merged = append(merged, old[0])
+			old, wanted = old[1:], wanted[1:]
+		}
+	}
+	f.slots, pl.merged = append(f.slots[:same], merged...), merged
+}
+
+func (p *plan) findDifferences(f *feed, r request) {
+	climbs := false
+	for i := range f.slots {
+		s := &f.slots[i]
+		changed, moved := true, false
+		if s.known && s.want != nil {
+			changed, moved = p.compare(s)
+		}
+		s.changeWaits, s.moveWaits = waitingSince(changed, s.changeWaits, r.tick), waitingSince(moved, s.moveWaits, r.tick)
+		if changed {
+			p.changes = append(p.changes, item{slot: i, size: changeSize(s)})
+		}
+		if moved {
+			row := moveRow(s, r.now)
+			climbs = climbs || row.offset.Z != 0 || row.velocity.Z != 0
+			p.moves = append(p.moves, item{slot: i, size: row.size(s.sent.id)})
+		}
+	}
+	// One entity that leaves the ground brings the two z columns into the frame, for every row.
+	for i := 0; climbs && i < len(p.moves); i++ {
+		p.moves[i].size += 2
+	}
+}
+
+// compare reports what the receivers must be told of an entity that they know. A viewer who comes from a fresher cell
+// can be ahead of what is wanted; it is not sent back in time, and waits for its new cell instead.
+func (p *plan) compare(s *slot) (changed, moved bool) {
+	sent, want := &s.sent, s.want
+	switch {
+	case sent.profile == want.profile:
+	case sent.profile.equal(&want.profile.Details):
+		sent.profile = want.profile
+	case sent.profile.version > want.profile.version:
+		p.complete = false
+	default:
+		changed = true
+	}
+	switch {
+	case sent.moves == want.moves:
+	case sent.motion == want.motion && sent.jumps == want.jumps:
+		sent.moves = want.moves
+	case sent.moves > want.moves:
+		p.complete = false
+	default:
+		moved = true
+	}
+	return changed, moved
+}
+
+func waitingSince(waits bool, since, tick uint32) uint32 {
+	if !waits {
+		return 0
+	}
+	return cmp.Or(since, tick)
+}
+
+// takeOldestChanges keeps the changes and events that fit, strictly oldest first, and returns their size. The first
+// always fits, or one that is larger than the room would hold up the rest for ever.
+func (p *plan) takeOldestChanges(f *feed, r request, events []queued, room int) (used int) {
+	for i := range p.changes {
+		s := &f.slots[p.changes[i].slot]
+		p.changes[i].rank = int64(s.changeWaits)<<30 | int64(r.distance(cmp.Or(s.want, &s.sent)))
+	}
+	sortByRank(p.changes)
+	taken := 0
+	for taken < len(p.changes) || p.sentEvents < len(events) {
+		count, size := &taken, 0
+		if p.sentEvents == len(events) ||
+			taken < len(p.changes) && f.slots[p.changes[taken].slot].changeWaits <= events[p.sentEvents].after {
+			size = p.changes[taken].size
+		} else {
+			count, size = &p.sentEvents, events[p.sentEvents].size
+		}
+		if used > 0 && used+size > room {
+			break
+		}
+		used += size
+		*count++
+	}
+	p.changes = inSlotOrder(p.changes[:taken])
+	return used
+}
+
+// takeUrgentMoves keeps the moves that fit, and returns their size. Urgency grows with waiting, up to three times as
+// fast for the near as for the far.
+func (p *plan) takeUrgentMoves(f *feed, r request, room int) (used int) {
+	for i := range p.moves {
+		s := &f.slots[p.moves[i].slot]
+		weight := max(1, 3-2*r.distance(s.want)/r.cellSize)
+		p.moves[i].rank = -int64(r.tick-s.moveWaits+1) * int64(weight)
+	}
+	sortByRank(p.moves)
+	taken := 0
+	for ; taken < len(p.moves) && used+p.moves[taken].size <= room; taken++ {
+		used += p.moves[taken].size
+	}
+	p.moves = inSlotOrder(p.moves[:taken])
+	return used
+}
+
+// takeChatter keeps the speech and emotes that fit, from entities that the receivers will know.
+func (p *plan) takeChatter(f *feed, chatter []*event, room int) {
+	for _, e := range chatter {
+		at, found := slices.BinarySearchFunc(f.slots, e.source.id, func(s slot, id ID) int { return cmp.Compare(s.sent.id, id) })
+		if found && e.size <= room &&
+			(f.slots[at].known || slices.ContainsFunc(p.changes, func(change item) bool { return change.slot == at })) {
+			p.chatter = append(p.chatter, e)
+			room -= e.size
+		}
+	}
+}
+
+// distance is along the axis on which it is greatest, as befits square cells.
+func (r request) distance(to *record) int32 {
+	at := to.motion.At(r.now)
+	return max(at.X-r.focus.X, r.focus.X-at.X, at.Y-r.focus.Y, r.focus.Y-at.Y)
+}
+
+func totalSize(items []item) (size int) {
+	for _, it := range items {
+		size += it.size
+	}
+	return size
+}
+
+func sortByRank(items []item) {
+	slices.SortFunc(items, func(a, b item) int { return cmp.Or(cmp.Compare(a.rank, b.rank), a.slot-b.slot) })
+}
+
+func inSlotOrder(items []item) []item {
+	slices.SortFunc(items, func(a, b item) int { return a.slot - b.slot })
+	return items
+}

@@ -1,0 +1,156 @@
+package interest
+
+import "slices"
+
+// resyncInterval is the least time between two resyncs of one viewer, in milliseconds.
+const resyncInterval = 1000
+
+// ViewerID names a viewer. A grid counts from 1 and does not use an id twice.
+type ViewerID uint32
+
+type viewer struct {
+	id      ViewerID
+	follows *entity
+	// channel is nil until the viewer's first tick.
+	channel *channel
+	// feed is set while the viewer is catching up. Otherwise the viewer is on its channel's stream.
+	feed *feed
+	// holds names the last frame sent while catching up. The zero label stands for the empty view.
+	holds        label
+	wantsResync  bool
+	nextResyncAt int64
+}
+
+// label names a view: a frame's cell and number.
+type label struct{ cell, number uint32 }
+
+// Watch adds a viewer that sees around an entity, wherever it goes.
+func (g *Grid) Watch(around ID) (ViewerID, error) {
+	e, err := g.find(around)
+	if err != nil {
+		return 0, err
+	}
+	g.lastViewer++
+	v := &viewer{id: g.lastViewer, follows: e, feed: g.spareFeeds.take()}
+	g.viewers = append(g.viewers, v)
+	g.viewerByID[v.id] = v
+	return v.id, nil
+}
+
+// Unwatch removes a viewer, if it is there.
+func (g *Grid) Unwatch(id ViewerID) {
+	v := g.viewerByID[id]
+	if v == nil {
+		return
+	}
+	delete(g.viewerByID, id)
+	g.viewers = without(g.viewers, v)
+	g.detach(v)
+	g.releaseFeed(v)
+	g.leaveChannel(v)
+}
+
+// Resync sends a viewer its whole view again: in the next tick, or a second after its last resync if that is later.
+func (g *Grid) Resync(id ViewerID) {
+	if v := g.viewerByID[id]; v != nil {
+		v.wantsResync = true
+	}
+}
+
+// LastFrame returns the cell and number of the last frame sent to a viewer.
+func (g *Grid) LastFrame(id ViewerID) (cell, number uint32) {
+	switch v := g.viewerByID[id]; {
+	case v == nil:
+		return 0, 0
+	case v.feed == nil:
+		return v.channel.label.cell, v.channel.label.number
+	default:
+		return v.holds.cell, v.holds.number
+	}
+}
+
+// follow keeps a viewer in the channel of its entity's cell.
+func (g *Grid) follow(v *viewer, now int64) {
+	resync := v.wantsResync && now >= v.nextResyncAt
+	// A viewer that changes cell without end in a crowd could fall ever further behind. It starts afresh instead.
+	if resync || v.feed != nil && len(v.feed.queue) > 2*maxWaitingEvents {
+		g.detach(v)
+		v.feed.clear()
+		v.holds, v.wantsResync, v.nextResyncAt = label{}, false, now+resyncInterval
+	}
+	key := v.follows.home
+	if v.channel != nil && v.channel.key == key {
+		return
+	}
+	g.detach(v)
+	next := g.channelAt(key)
+	g.leaveChannel(v)
+	v.channel = next
+	next.catchingUp = append(next.catchingUp, v)
+	v.feed.queue = slices.DeleteFunc(v.feed.queue, func(q queued) bool { return !key.sees(q.source.shownAt()) })
+	for i := range v.feed.queue {
+		v.feed.queue[i].after = 0 // The new channel may not have sent what the old one has.
+	}
+}
+
+// detach takes a viewer off its cell's stream, with a feed of its own that starts from what the stream has sent.
+func (g *Grid) detach(v *viewer) {
+	if v.feed != nil {
+		return
+	}
+	c := v.channel
+	g.sink.Unsubscribe(v.id, c.label.cell)
+	c.subscribed = without(c.subscribed, v)
+	c.catchingUp = append(c.catchingUp, v)
+	v.feed, v.holds = g.spareFeeds.take(), c.label
+	v.feed.copy(&c.feed)
+}
+
+func (g *Grid) leaveChannel(v *viewer) {
+	if c := v.channel; c != nil {
+		c.catchingUp = without(c.catchingUp, v)
+		g.releaseChannel(c)
+	}
+}
+
+func (g *Grid) releaseFeed(v *viewer) {
+	v.feed.clear()
+	g.spareFeeds.give(v.feed)
+	v.feed = nil
+}
+
+// catchUp sends a viewer the next part of the difference between its view and its channel's. Once there is none left,
+// it subscribes the viewer and returns true.
+func (g *Grid) catchUp(v *viewer, now int64) (level bool) {
+	c := v.channel
+	v.feed.release(&c.feed, g.tick)
+	var settled bool
+	g.wanted, settled = c.feed.view(g.wanted[:0])
+	inChannel := len(g.wanted)
+	g.wanted = v.feed.pinSources(g.wanted)
+
+	plan := g.planner.plan(v.feed, request{
+		wanted: g.wanted, chatter: c.chatter, budget: g.config.FrameBytes,
+		focus: v.follows.motion.At(now), cellSize: g.config.CellSize, tick: g.tick, now: now,
+	})
+	level = settled && len(g.wanted) == inChannel && plan.complete && v.feed.sameQueue(plan.sentEvents, &c.feed)
+	if level || !plan.empty() || v.holds == (label{}) {
+		next := label{number: g.tick}
+		if level {
+			next = c.label
+		}
+		g.encoder.build(v.feed, plan, g.config.Epoch, v.holds, next, now)
+		g.recipients = append(g.recipients[:0], v.id)
+		v.feed.spend(g.sendHeard(g.recipients, nil), g.config.FrameBytes)
+		v.holds = next
+	} else {
+		v.feed.spend(0, g.config.FrameBytes)
+	}
+	v.feed.commit(plan)
+	if level {
+		g.releaseFeed(v)
+		c.subscribed = append(c.subscribed, v)
+		g.sink.Subscribe(v.id, c.label.cell)
+	}
+	return level
+}
