@@ -1,0 +1,103 @@
+// Package layout reads the layout file, and answers where in a space one can stand and walk.
+package layout
+
+import (
+	_ "embed" // for the default town
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/nakama-plaza/plaza/matches/space"
+)
+
+// Version is the version of the file format.
+const Version = 1
+
+const maxFileBytes = 16 << 20
+
+//go:embed town.json
+var town []byte
+
+// Layout is the content of a layout file. Nothing changes it once it is read.
+type Layout struct {
+	// Spaces are in the file's order. Players who name no space enter the first.
+	Spaces []*Space
+	// Hash changes with the file's content, and not with its spacing, line ends or order of keys.
+	Hash string
+}
+
+// Space is one connected area.
+type Space struct {
+	Name string
+	// Min and Max are the corners of the box that avatars stay in.
+	Min, Max space.Vec
+	// Speed is the top speed of avatars, in metres a second.
+	Speed    float64
+	CellSize float64
+	Spawns   []*Spawn
+	Blocked  []*Area
+	Portals  []*Portal
+	Stations []*Station
+}
+
+// Spot is a named point with a radius.
+type Spot struct {
+	Name   string
+	At     space.Vec
+	Radius float64
+	Facing float64
+}
+
+// Spawn is where avatars appear, anywhere within its radius.
+type Spawn struct {
+	Spot
+	// PortalOnly keeps it for those who come through a portal that names it.
+	PortalOnly bool
+}
+
+// Station is where a game is played. Its radius is how near a player must stand to join.
+type Station struct {
+	Spot
+	Space, Game string
+	Props       json.RawMessage
+}
+
+// Portal leads to a spawn point of another space.
+type Portal struct {
+	*Area
+	Name, To string
+	// Spawn is empty for any of that space's ordinary spawn points.
+	Spawn string
+}
+
+// Load reads a layout file, or the default town if path is empty. games are the names that stations may use;
+// nil allows any.
+func Load(path string, games []string) (*Layout, error) {
+	if path == "" {
+		return Parse("the default town", town, games)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileBytes>>20)
+	}
+	return Parse(path, data, games)
+}
+
+// Space returns the space with this name, or nil.
+func (l *Layout) Space(name string) *Space {
+	for _, s := range l.Spaces {
+		if s.Name == name {
+			return s
+		}
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+package layout
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Defaults, in metres.
+const (
+	defaultSpeed         = 6
+	defaultCellSize      = 32
+	defaultStationRadius = 5
+)
+
+// parser builds a Layout from a document.
+type parser struct {
+	*document
+	games            []string
+	spaces, stations map[string]*node
+	// crossChecks compare one part with another. They run only if every part was read, so that no mistake is
+	// reported a second time through its effects.
+	crossChecks []func(*Layout)
+}
+
+// Parse reads the text of a layout file. An error has a line for each mistake, with its place and its cause.
+func Parse(name string, data []byte, games []string) (*Layout, error) {
+	document, root := readDocument(name, data)
+	p := &parser{document: document, games: games, spaces: map[string]*node{}, stations: map[string]*node{}}
+	layout := &Layout{}
+	if root != nil && p.knownVersion(root) && p.object(root, "version!", "spaces!", "$schema") {
+		for _, n := range p.list(root.get("spaces"), 1, maxListed) {
+			layout.Spaces = append(layout.Spaces, p.space(n))
+		}
+	}
+	if len(p.problems) == 0 {
+		for _, check := range p.crossChecks {
+			check(layout)
+		}
+		layout.Hash = p.hash(root)
+	}
+	if err := errors.Join(p.problems...); err != nil {
+		return nil, err
+	}
+	return layout, nil
+}
+
+// knownVersion comes before all other checks: the keys of a newer format are not mistakes.
+func (p *parser) knownVersion(root *node) bool {
+	n := root.get("version")
+	if version := p.number(n, Version, 1, 1e9); version != Version {
+		p.failAt(n, "this Plaza reads version %d, and the file has version %g", Version, version)
+		return false
+	}
+	return true
+}
+
+func (p *parser) space(n *node) *Space {
+	if !p.object(n, "name!", "bounds!", "spawns!", "height", "speed", "cell_size", "blocked", "portals", "triggers", "stations") {
+		return nil
+	}
+	s := &Space{
+		Name:     p.uniqueName(n, p.spaces),
+		Speed:    p.number(n.get("speed"), defaultSpeed, 0.1, 200),
+		CellSize: p.number(n.get("cell_size"), defaultCellSize, 8, 1000),
+	}
+	s.Min, s.Max = p.rect(n.get("bounds"))
+	s.Min.Z, s.Max.Z = p.height(n.get("height"))
+
+	blocked := p.objects(n.get("blocked"), append(slices.Clone(areaKeys), "name")...)
+	for _, n := range blocked {
+		p.identifier(n.get("name"))
+		s.Blocked = append(s.Blocked, p.area(n))
+	}
+	p.readSpawns(s, n.get("spawns"), blocked)
+	p.readPortals(s, n.get("portals"))
+	p.readStations(s, n.get("stations"))
+	triggers := map[string]*node{}
+	for _, n := range p.objects(n.get("triggers"), append(slices.Clone(areaKeys), "name!")...) {
+		p.uniqueName(n, triggers)
+		p.area(n)
+	}
+	return s
+}
+
+// objects returns the entries of a list that are objects with the right keys.
+func (p *parser) objects(list *node, keys ...string) []*node {
+	return slices.DeleteFunc(slices.Clone(p.list(list, 0, maxListed)), func(n *node) bool { return !p.object(n, keys...) })
+}
+
+func (p *parser) spot(s *Space, n *node, names map[string]*node, radius float64) Spot {
+	spot := Spot{
+		Name: p.uniqueName(n, names), At: p.point(n.get("at"), 3),
+		Radius: p.number(n.get("radius"), radius, 0, maxMetres), Facing: p.number(n.get("facing"), 0, -360, 360),
+	}
+	p.later(func(*Layout) {
+		if !s.InBounds(spot.At) {
+			p.failAt(n.get("at"), "is outside the bounds of %q", s.Name)
+		}
+	})
+	return spot
+}
+
+func (p *parser) later(check func(*Layout)) { p.crossChecks = append(p.crossChecks, check) }
+
+func (p *parser) readSpawns(s *Space, list *node, blocked []*node) {
+	names := map[string]*node{}
+	for _, n := range p.objects(list, "at!", "name", "radius", "facing", "portal_only") {
+		spawn := &Spawn{Spot: p.spot(s, n, names, 0), PortalOnly: p.flag(n.get("portal_only"))}
+		s.Spawns = append(s.Spawns, spawn)
+		p.later(func(*Layout) {
+			if i := slices.IndexFunc(s.Blocked, func(a *Area) bool { return a.Contains(spawn.At) }); i >= 0 {
+				p.failAt(n.get("at"), "this spawn point is inside the blocked area %s", describe(blocked[i]))
+			}
+			if portal := s.PortalOn(spawn.At, spawn.At); portal != nil {
+				p.failAt(n.get("at"), "this spawn point is inside the portal %q", portal.Name)
+			}
+		})
+	}
+	p.later(func(*Layout) {
+		if !slices.ContainsFunc(s.Spawns, func(spawn *Spawn) bool { return !spawn.PortalOnly }) {
+			p.failAt(list, "needs a spawn point that is not portal_only")
+		}
+	})
+}
+
+func (p *parser) readPortals(s *Space, list *node) {
+	names := map[string]*node{}
+	for _, n := range p.objects(list, append(slices.Clone(areaKeys), "name!", "to!", "spawn")...) {
+		portal := &Portal{Area: p.area(n), Name: p.uniqueName(n, names), To: p.identifier(n.get("to")), Spawn: p.identifier(n.get("spawn"))}
+		s.Portals = append(s.Portals, portal)
+		p.later(func(layout *Layout) {
+			switch to := layout.Space(portal.To); {
+			case to == nil:
+				p.failAt(n.get("to"), "unknown space %q; the spaces are %s", portal.To, strings.Join(slices.Sorted(maps.Keys(p.spaces)), ", "))
+			case to == s:
+				p.failAt(n.get("to"), "a portal must lead to another space")
+			case portal.Spawn != "" && !slices.ContainsFunc(to.Spawns, func(spawn *Spawn) bool { return spawn.Name == portal.Spawn }):
+				p.failAt(n.get("spawn"), "%q has no spawn point %q", to.Name, portal.Spawn)
+			}
+		})
+	}
+}
+
+func (p *parser) readStations(s *Space, list *node) {
+	for _, n := range p.objects(list, "name!", "game!", "at!", "radius", "facing") {
+		station := &Station{Spot: p.spot(s, n, p.stations, defaultStationRadius), Space: s.Name, Game: p.identifier(n.get("game"))}
+		if p.games != nil && !slices.Contains(p.games, station.Game) {
+			p.failAt(n.get("game"), "unknown game %q; the games are %s", station.Game, strings.Join(p.games, ", "))
+		}
+		if station.Radius < 1 {
+			p.failAt(n.get("radius"), "must be at least 1")
+		}
+		if props := n.get("props"); props != nil {
+			station.Props = bytes.Clone(p.text[props.valueStart:props.end])
+		}
+		s.Stations = append(s.Stations, station)
+	}
+}
+
+func describe(n *node) string {
+	if name := n.get("name"); name != nil {
+		return fmt.Sprintf("%q (%s)", name.value, n.path)
+	}
+	return n.path
+}
+
+// hash digests the file with its keys sorted, its spacing removed and each number in one spelling.
+func (p *parser) hash(root *node) string {
+	var content any
+	err := json.Unmarshal(p.text, &content)
+	canonical, _ := json.Marshal(content) // What was just decoded can be encoded.
+	if tooLarge, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		p.fail(int(tooLarge.Offset)-1, "%s is too large", tooLarge.Value)
+	} else if err != nil {
+		p.failAt(root, "%v", err)
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(canonical))
+}
