@@ -1,0 +1,136 @@
+// Package delivery sends Plaza's messages through Nakama's streams. Every call may be made from any goroutine and
+// returns without waiting. What one goroutine sends to one socket arrives in order.
+package delivery
+
+import (
+	"encoding/base64"
+	"strconv"
+	"strings"
+
+	"github.com/heroiclabs/nakama-common/rtapi"
+	"github.com/heroiclabs/nakama-common/runtime"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+// Nakama's own stream modes. Plaza only reads who is on them.
+const (
+	modeSockets uint8 = 0
+	modeMatch   uint8 = 6
+)
+
+// frameEnvelope is at least what a JSON socket adds to a frame on a cell's stream.
+const frameEnvelope = 64
+
+// FrameBytes returns the size of the frame that costs this many bytes on a JSON socket.
+func FrameBytes(wireBytes int) int { return (wireBytes - frameEnvelope) / 4 * 3 }
+
+// Post sends messages.
+type Post struct {
+	Nakama runtime.NakamaModule
+	Log    runtime.Logger
+}
+
+// Tell sends a message to one client as match data.
+func (p Post) Tell(matchID string, to Client, op int64, message proto.Message) {
+	data, err := proto.Marshal(message)
+	if p.report(err) {
+		p.TellBytes(matchID, []Client{to}, op, data)
+	}
+}
+
+// TellBytes sends match data. It does not use the match's dispatcher, which belongs to the match's own goroutine.
+func (p Post) TellBytes(matchID string, to []Client, op int64, data []byte) {
+	if len(to) > 0 {
+		message := &rtapi.Envelope_MatchData{MatchData: &rtapi.MatchData{MatchId: matchID, OpCode: op, Data: data}}
+		p.report(p.Nakama.StreamSendRaw(modeMatch, "", "", "", &rtapi.Envelope{Message: message}, Presences(to), true))
+	}
+}
+
+// TellRemoved tells a client why it is no longer in a match.
+func (p Post) TellRemoved(matchID string, to Client, cause *api.Error) {
+	p.Tell(matchID, to, api.OpRemoved, &api.Removed{Token: string(cause.Token), Message: cause.Message})
+}
+
+// Sockets returns a user's open sockets.
+func (p Post) Sockets(userID string) ([]Client, error) { return p.list(modeSockets, userID, "") }
+
+// Connected reports whether a client's socket is open.
+func (p Post) Connected(c Client) bool {
+	meta, err := p.Nakama.StreamUserGet(modeSockets, c.UserID, "", "", c.UserID, c.SessionID)
+	return p.report(err) && meta != nil
+}
+
+// Members returns the sockets that Nakama's tracker has in a match.
+func (p Post) Members(matchID string) ([]Client, error) {
+	id, node, _ := strings.Cut(matchID, ".")
+	return p.list(modeMatch, id, node)
+}
+
+func (p Post) list(mode uint8, subject, label string) ([]Client, error) {
+	presences, err := p.Nakama.StreamUserList(mode, subject, "", label, true, true)
+	clients := make([]Client, len(presences))
+	for i, presence := range presences {
+		clients[i] = ClientOf(presence)
+	}
+	return clients, err
+}
+
+func (p Post) report(err error) (ok bool) {
+	if err != nil {
+		p.Log.Error("plaza: delivery failed: %v", err)
+	}
+	return err == nil
+}
+
+// Stream is a stream of frames.
+type Stream struct {
+	post           Post
+	mode           uint8
+	subject, label string
+}
+
+// CellStream returns the stream of one cell of a space.
+func (p Post) CellStream(epoch, cell uint32) Stream {
+	return Stream{post: p, mode: api.StreamCell, label: strconv.FormatUint(uint64(epoch)<<32|uint64(cell), 36)}
+}
+
+// GameStream returns the stream of those who watch a game from afar.
+func (p Post) GameStream(matchID string) Stream {
+	id, node, _ := strings.Cut(matchID, ".")
+	return Stream{post: p, mode: api.StreamGame, subject: id, label: node}
+}
+
+// Join puts a client on the stream, hidden. It fails only for a socket that is closing, whose match will hear of that.
+func (s Stream) Join(c Client) {
+	_, _ = s.post.Nakama.StreamUserJoin(s.mode, s.subject, "", s.label, c.UserID, c.SessionID, true, false, "")
+}
+
+// Leave takes a client off the stream. It fails only for a socket that has closed, and is off it already.
+func (s Stream) Leave(c Client) {
+	_ = s.post.Nakama.StreamUserLeave(s.mode, s.subject, "", s.label, c.UserID, c.SessionID)
+}
+
+// Close takes everyone off the stream.
+func (s Stream) Close() { s.post.report(s.post.Nakama.StreamClose(s.mode, s.subject, "", s.label)) }
+
+// Broadcast sends a frame to all on the stream.
+func (s Stream) Broadcast(frame []byte) { s.send(nil, frame) }
+
+// Send sends a frame to some clients, on the stream or not.
+func (s Stream) Send(to []Client, frame []byte) {
+	if len(to) > 0 { // To Nakama, an empty list means everyone.
+		s.send(Presences(to), frame)
+	}
+}
+
+func (s Stream) send(to []runtime.Presence, frame []byte) {
+	name := &rtapi.Stream{Mode: int32(s.mode)}
+	// A frame names its own cell, so a cell stream's label would only cost bytes.
+	if s.mode != api.StreamCell {
+		name.Subject, name.Label = s.subject, s.label
+	}
+	message := &rtapi.Envelope_StreamData{StreamData: &rtapi.StreamData{Stream: name, Data: base64.StdEncoding.EncodeToString(frame)}}
+	s.post.report(s.post.Nakama.StreamSendRaw(s.mode, s.subject, "", s.label, &rtapi.Envelope{Message: message}, to, true))
+}

@@ -1,0 +1,48 @@
+package match
+
+import (
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+// MaxInputBytes is the largest message that a client may send. It is the most that fits a stock Nakama socket.
+const MaxInputBytes = 2900
+
+// Decode reads a client's message. Fields that this version does not know are skipped.
+func Decode(data []byte, message proto.Message) error {
+	name := message.ProtoReflect().Descriptor().Name()
+	if len(data) > MaxInputBytes {
+		return api.BadRequest.Errorf("%s has %d bytes, and the limit is %d", name, len(data), MaxInputBytes)
+	}
+	if err := proto.Unmarshal(data, message); err != nil {
+		return api.BadRequest.Errorf("not a valid %s: %v", name, err)
+	}
+	return checkTypes(message.ProtoReflect())
+}
+
+// checkTypes refuses a known field of the wrong type, such as a float where an integer belongs. Protobuf would skip it
+// as unknown, and the field would read as 0.
+func checkTypes(message protoreflect.Message) error {
+	fields := message.Descriptor().Fields()
+	for unknown := message.GetUnknown(); len(unknown) > 0; {
+		number, _, size := protowire.ConsumeField(unknown)
+		if field := fields.ByNumber(number); field != nil {
+			return api.BadRequest.Errorf("%s must be a %s", field.FullName(), field.Kind())
+		}
+		unknown = unknown[size:]
+	}
+	for i := range fields.Len() {
+		if field := fields.Get(i); field.Message() != nil && message.Has(field) {
+			if err := checkTypes(message.Get(field).Message()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// UnknownOp is the error for an op code that a match does not take.
+func UnknownOp(op int64) error { return api.BadRequest.Errorf("this match takes no op code %d", op) }

@@ -1,0 +1,140 @@
+package match
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/ratelimit"
+)
+
+const (
+	// sweepInterval is how often the roster is compared with Nakama's tracker, which can lose a leave.
+	sweepInterval = 5 * time.Second
+	// maxRefusalsPerTick keeps refusals from filling the sender's outgoing queue, which would close its socket.
+	maxRefusalsPerTick = 16
+	// maxQueueDelay bounds how long a message is taken to have waited, since its receive time is by the wall clock.
+	maxQueueDelay = time.Second
+)
+
+type member struct {
+	client delivery.Client
+	// untracked means that the last sweep did not find the socket.
+	untracked bool
+	gate      ratelimit.Gate
+	// refusals counts those sent in tick refusedIn.
+	refusals  int
+	refusedIn int64
+}
+
+type inputError struct {
+	error
+	number uint64
+}
+
+// RefuseInput adds an input's number to an error, unless that is nil.
+func RefuseInput(number uint64, err error) error {
+	if err == nil {
+		return nil
+	}
+	return inputError{err, number}
+}
+
+func (e inputError) Unwrap() error { return e.error }
+
+// Remove tells a member why it is out, and takes it out. Nakama's kick alone tells it nothing. Depart is not called.
+func (m *Match) Remove(client delivery.Client, cause *api.Error) {
+	if m.members[client.SessionID] != nil {
+		delete(m.members, client.SessionID)
+		m.kind.Post.TellRemoved(m.ID, client, cause)
+		m.kick(client)
+	}
+}
+
+func (m *Match) kick(clients ...delivery.Client) {
+	if err := m.dispatcher.MatchKick(delivery.Presences(clients)); err != nil {
+		m.log.Warn("plaza: could not kick: %v", err)
+	}
+}
+
+func (m *Match) admit(now time.Duration, client delivery.Client) *api.Error {
+	if err := m.handler.Admit(now, client); err != nil {
+		return m.public(err)
+	}
+	m.members[client.SessionID] = &member{client: client}
+	return nil
+}
+
+func (m *Match) depart(now time.Duration, sessionID string, dropped bool) {
+	if gone := m.members[sessionID]; gone != nil {
+		delete(m.members, sessionID)
+		m.handler.Depart(now, gone.client, dropped)
+	}
+}
+
+func (m *Match) receive(now time.Duration, tick int64, message runtime.MatchData) {
+	sender := m.members[message.GetSessionId()]
+	if sender == nil {
+		return
+	}
+	waited := min(max(time.Since(time.UnixMilli(message.GetReceiveTime())), 0), maxQueueDelay)
+	input := Input{From: sender.client, Op: message.GetOpCode(), Data: message.GetData(), At: now - waited}
+
+	// This limit is for when the before-hook is off. Its burst is a little larger, so that the two never disagree.
+	limit := m.kind.InputLimit
+	limit.Burst += limit.PerSecond / 4
+	var err error
+	switch sender.gate.Judge(limit, input.At) {
+	case ratelimit.Allow:
+		err = m.handler.Receive(now, input)
+	case ratelimit.Refuse:
+		err = api.RateLimited.Errorf("send at most %g messages a second", limit.PerSecond)
+	case ratelimit.Flood:
+		m.log.Warn("plaza: removed user %s for flooding", sender.client.UserID)
+		m.Remove(sender.client, api.RateLimited.Errorf("you sent far too many messages"))
+		m.handler.Depart(now, sender.client, false)
+	}
+	if err != nil {
+		m.refuse(sender, tick, input.Op, err)
+	}
+}
+
+func (m *Match) refuse(sender *member, tick, op int64, err error) {
+	if sender.refusedIn != tick {
+		sender.refusedIn, sender.refusals = tick, 0
+	}
+	if sender.refusals++; sender.refusals <= maxRefusalsPerTick {
+		cause := m.public(err)
+		numbered, _ := errors.AsType[inputError](err)
+		m.kind.Post.Tell(m.ID, sender.client, api.OpRefusal,
+			&api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op, Input: numbered.number})
+	}
+}
+
+// sweep drops members whom the tracker does not have, and kicks sockets that a kick has missed.
+func (m *Match) sweep(now time.Duration) {
+	if now-m.sweptAt < sweepInterval {
+		return
+	}
+	m.sweptAt = now
+	tracked, err := m.kind.Post.Members(m.ID)
+	if err != nil {
+		m.log.Warn("plaza: could not list the match: %v", err)
+		return
+	}
+	for _, sessionID := range slices.Sorted(maps.Keys(m.members)) {
+		// One miss proves nothing: a join or a leave may be under way.
+		member := m.members[sessionID]
+		missedBefore := member.untracked
+		member.untracked = !slices.ContainsFunc(tracked, func(c delivery.Client) bool { return c.SessionID == sessionID })
+		if member.untracked && missedBefore {
+			m.depart(now, sessionID, true)
+		}
+	}
+	m.kick(slices.DeleteFunc(tracked, func(c delivery.Client) bool { return m.members[c.SessionID] != nil })...)
+}

@@ -1,0 +1,148 @@
+package scene
+
+import (
+	"errors"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+// Lender owns the avatars of a grid. Times are server time in milliseconds.
+type Lender interface {
+	// Borrow hands over the avatar of the actor's user, at the actor's motion.
+	Borrow(now int64, actor *interest.Entity) interest.ID
+	// Lent reports whether a borrowed avatar is still the borrower's.
+	Lent(userID string) bool
+	// Return takes back an avatar that is still lent.
+	Return(now int64, userID string)
+}
+
+// Mirror keeps a game's entities in a grid equal to its latest scene. They are all anchored to one entity of kind
+// "game", so a viewer sees all of them or none.
+type Mirror struct {
+	feed   *Feed
+	grid   *interest.Grid
+	lender Lender
+	scene  *Scene
+	stage  interest.ID
+	shown  []shown
+}
+
+type shown struct {
+	serial, jumps uint32
+	id            interest.ID
+	userID        string
+}
+
+// NewMirror returns a mirror that shows nothing yet. With no lender, avatars are entities like any other.
+func NewMirror(feed *Feed, grid *interest.Grid, lender Lender) *Mirror {
+	return &Mirror{feed: feed, grid: grid, lender: lender}
+}
+
+// Stage returns the game's own entity. It is 0 until a scene has been shown.
+func (m *Mirror) Stage() interest.ID { return m.stage }
+
+// Update copies what is new into the grid. It returns false once the feed has closed and all is taken out again.
+func (m *Mirror) Update(now int64) bool {
+	scene, events, closed := m.feed.read()
+	if scene != m.scene {
+		m.show(now, scene)
+	}
+	sent := 0
+	for ; sent < len(events); sent++ {
+		err := m.grid.Emit(&api.Event{Entity: uint32(m.stage), What: &api.Event_Game{Game: events[sent]}})
+		if errors.Is(err, interest.ErrBacklog) {
+			break
+		}
+		must(err)
+	}
+	if sent > 0 {
+		m.feed.consume(sent)
+	}
+	if !closed {
+		return true
+	}
+	m.dismissAllBut(now, nil)
+	if sent < len(events) {
+		return true
+	}
+	m.grid.Remove(m.stage)
+	return false
+}
+
+func (m *Mirror) show(now int64, scene *Scene) {
+	if m.scene = scene; m.stage == 0 {
+		m.stage = m.add(interest.Entity{Kind: api.KindGame, Name: scene.Status.GetGame(), Motion: scene.Place})
+	}
+	m.dismissAllBut(now, scene.Actors)
+	status := proto.CloneOf(scene.Status)
+	for _, actor := range scene.Actors {
+		id := m.showActor(now, actor)
+		for _, seat := range status.GetSeats() {
+			if actor.UserID != "" && seat.GetUserId() == actor.UserID {
+				seat.Avatar = uint32(id)
+			}
+		}
+	}
+	must(m.grid.Update(m.stage, interest.Details{State: scene.View, Game: status}))
+}
+
+func (m *Mirror) showActor(now int64, actor Actor) interest.ID {
+	actor.Anchor = m.stage
+	at := slices.IndexFunc(m.shown, func(s shown) bool { return s.serial == actor.Serial })
+	if at < 0 {
+		at, m.shown = len(m.shown), append(m.shown, shown{serial: actor.Serial, jumps: actor.Jumps, userID: actor.UserID})
+		if m.borrows(m.shown[at]) {
+			m.shown[at].id = m.lender.Borrow(now, &actor.Entity)
+		} else {
+			m.shown[at].id = m.add(actor.Entity)
+		}
+	}
+	s := &m.shown[at]
+	if m.borrows(*s) {
+		if !m.lender.Lent(s.userID) {
+			return s.id
+		}
+		// The game has the avatar's motion and animation. The rest is still the space's.
+		avatar, _ := m.grid.Entity(s.id)
+		actor.Look, actor.State, actor.Away = avatar.Look, avatar.State, avatar.Away
+	}
+	move := m.grid.Move
+	if s.jumps != actor.Jumps {
+		s.jumps, move = actor.Jumps, m.grid.Jump
+	}
+	must(errors.Join(move(s.id, actor.Motion), m.grid.Update(s.id, actor.Details)))
+	return s.id
+}
+
+func (m *Mirror) dismissAllBut(now int64, actors []Actor) {
+	m.shown = slices.DeleteFunc(m.shown, func(s shown) bool {
+		switch {
+		case slices.ContainsFunc(actors, func(a Actor) bool { return a.Serial == s.serial }):
+			return false
+		case !m.borrows(s):
+			m.grid.Remove(s.id)
+		case m.lender.Lent(s.userID):
+			m.lender.Return(now, s.userID)
+		}
+		return true
+	})
+}
+
+func (m *Mirror) borrows(s shown) bool { return m.lender != nil && s.userID != "" }
+
+func (m *Mirror) add(entity interest.Entity) interest.ID {
+	id, err := m.grid.Add(entity)
+	must(err)
+	return id
+}
+
+// must is for the grid's errors. A round checks all that it publishes, so one would be a bug there.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

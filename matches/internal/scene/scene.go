@@ -1,0 +1,76 @@
+// Package scene carries the public part of a game to those who show it: the space around it, and its own watchers.
+// The game publishes to a Feed on its goroutine, and a Mirror copies that into an interest grid on another.
+package scene
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+// Scene is all that spectators see of a game at one moment. Nothing changes it once it is published.
+type Scene struct {
+	Place  interest.Motion
+	Status *api.GameStatus
+	// View is the game's description of itself to spectators.
+	View   []byte
+	Actors []Actor
+}
+
+// Actor is an avatar or an entity of a game.
+type Actor struct {
+	interest.Entity
+	// Serial is new for each actor of a round.
+	Serial uint32
+	// Jumps counts the actor's jumps, so that one is not missed when scenes are skipped.
+	Jumps uint32
+}
+
+// maxWaitingEvents bounds the events that wait for a mirror to take them.
+const maxWaitingEvents = 1024
+
+var errBacklog = errors.New("the game emits public events faster than they can be sent")
+
+// Feed passes scenes and events from one goroutine to another. A newer scene replaces one that has not been read,
+// and events wait in order, so neither side ever waits for the other.
+type Feed struct {
+	mu     sync.Mutex
+	scene  *Scene
+	events []*api.Payload
+	closed bool
+}
+
+// Publish adds the events, and replaces the scene unless that is nil. It fails if too many events wait.
+func (f *Feed) Publish(scene *Scene, events []*api.Payload) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if scene != nil {
+		f.scene = scene
+	}
+	if len(f.events)+len(events) > maxWaitingEvents {
+		return errBacklog
+	}
+	f.events = append(f.events, events...)
+	return nil
+}
+
+// Close ends the game's showing. Events that wait are still sent.
+func (f *Feed) Close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closed = true
+}
+
+func (f *Feed) read() (scene *Scene, events []*api.Payload, closed bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.scene, f.events, f.closed
+}
+
+func (f *Feed) consume(events int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.events = f.events[events:]
+}

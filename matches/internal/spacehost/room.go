@@ -1,0 +1,96 @@
+package spacehost
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/matches/internal/avatars"
+	"github.com/nakama-plaza/plaza/matches/internal/match"
+	"github.com/nakama-plaza/plaza/matches/internal/seats"
+)
+
+// roomTickRate is above the space's, so that an input waits for one slow tick and not for two.
+const roomTickRate = 30
+
+// room is one space match. It only checks input and passes it on: avatars belong to the space.
+type room struct {
+	host   *Host
+	space  *Space
+	id     seats.RoomID
+	launch match.Launch
+	match  *match.Match
+	visits map[string]seats.Visit // by session id
+}
+
+func (r *room) Open(_ time.Duration, m *match.Match) (int, string) {
+	r.match = m
+	label, _ := json.Marshal(map[string]string{"plaza": "space", "space": r.space.layout.Name}) // Strings always encode.
+	return roomTickRate, string(label)
+}
+
+func (r *room) Admit(now time.Duration, client delivery.Client) error {
+	admission, err := r.host.directory.Arrive(now, r.id, client)
+	if err != nil {
+		return err
+	}
+	if from := r.host.spaces[admission.CameFrom]; from != nil {
+		from.insist(func(sim *avatars.Sim, now int64) { sim.Depart(now, admission.Visit, false) })
+	}
+	r.visits[client.SessionID] = admission.Visit
+	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Arrive(now, r.match.ID, admission) })
+	// A device that is taken over goes before the new one is counted, so the match never shows one too many.
+	r.evict()
+	return nil
+}
+
+func (r *room) Depart(now time.Duration, client delivery.Client, dropped bool) {
+	visit := r.visits[client.SessionID]
+	delete(r.visits, client.SessionID)
+	r.host.directory.Depart(now, visit, dropped)
+	r.release(visit, dropped)
+}
+
+func (r *room) Receive(now time.Duration, input match.Input) error {
+	message, err := decode(input.Op, input.Data)
+	if err == nil {
+		err = r.host.limitChatter(now, input.From.UserID, message)
+	}
+	if err != nil {
+		return err
+	}
+	visit, at := r.visits[input.From.SessionID], input.At.Milliseconds()
+	return r.space.offer(func(sim *avatars.Sim, _ int64) { sim.Input(at, visit, message) })
+}
+
+func (r *room) Tick(time.Duration) bool { return r.evict() }
+
+// evict removes the sockets whose visits have been ended by later ones, and reports whether the room is still open.
+func (r *room) evict() bool {
+	evictions, open := r.host.directory.PollRoom(r.id)
+	for _, eviction := range evictions {
+		if r.visits[eviction.SessionID] == eviction.Visit {
+			delete(r.visits, eviction.SessionID)
+			r.match.Remove(eviction.Client, eviction.Cause)
+		}
+		r.release(eviction.Visit, true)
+	}
+	return open
+}
+
+func (r *room) release(visit seats.Visit, dropped bool) {
+	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Depart(now, visit, dropped) })
+}
+
+func (r *room) Close(cause *api.Error) {
+	for _, visit := range r.host.closeRoom(r.id) {
+		r.space.post.TellRemoved(r.match.ID, visit.Client, cause)
+		r.release(visit, true)
+	}
+}
+
+func (r *room) String() string {
+	return fmt.Sprintf("space %s, %d of %d players", r.space.layout.Name, len(r.visits), seats.RoomSize)
+}

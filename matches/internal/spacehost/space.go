@@ -1,0 +1,128 @@
+package spacehost
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/sealed"
+	"github.com/nakama-plaza/plaza/matches/internal/avatars"
+	"github.com/nakama-plaza/plaza/matches/internal/scene"
+)
+
+// TickRate is how many times a second a space ticks.
+const TickRate = 10
+
+// inboxSize bounds the commands that wait for one tick. It is large enough for server code to fill a space at start-up.
+const inboxSize = 1 << 17
+
+// locateTimeout is long enough for any tick that is not stuck.
+const locateTimeout = 2 * time.Second
+
+var errBusy = api.Unavailable.Errorf("the space is too busy; try again")
+
+// Space is a running space. One goroutine owns its Sim, and all others reach that through the inbox.
+type Space struct {
+	sealed.Mark
+	layout *layout.Space
+	post   delivery.Post
+	sim    *avatars.Sim
+	// ownCheck means that the studio's check stands in for the layout's blocked areas.
+	ownCheck bool
+
+	mu    sync.Mutex
+	inbox []command
+	// wake makes the goroutine empty the inbox before its next tick.
+	wake chan struct{}
+}
+
+// command runs on the space's goroutine. now is server time in milliseconds.
+type command func(sim *avatars.Sim, now int64)
+
+// offer queues a command, unless the inbox is full.
+func (s *Space) offer(c command) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.inbox) >= inboxSize {
+		return errBusy
+	}
+	s.inbox = append(s.inbox, c)
+	return nil
+}
+
+// insist queues a command that must not be lost. There is at most one such for each visit or game.
+func (s *Space) insist(c command) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.inbox = append(s.inbox, c)
+}
+
+func (s *Space) run(ctx context.Context) {
+	ticker := time.NewTicker(time.Second / TickRate)
+	defer ticker.Stop()
+	name := "space " + s.layout.Name
+	var batch []command
+	for {
+		tick := false
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.wake:
+		case <-ticker.C:
+			tick = true
+		}
+		s.mu.Lock()
+		batch, s.inbox = s.inbox, batch[:0]
+		s.mu.Unlock()
+		now := clock.Now().Milliseconds()
+		// Run logs a panic, which costs only the command or the tick that it was in.
+		for _, c := range batch {
+			_ = guard.Run(s.post.Log, name, func() { c(s.sim, now) })
+		}
+		clear(batch)
+		if tick {
+			_ = guard.Run(s.post.Log, name, func() { s.sim.Tick(now) })
+		}
+	}
+}
+
+// Show puts a game into the space, until its feed closes.
+func (s *Space) Show(feed *scene.Feed) {
+	s.insist(func(sim *avatars.Sim, _ int64) { sim.Show(feed) })
+}
+
+// locate finds a user's avatar, or returns nil. It waits for the space's goroutine, so only RPCs may call it.
+func (s *Space) locate(ctx context.Context, userID string) (*avatars.Whereabouts, error) {
+	answer := make(chan *avatars.Whereabouts, 1)
+	err := s.offer(func(sim *avatars.Sim, now int64) { answer <- sim.Locate(now, userID) })
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+	select {
+	case found := <-answer:
+		return found, nil
+	case <-ctx.Done():
+	case <-time.After(locateTimeout):
+	}
+	return nil, errBusy
+}
+
+// output delivers a Sim's messages.
+type output struct {
+	delivery.Post
+	epoch uint32
+}
+
+func (o output) Subscribe(c delivery.Client, cell uint32)   { o.CellStream(o.epoch, cell).Join(c) }
+func (o output) Unsubscribe(c delivery.Client, cell uint32) { o.CellStream(o.epoch, cell).Leave(c) }
+func (o output) Broadcast(cell uint32, frame []byte)        { o.CellStream(o.epoch, cell).Broadcast(frame) }
+func (o output) Send(to []delivery.Client, frame []byte)    { o.CellStream(o.epoch, 0).Send(to, frame) }
