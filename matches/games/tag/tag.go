@@ -1,0 +1,240 @@
+// Package tag is a real-time game for two to four. One player is It and chases the others round a square field; whoever
+// spends the most time not being It wins. A star on the field gives a burst of speed. Play goes on when someone drops.
+package tag
+
+import (
+	"math"
+	"time"
+
+	"github.com/nakama-plaza/plaza/matches/games/internal/jsonmsg"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
+)
+
+const (
+	seats  = 4
+	nobody = -1
+
+	roundLength = 45 * time.Second
+	// A new It stands still for a moment, which rules out tagging straight back.
+	headStart   = 1500 * time.Millisecond
+	boostLength = 3 * time.Second
+	starDelay   = 5 * time.Second
+
+	// In metres and metres a second.
+	reach      = 1.0
+	runSpeed   = 5.0
+	chaseSpeed = 5.6
+	boostGain  = 1.4
+)
+
+const (
+	endTimer = iota
+	starTimer
+)
+
+const starKey = "star"
+
+// Definition describes the game to Plaza.
+func Definition() minigame.Definition {
+	return minigame.Definition{
+		Name:      "tag",
+		New:       func(round minigame.Round) minigame.Game { return &game{round: round, field: round.Place(), it: nobody} },
+		Teams:     []minigame.Team{{Size: seats, Min: 2}},
+		TickRate:  20,
+		Countdown: 3 * time.Second,
+	}
+}
+
+type game struct {
+	round    minigame.Round
+	field    minigame.Place
+	runners  [seats]runner
+	it       int
+	itSince  time.Duration
+	scoredAt time.Duration
+	star     *space.Vec
+}
+
+type runner struct {
+	// present is false for an empty seat and for a player who has dropped.
+	present      bool
+	direction    space.Vec
+	boostedUntil time.Duration
+	timeFree     time.Duration
+}
+
+func (g *game) SeatChanged(player minigame.Player, change minigame.Change) {
+	g.score()
+	r := &g.runners[player.Seat]
+	switch change {
+	case minigame.Joined:
+		*r = runner{present: true}
+		g.placeAtStart(player.Seat)
+	case minigame.Returned:
+		r.present = true
+	case minigame.Dropped:
+		r.present, r.direction = false, space.Vec{}
+	case minigame.Left:
+		*r = runner{}
+	}
+	switch {
+	case g.it == nobody:
+	case len(g.round.Players()) < 2:
+		g.finish()
+	case !g.runners[g.it].present:
+		g.drawLots()
+	}
+}
+
+func (g *game) placeAtStart(seat int) {
+	sin, cos := math.Sincos(math.Pi * float64([seats]int{0, 2, 1, 3}[seat]) / 2)
+	outward := space.Vec{X: cos, Y: sin}
+	g.round.MoveAvatar(seat, space.Motion{
+		Position: g.field.Position.Add(outward.Scale(0.6 * g.field.Radius)), Facing: outward.Heading() + 180, Jump: true,
+	})
+}
+
+func (g *game) Start() {
+	g.round.SetTimer(endTimer, roundLength)
+	g.round.SetTimer(starTimer, starDelay)
+	g.drawLots()
+}
+
+func (g *game) Input(player minigame.Player, input minigame.Message) error {
+	var steer Steer
+	if err := jsonmsg.Decode(input, TypeSteer, &steer); err != nil {
+		return err
+	}
+	// Dividing by the longer axis first keeps the length of a huge vector finite.
+	direction := space.Vec{X: steer.X, Y: steer.Y}.Scale(1 / max(1, math.Abs(steer.X), math.Abs(steer.Y)))
+	g.runners[player.Seat].direction = direction.Scale(1 / max(1, direction.Length()))
+	return nil
+}
+
+func (g *game) Timer(id int) {
+	if id == endTimer {
+		g.finish()
+		return
+	}
+	somewhere := func() float64 { return (g.round.Random().Float64()*2 - 1) * 0.8 * g.field.Radius }
+	star := g.field.Position.Add(space.Vec{X: somewhere(), Y: somewhere()})
+	g.star = &star
+	g.round.Spawn(starKey, space.Entity{Kind: KindStar, Motion: space.Motion{Position: star}})
+}
+
+func (g *game) Tick() {
+	players := g.round.Players()
+	for _, player := range players {
+		g.run(player.Seat)
+	}
+	for _, player := range players {
+		if !g.runners[player.Seat].present {
+			continue
+		}
+		if g.star != nil && g.near(player.Seat, *g.star) {
+			g.boost(player.Seat)
+		}
+		if player.Seat != g.it && !g.waiting(g.it) && g.runners[g.it].present && g.near(player.Seat, g.round.Avatar(g.it).Position) {
+			g.makeIt(player.Seat, g.it)
+		}
+	}
+}
+
+// run sets an avatar's motion, but only when that changes: a straight run costs no messages.
+func (g *game) run(seat int) {
+	r, motion := g.runners[seat], g.round.Avatar(seat)
+	speed := runSpeed
+	if seat == g.it {
+		speed = chaseSpeed
+	}
+	if g.round.Now() < r.boostedUntil {
+		speed *= boostGain
+	}
+	if g.waiting(seat) {
+		speed = 0
+	}
+	next := motion
+	next.Velocity = r.direction.Scale(speed)
+	g.fence(&next.Position.X, &next.Velocity.X, g.field.Position.X)
+	g.fence(&next.Position.Y, &next.Velocity.Y, g.field.Position.Y)
+	if next.Velocity.Length() > 0 {
+		next.Facing = next.Velocity.Heading()
+	}
+	if next.Velocity.Sub(motion.Velocity).Length() > 0.01 {
+		g.round.MoveAvatar(seat, next)
+	}
+}
+
+// fence keeps one axis inside the field. A runner who meets the edge slides along it.
+func (g *game) fence(position, velocity *float64, centre float64) {
+	offset := *position - centre
+	if math.Abs(offset) > g.field.Radius-0.01 && offset**velocity > 0 {
+		*velocity = 0
+	}
+	*position = centre + min(max(offset, -g.field.Radius), g.field.Radius)
+}
+
+func (g *game) waiting(seat int) bool { return seat == g.it && g.round.Now() < g.itSince+headStart }
+
+func (g *game) near(seat int, to space.Vec) bool {
+	return g.round.Avatar(seat).Position.Sub(to).Length() <= reach
+}
+
+func (g *game) boost(seat int) {
+	g.runners[seat].boostedUntil, g.star = g.round.Now()+boostLength, nil
+	g.round.Remove(starKey)
+	g.round.SetTimer(starTimer, starDelay)
+	g.round.Emit(minigame.ToSpectators(), jsonmsg.Encode(TypeBoosted, Boosted{Seat: seat}))
+}
+
+// drawLots makes one of those present It. If all have dropped, the first to return will be.
+func (g *game) drawLots() {
+	for _, seat := range g.round.Random().Perm(seats) {
+		if g.runners[seat].present {
+			g.makeIt(seat, nobody)
+			return
+		}
+	}
+}
+
+func (g *game) makeIt(seat, by int) {
+	g.score()
+	g.it, g.itSince = seat, g.round.Now()
+	g.round.Emit(minigame.ToSpectators(), jsonmsg.Encode(TypeTagged, Tagged{Seat: seat, By: by}))
+}
+
+// score credits the time since it last ran. It runs before anything that changes who gains.
+func (g *game) score() {
+	for seat := range g.runners {
+		if r := &g.runners[seat]; r.present && seat != g.it {
+			r.timeFree += g.round.Now() - g.scoredAt
+		}
+	}
+	g.scoredAt = g.round.Now()
+}
+
+func (g *game) finish() {
+	g.score()
+	var result minigame.Result
+	players := g.round.Players()
+	points := func(p minigame.Player) int64 { return g.runners[p.Seat].timeFree.Milliseconds() }
+	for _, player := range players {
+		standing := minigame.Standing{Seat: player.Seat, Rank: 1, Score: points(player), Outcome: minigame.Won}
+		for _, other := range players {
+			if points(other) > standing.Score {
+				standing.Rank, standing.Outcome = standing.Rank+1, minigame.Lost
+			}
+		}
+		result.Standings = append(result.Standings, standing)
+	}
+	g.round.End(result)
+}
+
+func (g *game) View(minigame.Audience) minigame.Message {
+	view := View{It: g.it, HalfWidth: g.field.Radius, EndsAt: roundLength.Milliseconds(), ScoredAt: g.scoredAt.Milliseconds()}
+	for seat, r := range g.runners {
+		view.Scores[seat] = r.timeFree.Milliseconds()
+	}
+	return jsonmsg.Encode(TypeView, view)
+}

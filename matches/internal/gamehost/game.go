@@ -1,0 +1,217 @@
+package gamehost
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/matches/internal/match"
+	"github.com/nakama-plaza/plaza/matches/internal/round"
+	"github.com/nakama-plaza/plaza/matches/internal/scene"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+)
+
+const (
+	// minMatchRate keeps a slow game's lobby and inputs prompt.
+	minMatchRate = 10
+	// maxUpdatesPerTick paces a burst of events, since Nakama closes a socket whose outgoing queue fills.
+	maxUpdatesPerTick = 3
+)
+
+// game is the match of one round.
+type game struct {
+	host       *Host
+	id         string
+	definition minigame.Definition
+	place      minigame.Place
+	epoch      uint32
+	launch     match.Launch
+	matchID    atomic.Value // string, once the match is open
+	spaceFeed  scene.Feed
+	watchers   watchList
+
+	// The rest belongs to the match's goroutine.
+	match    *match.Match
+	round    *round.Round
+	audience *audience
+	// players holds the socket of each seat that is playing.
+	players map[int]delivery.Client
+	label   string
+}
+
+func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
+	g.match, g.players = m, map[int]delivery.Client{}
+	g.matchID.Store(m.ID)
+	setup := round.Setup{
+		Definition: g.definition, GameID: g.id, MatchID: m.ID, Place: g.place, Epoch: g.epoch,
+		Ledger: ledger{g}, Log: g.host.config.Post.Log.WithField("game_id", g.id),
+	}
+	_, _ = rand.Read(setup.Seed[:]) // It never fails.
+	g.round = round.New(now, setup)
+	g.audience = newAudience(g.host.config, m.ID, g.epoch)
+	g.host.config.Show(g.place.Space, &g.spaceFeed)
+	g.label = g.describe()
+	rate := g.definition.TickRate
+	return rate * ((minMatchRate + rate - 1) / rate), g.label
+}
+
+func (g *game) Admit(now time.Duration, client delivery.Client) error {
+	if err := g.host.config.Directory.Join(now, g.id, client); err != nil {
+		return err
+	}
+	g.readLedger(now)
+	return nil
+}
+
+func (g *game) Depart(now time.Duration, client delivery.Client, dropped bool) {
+	g.host.config.Directory.Part(now, g.id, client, dropped)
+	g.readLedger(now)
+}
+
+// readLedger applies the seat changes that wait, and reports whether the game is still in the directory.
+func (g *game) readLedger(now time.Duration) bool {
+	poll, open := g.host.config.Directory.PollGame(now, g.id)
+	if !open {
+		return false
+	}
+	for _, change := range poll.Changes {
+		if before := change.Before; before.State == api.Seat_PLAYING {
+			delete(g.players, before.Number)
+			g.audience.remove(before.Client, player)
+			if change.Cause != nil {
+				g.match.Remove(before.Client, change.Cause)
+			}
+		}
+		if after := change.After; after.State == api.Seat_PLAYING {
+			g.players[after.Number] = after.Client
+			g.audience.add(after.Client, player)
+		}
+	}
+	g.round.Apply(now, poll)
+	return true
+}
+
+func (g *game) Receive(now time.Duration, input match.Input) error {
+	switch input.Op {
+	case api.OpGameInput:
+		return g.input(now, input)
+	case api.OpPing:
+		ping := &api.Ping{}
+		if err := match.Decode(input.Data, ping); err != nil {
+			return err
+		}
+		g.audience.ping(input.From, ping, input.At)
+		return nil
+	case api.OpResync:
+		if err := match.Decode(input.Data, &api.Resync{}); err != nil {
+			return err
+		}
+		g.audience.add(input.From, player)
+		return nil
+	}
+	return match.UnknownOp(input.Op)
+}
+
+func (g *game) input(now time.Duration, input match.Input) error {
+	message := &api.GameInput{}
+	if err := match.Decode(input.Data, message); err != nil {
+		return err
+	}
+	// The sender may have lost its seat since the last tick.
+	if g.readLedger(now) {
+		for seat, client := range g.players {
+			if client == input.From {
+				return match.RefuseInput(message.GetNumber(), g.round.Input(now, seat, message))
+			}
+		}
+	}
+	return nil
+}
+
+func (g *game) Tick(now time.Duration) bool {
+	if !g.readLedger(now) {
+		return false
+	}
+	g.round.Tick(now)
+	changed, events := g.round.TakePublic()
+	// The watchdog may have ended the game while its code ran. Its players have been told, and get nothing more.
+	watching, open := g.host.watches.poll(&g.watchers)
+	if !open {
+		return false
+	}
+	g.publish(changed, events)
+	g.audience.tick(now, watching)
+	g.sendUpdates()
+	if label := g.label; changed != nil {
+		if g.label = g.describe(); g.label != label {
+			g.match.SetLabel(g.label)
+		}
+	}
+	if cause := g.round.Over(); cause != nil {
+		g.Close(cause)
+		return false
+	}
+	return true
+}
+
+func (g *game) publish(changed *scene.Scene, events []*api.Payload) {
+	for _, feed := range []*scene.Feed{&g.spaceFeed, &g.audience.feed} {
+		if err := feed.Publish(changed, events); err != nil {
+			g.host.config.Post.Log.Error("plaza: game %s (%s) is aborted: %v", g.definition.Name, g.id, err)
+			g.round.Fail()
+		}
+	}
+}
+
+func (g *game) sendUpdates() {
+	for seat, client := range g.players {
+		for range maxUpdatesPerTick {
+			update := g.round.TakeUpdate(seat)
+			if update == nil {
+				break
+			}
+			g.host.config.Post.Tell(g.match.ID, client, api.OpGameUpdate, update)
+		}
+	}
+}
+
+// Close frees the seats before it tells the players, so that they can sit down again at once.
+func (g *game) Close(cause *api.Error) {
+	post := g.host.config.Post
+	players, watchers := g.host.forget(g), g.host.watches.close(&g.watchers)
+	g.spaceFeed.Close()
+	if matchID, open := g.matchID.Load().(string); open {
+		for _, client := range players {
+			post.TellRemoved(matchID, client, cause)
+		}
+		endStream(post.GameStream(matchID), g.epoch, watchers)
+	}
+}
+
+// describe returns the label. Any client can read it, so it names no user.
+func (g *game) describe() string {
+	label, _ := json.Marshal(map[string]any{ // Strings and numbers always encode.
+		"plaza": "game", "game": g.definition.Name, "game_id": g.id, "space": g.place.Space, "station": g.place.Station,
+		"phase": strings.ToLower(g.round.Phase().String()), "players": len(g.players),
+	})
+	return string(label)
+}
+
+func (g *game) String() string {
+	return fmt.Sprintf("game %s at %s, %s, %d players", g.definition.Name, g.place.Station, g.round.Phase(), len(g.players))
+}
+
+// ledger gives a round its own ledger in the directory.
+type ledger struct{ *game }
+
+func (l ledger) StopAdmission() { l.host.config.Directory.StopAdmission(l.id) }
+func (l ledger) Finish()        { l.host.config.Directory.Finish(l.id) }
+
+func (l ledger) Kick(userID string) {
+	l.host.config.Directory.Kick(l.id, userID, api.Kicked.Errorf("the game removed you"))
+}

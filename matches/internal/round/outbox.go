@@ -1,0 +1,105 @@
+package round
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+const (
+	maxPrivateBytes  = 8 << 10
+	maxWaitingEvents = 1024
+	// updateBytes keeps an update, as base64, within api.MaxMessageBytes. itemOverhead is at least what a snapshot or
+	// an event adds to its data.
+	updateBytes  = 11 << 10
+	itemOverhead = 48
+)
+
+// outbox is what waits to go to one player.
+type outbox struct {
+	waiting   []outgoing
+	lastEvent uint64
+	lastInput uint64
+	owesAck   bool
+}
+
+// outgoing is a snapshot or an event.
+type outgoing struct {
+	snapshot *api.Snapshot
+	event    *api.GameEvent
+	size     int
+}
+
+func payloadOf(what string, message minigame.Message, limit int) *api.Payload {
+	if len(message.Data) > limit {
+		panic(fmt.Sprintf("%s of type %d has %d bytes, and the limit is %d", what, message.Type, len(message.Data), limit))
+	}
+	return &api.Payload{Type: message.Type, Data: bytes.Clone(message.Data)}
+}
+
+func (r *Round) emit(audience minigame.Audience, event minigame.Message) {
+	var payload *api.Payload
+	if audience == minigame.ToSpectators() {
+		payload = payloadOf("a public event", event, interest.MaxEvent)
+		checkWaiting(len(r.publicEvents))
+		r.publicEvents = append(r.publicEvents, payload)
+	} else {
+		payload = payloadOf("an event", event, maxPrivateBytes)
+	}
+	for i := range r.seats {
+		s := &r.seats[i]
+		if !s.taken() || !audience.Includes(s.Player) {
+			continue
+		}
+		// A player who is away gets a snapshot on return, and needs only the count.
+		if s.outbox.lastEvent++; s.state == api.Seat_PLAYING {
+			checkWaiting(len(s.outbox.waiting))
+			numbered := &api.GameEvent{Number: s.outbox.lastEvent, Payload: payload}
+			s.outbox.waiting = append(s.outbox.waiting, outgoing{event: numbered, size: len(event.Data) + itemOverhead})
+		}
+	}
+}
+
+func checkWaiting(count int) {
+	if count >= maxWaitingEvents {
+		panic(fmt.Sprintf("more than %d events wait to be sent", maxWaitingEvents))
+	}
+}
+
+func (r *Round) queueSnapshot(s *seat) {
+	if s.state != api.Seat_PLAYING || r.game == nil {
+		return
+	}
+	r.guarded("View", func() {
+		view := payloadOf("a seat's view", r.game.View(minigame.ToSeat(s.Seat)), maxPrivateBytes)
+		s.outbox.waiting = append(s.outbox.waiting, outgoing{size: len(view.GetData()) + itemOverhead, snapshot: &api.Snapshot{
+			Epoch: r.setup.Epoch, LastEvent: s.outbox.lastEvent, Seat: uint32(s.Seat), Team: uint32(s.Team), View: view,
+		}})
+	})
+}
+
+// TakeUpdate returns the next message for a seat, or nil if there is nothing to say.
+func (r *Round) TakeUpdate(number int) *api.GameUpdate {
+	box := &r.seats[number].outbox
+	if r.seats[number].state != api.Seat_PLAYING || len(box.waiting) == 0 && !box.owesAck {
+		return nil
+	}
+	update := &api.GameUpdate{Time: r.now.Milliseconds(), LastInput: box.lastInput}
+	taken, size := 0, 0
+	for _, next := range box.waiting {
+		if size += next.size; size > updateBytes || next.snapshot != nil && taken > 0 {
+			break
+		}
+		if taken++; next.snapshot != nil {
+			update.Snapshot = next.snapshot
+		} else {
+			update.Events = append(update.Events, next.event)
+		}
+	}
+	box.waiting, box.owesAck = slices.Delete(box.waiting, 0, taken), false
+	return update
+}

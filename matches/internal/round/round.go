@@ -1,0 +1,129 @@
+// Package round is the core of one round of a game. It runs a studio's Game through lobby, countdown, play and result,
+// and sorts what the Game says by who may know it.
+//
+// A Round does no I/O and has no clock: seat changes, inputs and the time go in, and updates for each seat and a scene
+// for spectators come out. It is not safe for concurrent use.
+package round
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+)
+
+// Ledger is the round's own ledger in the directory. What it does comes back as seat changes.
+type Ledger interface {
+	StopAdmission()
+	Kick(userID string)
+	Finish()
+}
+
+// Setup describes a Round.
+type Setup struct {
+	// Definition has been through Complete.
+	Definition      minigame.Definition
+	GameID, MatchID string
+	Place           minigame.Place
+	Epoch           uint32
+	Seed            [32]byte
+	Ledger          Ledger
+	Log             guard.Logger
+}
+
+// Round is one round.
+type Round struct {
+	setup  Setup
+	random *rand.Rand
+	// game is nil before the first step, and after it has panicked.
+	game minigame.Game
+	// now is the server time of the current step.
+	now time.Duration
+
+	phase                 api.GameStatus_Phase
+	phaseBegan, phaseEnds time.Duration
+	lobbyEnds             time.Duration
+	// clockBase is the round's clock at phaseBegan.
+	clockBase time.Duration
+	started   bool
+	nextTick  time.Duration
+	timers    map[int]time.Duration
+
+	seats     []seat
+	admitting bool
+	leavers   []*api.Standing
+	result    *api.Result
+
+	cast         cast
+	view         minigame.Message
+	publicEvents []*api.Payload
+	// changed means that the scene may differ from the last one taken.
+	changed bool
+}
+
+// New returns a round in its lobby. The Game is not made until the first step.
+func New(now time.Duration, setup Setup) *Round {
+	r := &Round{
+		setup: setup, random: rand.New(rand.NewChaCha8(setup.Seed)), now: now,
+		lobbyEnds: now + setup.Definition.Lobby, timers: map[int]time.Duration{},
+		cast: cast{byKey: map[string]*actor{}}, admitting: true,
+	}
+	for team, size := range setup.Definition.Teams {
+		for range size.Size {
+			r.seats = append(r.seats, seat{Player: minigame.Player{Seat: len(r.seats), Team: team}})
+		}
+	}
+	r.enter(api.GameStatus_LOBBY, r.lobbyEnds)
+	return r
+}
+
+// step brings the round to a time, before anything else is done at that time.
+func (r *Round) step(now time.Duration) {
+	r.chargePause(max(0, now-r.now))
+	r.now = max(r.now, now)
+	if r.game == nil && r.result == nil {
+		r.guarded("New", func() {
+			if r.game = r.setup.Definition.New(tools{r: r}); r.game == nil {
+				panic("New returned nil")
+			}
+		})
+	}
+}
+
+// call runs a method of the Game, unless the round has its result.
+func (r *Round) call(method string, work func()) {
+	if r.result == nil {
+		r.guarded(method, work)
+	}
+}
+
+func (r *Round) guarded(method string, work func()) {
+	if guard.Run(r.setup.Log, "game "+r.setup.Definition.Name+" "+method, work) != nil {
+		r.Fail()
+	}
+}
+
+// Fail aborts the round at once, and makes no more calls to its Game. A result that it has already stands.
+func (r *Round) Fail() {
+	r.game = nil
+	r.abort(api.Internal)
+	r.phaseEnds = r.now
+}
+
+// Phase returns the phase.
+func (r *Round) Phase() api.GameStatus_Phase { return r.phase }
+
+// Over returns what to tell the players once the result has been shown, and nil until then.
+func (r *Round) Over() *api.Error {
+	switch {
+	case r.result == nil || r.now < r.phaseEnds:
+		return nil
+	case r.result.GetAborted() == "":
+		return api.GameOver.Errorf("the round has ended")
+	case r.result.GetAborted() == string(api.TooFewPlayers):
+		return api.TooFewPlayers.Errorf("the round did not have enough players")
+	}
+	return api.Internal.Errorf("the game failed; the server's log has the cause")
+}

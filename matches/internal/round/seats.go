@@ -1,0 +1,111 @@
+package round
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/matches/internal/seats"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+)
+
+// maxRefusalBytes bounds the text of a game's error, which may quote a player's input.
+const maxRefusalBytes = 512
+
+// seat is the round's copy of a line of the ledger, with what the round keeps for its player.
+type seat struct {
+	minigame.Player
+	state     api.Seat_State
+	heldUntil time.Duration
+	pauseLeft time.Duration
+	avatar    *actor
+	outbox    outbox
+}
+
+// taken reports whether the Game knows of a player in the seat.
+func (s *seat) taken() bool { return s.state == api.Seat_PLAYING || s.state == api.Seat_HELD }
+
+// Apply takes in what the ledger has to tell.
+func (r *Round) Apply(now time.Duration, poll seats.Poll) {
+	r.step(now)
+	if r.admitting != poll.Admitting {
+		r.admitting, r.changed = poll.Admitting, true
+	}
+	for _, change := range poll.Changes {
+		r.changeSeat(&r.seats[change.After.Number], change.After)
+		r.changed = true
+	}
+	if poll.Deserted {
+		r.abort(api.TooFewPlayers)
+		r.phaseEnds = r.now
+	}
+}
+
+func (r *Round) changeSeat(s *seat, next seats.Seat) {
+	wasTaken := s.taken()
+	s.state, s.heldUntil = next.State, 0
+	switch {
+	case next.State == api.Seat_PLAYING && !wasTaken:
+		s.UserID, s.Username, s.pauseLeft = next.UserID, next.Client.Username, r.setup.Definition.PauseBudget
+		s.avatar = r.addAvatar(next.Player, s.Username)
+		r.welcome(s, minigame.Joined)
+	case next.State == api.Seat_PLAYING:
+		s.avatar.Away = false
+		r.welcome(s, minigame.Returned)
+	case next.State == api.Seat_HELD:
+		s.heldUntil, s.avatar.Away = next.Until, true
+		if r.started {
+			// The countdown after a pause holds everyone up too, so dropping again and again uses up the budget.
+			s.pauseLeft -= r.setup.Definition.Countdown
+		}
+		r.tell(s.Player, minigame.Dropped)
+	case wasTaken:
+		r.noteLeaver(s.Player)
+		r.tell(s.Player, minigame.Left)
+		r.cast.remove(s.avatar)
+		*s = seat{Player: minigame.Player{Seat: s.Seat, Team: s.Team}}
+	}
+}
+
+// welcome starts a socket off with a snapshot, which includes all events so far.
+func (r *Round) welcome(s *seat, change minigame.Change) {
+	r.tell(s.Player, change)
+	s.outbox.waiting = nil
+	r.queueSnapshot(s)
+}
+
+func (r *Round) tell(player minigame.Player, change minigame.Change) {
+	r.call("SeatChanged", func() { r.game.SeatChanged(player, change) })
+}
+
+// Input gives the Game a player's input. An error is for that player.
+func (r *Round) Input(now time.Duration, number int, input *api.GameInput) error {
+	r.step(now)
+	s := &r.seats[number]
+	if input.GetNumber() != 0 {
+		if s.outbox.owesAck = true; input.GetNumber() <= s.outbox.lastInput {
+			return nil
+		}
+		s.outbox.lastInput = input.GetNumber()
+	}
+	if r.phase != api.GameStatus_PLAYING {
+		return api.NotPlaying.Errorf("the round is in phase %s", strings.ToLower(r.phase.String()))
+	}
+	var refusal error
+	r.call("Input", func() {
+		payload := input.GetPayload()
+		if err := r.game.Input(s.Player, minigame.Message{Type: payload.GetType(), Data: payload.GetData()}); err != nil {
+			refusal = asRefusal(err)
+		}
+	})
+	return refusal
+}
+
+func asRefusal(err error) *api.Error {
+	token, text := api.IllegalMove, err.Error()
+	if own, ok := errors.AsType[*api.Error](err); ok {
+		token, text = own.Token, own.Message
+	}
+	return &api.Error{Token: token, Message: strings.ToValidUTF8(text[:min(len(text), maxRefusalBytes)], "?")}
+}

@@ -1,0 +1,39 @@
+package minigame
+
+import "time"
+
+// Definition describes a game. Only Name, New and Teams are required.
+type Definition struct {
+	// Name is what stations and clients call the game: up to 64 of a-z, 0-9, "_" and "-".
+	Name string
+	// New returns a round's fresh state. It runs on the round's goroutine.
+	New func(Round) Game
+	// Teams have up to 32 seats in all. A game of all against all has one team.
+	Teams []Team
+
+	// TickRate is from 1 to 60. Zero means 10.
+	TickRate int
+	// Lobby is how long a round waits for its teams' minimums before it is aborted. Zero means a minute.
+	Lobby time.Duration
+	// Countdown comes before play, and again after a pause. Zero means none.
+	Countdown time.Duration
+	// ShowResult is how long the result stays before avatars and station are freed. Zero means three seconds.
+	ShowResult time.Duration
+	// PauseBudget makes the round pause while a player's seat is held, for up to this long in all for each player.
+	// Zero means that play goes on.
+	PauseBudget time.Duration
+
+	// ConnectGrace, RejoinGrace and AdmissionPeriod replace the settings of those names. Zero means the setting.
+	// A negative AdmissionPeriod gives out seats for as long as the round lasts.
+	ConnectGrace, RejoinGrace, AdmissionPeriod time.Duration
+
+	// NoRemoteWatch refuses plaza_watch, so that only passers-by can look on.
+	NoRemoteWatch bool
+}
+
+// Team is one side of a game.
+type Team struct {
+	Size int
+	// Min is how many of its players must have joined for the countdown to begin. One team at least must need one.
+	Min int
+}

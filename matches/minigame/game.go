@@ -1,0 +1,88 @@
+package minigame
+
+// Game is the rules and the state of one round.
+type Game interface {
+	// SeatChanged is called when a player comes or goes, in any phase before the result.
+	SeatChanged(player Player, change Change)
+	// Start is called once, when the countdown ends.
+	Start()
+	// Input takes a message from a player during play. An error refuses it: the player gets its text under the token
+	// "illegal_move", or an *api.Error as it is. The bytes are the client's, so check them.
+	Input(player Player, input Message) error
+	// Timer is called during play when a timer set with [Round.SetTimer] is due.
+	Timer(id int)
+	// Tick is called [Definition.TickRate] times a second during play, after inputs and timers.
+	Tick()
+	// View describes the round as an audience may know it, and must change nothing. It can be called in any phase.
+	// A seat's view, of up to 8 KiB, is sent when its player joins and when play begins. The spectators' view, of up
+	// to 1 KiB, is asked for every tick and sent to everyone, players too, when it has changed.
+	View(audience Audience) Message
+}
+
+// Message is an input, an event or a view: a type number and bytes in any encoding.
+type Message struct {
+	Type uint32
+	Data []byte
+}
+
+// Player is the holder of a seat.
+type Player struct {
+	// Seats count from 0 through all teams, team by team.
+	Seat, Team       int
+	UserID, Username string
+}
+
+// Change is what happened to a player. More may be added.
+type Change int
+
+// The changes of a seat.
+const (
+	// Joined is a player who is new to the seat.
+	Joined Change = iota + 1
+	// Dropped is a lost connection. The seat is held, and the player is still in [Round.Players].
+	Dropped
+	// Returned is the player's coming back after a drop, or on another device.
+	Returned
+	// Left opens the seat: the player gave it up, was kicked, or did not return in time.
+	Left
+)
+
+// Audience is who may know something. The zero value is nobody.
+type Audience struct {
+	scope  scope
+	number int
+}
+
+type scope int
+
+const (
+	oneSeat scope = iota + 1
+	oneTeam
+	allPlayers
+	everyone
+)
+
+// ToSeat is the player in one seat.
+func ToSeat(seat int) Audience { return Audience{oneSeat, seat} }
+
+// ToTeam is the players of one team.
+func ToTeam(team int) Audience { return Audience{oneTeam, team} }
+
+// ToPlayers is all who have a seat.
+func ToPlayers() Audience { return Audience{scope: allPlayers} }
+
+// ToSpectators is everyone: passers-by, those who watch from afar, and the players too.
+func ToSpectators() Audience { return Audience{scope: everyone} }
+
+// Seat returns the seat, if the audience is one seat.
+func (a Audience) Seat() (seat int, ok bool) {
+	if a.scope != oneSeat {
+		return 0, false
+	}
+	return a.number, true
+}
+
+// Includes reports whether a player is in the audience.
+func (a Audience) Includes(player Player) bool {
+	return a.scope >= allPlayers || a == ToSeat(player.Seat) || a == ToTeam(player.Team)
+}

@@ -1,0 +1,97 @@
+package minigame
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"time"
+
+	"github.com/nakama-plaza/plaza/internal/sealed"
+	"github.com/nakama-plaza/plaza/matches/space"
+)
+
+// Round is what a [Game] can know and do. It copies the bytes that it is given.
+type Round interface {
+	sealed.Interface
+
+	// Place is where the round is played.
+	Place() Place
+	// Players returns the players in order of seat, those whose seats are held included.
+	Players() []Player
+	// Now is the round's clock. It starts at 0 and runs only during play.
+	Now() time.Duration
+	// Random is the round's own generator. Players cannot predict it.
+	Random() *rand.Rand
+
+	// SetTimer has [Game.Timer] called after some time on the round's clock, in place of any timer with this id.
+	// Up to 256 can be set at once.
+	SetTimer(id int, after time.Duration)
+	// StopTimer cancels a timer, if it is set.
+	StopTimer(id int)
+
+	// Emit sends an event. Each recipient gets its events once and in order. The data may have up to 8 KiB, or 1 KiB
+	// for spectators. Up to 1,024 events can wait to be sent to one player, or to spectators.
+	Emit(audience Audience, event Message)
+
+	// Avatar returns where a player's avatar is now, and where it is going.
+	Avatar(seat int) space.Motion
+	// MoveAvatar sets the motion of a player's avatar. Like all motion in a round, it follows the round's clock, and
+	// walls do not stop it. When the player leaves the round, the avatar goes back to where it stood before.
+	MoveAvatar(seat int, motion space.Motion)
+	// AnimateAvatar sets the animation of a player's avatar.
+	AnimateAvatar(seat int, anim uint32)
+
+	// Spawn adds an entity that all can see, in place of any other with this key. A round holds up to 256.
+	Spawn(key string, entity space.Entity)
+	// Move sets the motion of an entity.
+	Move(key string, motion space.Motion)
+	// SetState sets the state of an entity.
+	SetState(key string, state []byte)
+	// SetAnim sets the animation of an entity.
+	SetAnim(key string, anim uint32)
+	// Remove takes an entity out, if it is there.
+	Remove(key string)
+
+	// StopAdmission gives out no more seats. Players whose seats are reserved or held can still come.
+	StopAdmission()
+	// Kick opens a seat and keeps its player out of this round. [Game.SeatChanged] follows on the next tick.
+	Kick(seat int)
+	// End finishes the round and shows the result to all. After the current call, only [Game.View] is called again.
+	End(result Result)
+}
+
+// Place is the station of a round, from the layout file.
+type Place struct {
+	Space, Station string
+	Position       space.Vec
+	// Radius is in metres, and Facing in degrees.
+	Radius, Facing float64
+	// Props are the station's own, or nil.
+	Props json.RawMessage
+}
+
+// Result is how a round ended.
+type Result struct {
+	// Standings rank the players who are seated. Plaza adds any that are not listed, and those who left.
+	Standings []Standing
+	// Data is the game's own, up to 1 KiB. It is public.
+	Data []byte
+}
+
+// Standing is how one player did.
+type Standing struct {
+	Seat int
+	// Rank is 1 for first. 0 is unranked.
+	Rank    int
+	Score   int64
+	Outcome Outcome
+}
+
+// Outcome is whether a player won. The zero value says nothing.
+type Outcome int
+
+// The outcomes that a game can give.
+const (
+	Won Outcome = iota + 1
+	Lost
+	Drew
+)

@@ -1,0 +1,93 @@
+// Package matches joins spaces and games into one world. Server code uses its packages space and minigame; this one
+// is called by module alone.
+package matches
+
+import (
+	"context"
+	"time"
+
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/matches/internal/gamehost"
+	"github.com/nakama-plaza/plaza/matches/internal/scene"
+	"github.com/nakama-plaza/plaza/matches/internal/seats"
+	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
+	"github.com/nakama-plaza/plaza/matches/space"
+)
+
+const sweepInterval = time.Second
+
+type world struct {
+	settings  wiring.Settings
+	directory *seats.Directory
+	spaces    *spacehost.Host
+	games     *gamehost.Host
+	stations  map[string]*layout.Station
+}
+
+// Start registers Plaza's matches, and runs its spaces until ctx ends.
+func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) (wiring.World, error) {
+	graces := seats.Graces{Connect: settings.ConnectGrace, Rejoin: settings.RejoinGrace}
+	frameBytes := delivery.FrameBytes(settings.ByteBudget / spacehost.TickRate)
+	w := &world{settings: settings, directory: seats.NewDirectory(graces), stations: map[string]*layout.Station{}}
+	for _, s := range settings.Layout.Spaces {
+		for _, station := range s.Stations {
+			w.stations[station.Name] = station
+		}
+	}
+	var err error
+	w.games, err = gamehost.New(gamehost.Config{
+		Games: settings.Games, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
+		InputLimit: settings.InputLimit, Graces: graces, AdmissionPeriod: settings.AdmissionPeriod,
+		Show: func(name string, feed *scene.Feed) { w.spaces.Space(name).Show(feed) },
+	}, server.Initializer)
+	if err != nil {
+		return nil, err
+	}
+	w.spaces, err = spacehost.Start(ctx, spacehost.Config{
+		Layout: settings.Layout, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
+		InputLimit: settings.InputLimit, RejoinGrace: settings.RejoinGrace, CheckMove: settings.CheckMove, Hears: settings.Hears,
+	}, server.Initializer)
+	if err != nil {
+		return nil, err
+	}
+	go w.sweep(ctx, server.Log)
+	return w, nil
+}
+
+func (w *world) sweep(ctx context.Context, log guard.Logger) {
+	ticker := time.NewTicker(sweepInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			_ = guard.Run(log, "sweep", func() { // Run logs a panic.
+				w.directory.SweepRooms(clock.Now())
+				w.games.EndStalled(clock.Now())
+				w.games.DropClosedWatchers()
+			})
+		}
+	}
+}
+
+func (w *world) Leave(userID string) bool { return w.directory.Leave(clock.Now(), userID) }
+
+func (w *world) Watch(client delivery.Client, matchID string) error {
+	return w.games.Watch(client, matchID)
+}
+
+func (w *world) Unwatch(client delivery.Client, matchID string) { w.games.Unwatch(client, matchID) }
+
+func (w *world) Owns(matchID string) bool { return w.spaces.Owns(matchID) || w.games.Owns(matchID) }
+
+func (w *world) Space(name string) space.Space {
+	if s := w.spaces.Space(name); s != nil {
+		return s
+	}
+	return nil
+}
