@@ -8,7 +8,7 @@ tool = @go -C tools build -o ../build/tools/$(1) ./cmd/$(1) && exec build/tools/
 
 run: ## Start a local server with bots in it.
 	@echo "Building the runner ..."
-	$(call tool,run) -port $(PORT)
+	$(call tool,run) -port $(PORT) -bots $(BOTS)
 
 build: ## Build build/nakama and build/modules/plaza.so.
 	$(call tool,build)

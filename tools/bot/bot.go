@@ -1,19 +1,110 @@
 package bot
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+// Options are callbacks that see what a bot receives. They run on its reading goroutine, and must not call the Bot.
+type Options struct {
+	// OnFrame is called after each frame of the space has been applied.
+	OnFrame func(*State, *api.Frame)
+	// OnBytes is called with every protobuf message, before it is decoded.
+	OnBytes func([]byte)
+}
 
 // Bot is one connected client.
 type Bot struct {
 	*Account
 	*socket
+	options Options
+
+	mu    sync.Mutex
+	state State
+	// changed is closed at the next change of state. It is nil while nobody waits.
+	changed   chan struct{}
+	lastInput uint64
 }
 
-// Connect opens a socket.
-func (a *Account) Connect(ctx context.Context) (*Bot, error) {
+// Connect opens a socket. The bot closes it if the server breaks the protocol.
+func (a *Account) Connect(ctx context.Context, options Options) (*Bot, error) {
 	s, err := dial(ctx, a)
 	if err != nil {
 		return nil, err
 	}
-	go s.read(func(*envelope) {})
-	return &Bot{Account: a, socket: s}, nil
+	b := &Bot{Account: a, socket: s, options: options, state: State{Watched: map[string]*Scene{}, Removed: map[string]*api.Removed{}}}
+	go s.read(b.receive)
+	return b, nil
+}
+
+func (b *Bot) receive(message *envelope) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.changed != nil {
+		close(b.changed)
+		b.changed = nil
+	}
+	switch {
+	case message.StreamData != nil:
+		return b.receiveStream(message.StreamData)
+	case message.MatchData != nil:
+		return b.receiveMatchData(message.MatchData)
+	case message.Error != nil:
+		b.state.Errors = keep(b.state.Errors, message.Error.Message)
+	}
+	return nil
+}
+
+// Read calls look with the state, which stands still meanwhile. look must not call the Bot.
+func (b *Bot) Read(look func(*State)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	look(&b.state)
+}
+
+// Await waits until a condition on the state holds. The condition must not call the Bot.
+func (b *Bot) Await(ctx context.Context, holds func(*State) bool) error {
+	for {
+		var changed <-chan struct{}
+		b.Read(func(s *State) {
+			if holds(s) {
+				return
+			}
+			if b.changed == nil {
+				b.changed = make(chan struct{})
+			}
+			changed = b.changed
+		})
+		if changed == nil {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return fmt.Errorf("%s waited in vain: %w", b.Username, ctx.Err())
+		case <-b.closed:
+			// The last message may have been the awaited one.
+			err := b.cause
+			b.Read(func(s *State) {
+				if holds(s) {
+					err = nil
+				}
+			})
+			return err
+		}
+	}
+}
+
+// Send sends a message to a match.
+func (b *Bot) Send(matchID string, op int64, message proto.Message) error {
+	data, err := proto.Marshal(message)
+	if err != nil {
+		return err
+	}
+	return b.SendBytes(matchID, op, data)
 }

@@ -87,7 +87,7 @@ func dial(ctx context.Context, account *Account) (*socket, error) {
 }
 
 // read passes every message that is not a reply to receive, until the socket closes.
-func (s *socket) read(receive func(*envelope)) {
+func (s *socket) read(receive func(*envelope) error) {
 	defer close(s.closed)
 	defer s.conn.Close()
 	for {
@@ -103,10 +103,11 @@ func (s *socket) read(receive func(*envelope)) {
 		s.Traffic.MessagesIn.Add(1)
 		s.Traffic.BytesIn.Add(int64(len(text)))
 		s.Traffic.LargestIn.Store(max(s.Traffic.LargestIn.Load(), int64(len(text))))
-		if message.CID == "" {
-			receive(message)
-		} else if reply, waiting := s.replies.Load(message.CID); waiting {
+		if reply, waiting := s.replies.Load(message.CID); waiting {
 			reply.(chan *envelope) <- message
+		} else if err := receive(message); err != nil {
+			s.cause = fmt.Errorf("the server broke the protocol: %w", err)
+			return
 		}
 	}
 }
@@ -181,6 +182,16 @@ func (s *socket) SendBytes(matchID string, op int64, data []byte) error {
 func (s *socket) Close() {
 	s.conn.Close()
 	<-s.closed
+}
+
+// Err returns why the connection closed, or nil while it is open.
+func (s *socket) Err() error {
+	select {
+	case <-s.closed:
+		return s.cause
+	default:
+		return nil
+	}
 }
 
 // Closed is closed when the connection is.

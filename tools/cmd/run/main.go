@@ -6,14 +6,20 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/tools/bot"
+	"github.com/nakama-plaza/plaza/tools/internal/crowd"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
 var (
 	port = flag.Int("port", 7350, "the game port; the server also takes the two below and the one above")
+	bots = flag.Int("bots", 36, "how many bots stroll and play")
 	data = flag.String("data", "", "where to keep the database and logs (default .plaza)")
 )
 
@@ -32,7 +38,11 @@ func main() {
 }
 
 func run(ctx context.Context, checkout stack.Checkout) error {
-	config, err := readConfig(checkout.Path("local.yml"))
+	// Paths in local.yml are relative to the clone, for the bots as for the server.
+	if err := os.Chdir(checkout.Path()); err != nil {
+		return err
+	}
+	config, err := readConfig("local.yml")
 	if err != nil {
 		return err
 	}
@@ -65,15 +75,21 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 	}
 	defer server.Stop()
 
+	stopBots, err := sendBots(ctx, config, server)
+	if err != nil {
+		return err
+	}
+	defer stopBots()
+
 	fmt.Printf(`
-Plaza is running. Ctrl-C stops it.
+Plaza is running, with %d bots. Ctrl-C stops it.
 
   Console   http://%s  (user %s, password %s)
   Clients   %s  (server key %s)
   Log       %s/nakama.log
   Database  %s
 
-`, server.ConsoleAddress, config.Console.Username, config.Console.Password,
+`, *bots, server.ConsoleAddress, config.Console.Username, config.Console.Password,
 		server.Address, config.Socket.ServerKey, serverDir, clusterDir)
 
 	select {
@@ -87,8 +103,32 @@ Plaza is running. Ctrl-C stops it.
 	}
 }
 
+func sendBots(ctx context.Context, config localConfig, server *stack.Nakama) (stop func(), err error) {
+	var layoutPath string
+	for _, setting := range config.Runtime.Env {
+		if name, value, _ := strings.Cut(setting, "="); strings.TrimSpace(name) == "PLAZA_LAYOUT" {
+			layoutPath = strings.Trim(value, ` "'`)
+		}
+	}
+	plan, err := layout.Load(layoutPath, nil)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		crowd.Run(ctx, bot.Server{Address: server.Address, Key: config.Socket.ServerKey}, plan, *bots,
+			func(err error) { fmt.Fprintln(os.Stderr, "Bot", err) })
+	})
+	return func() {
+		cancel()
+		running.Wait()
+	}, nil
+}
+
 func readConfig(path string) (localConfig, error) {
 	var config localConfig
+	config.Console.Username, config.Console.Password, config.Socket.ServerKey = "admin", "password", "defaultkey" // Nakama's own
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return config, err

@@ -1,0 +1,130 @@
+package module
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const settingPrefix = "PLAZA_"
+
+// setters returns, for each setting, what reads its text into the Config.
+func (c *Config) setters() map[string]func(string) error {
+	return map[string]func(string) error{
+		"PLAZA_LAYOUT":           text(&c.Layout),
+		"PLAZA_OFFLINE_GRACE":    grace(&c.OfflineGrace),
+		"PLAZA_CONNECT_GRACE":    period(&c.ConnectGrace),
+		"PLAZA_REJOIN_GRACE":     grace(&c.RejoinGrace),
+		"PLAZA_ADMISSION_PERIOD": periodOrAlways(&c.AdmissionPeriod),
+		"PLAZA_TICKET_TTL":       period(&c.TicketTTL),
+		"PLAZA_NATS_URL":         text(&c.NATSURL),
+		"PLAZA_WORLD":            text(&c.World),
+		"PLAZA_BYTE_BUDGET":      count(&c.ByteBudget),
+		"PLAZA_INPUT_RATE":       count(&c.InputRate),
+		"PLAZA_INPUT_HOOK":       switchOff(&c.NoInputHook),
+	}
+}
+
+// readSettings applies Nakama's runtime.env. A setting with no value counts as absent.
+func (c *Config) readSettings(env map[string]string) error {
+	setters := c.setters()
+	var errs []error
+	for _, key := range slices.Sorted(maps.Keys(env)) {
+		name, value := strings.TrimSpace(key), unquote(strings.TrimSpace(env[key]))
+		switch set := setters[name]; {
+		case !strings.HasPrefix(strings.ToUpper(name), settingPrefix):
+		case set == nil:
+			errs = append(errs, fmt.Errorf("unknown setting %s; the settings are %s", name, strings.Join(slices.Sorted(maps.Keys(setters)), ", ")))
+		case value != "":
+			if err := set(value); err != nil {
+				errs = append(errs, fmt.Errorf("%s is %q, and %w", name, value, err))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// unquote takes off the quotes that a shell would have, and that YAML leaves in the middle of NAME="value".
+func unquote(value string) string {
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && strings.ContainsRune(`"'`, rune(value[0])) {
+		return value[1:last]
+	}
+	return value
+}
+
+func text(field *string) func(string) error {
+	return func(value string) error {
+		*field = value
+		return nil
+	}
+}
+
+func count(field *int) func(string) error {
+	return func(value string) (err error) {
+		if *field, err = strconv.Atoi(value); err != nil || *field <= 0 {
+			return errors.New("must be a whole number above 0")
+		}
+		return nil
+	}
+}
+
+func switchOff(off *bool) func(string) error {
+	return func(value string) error {
+		switch strings.ToLower(value) {
+		case "true", "on", "yes", "1":
+			*off = false
+		case "false", "off", "no", "0":
+			*off = true
+		default:
+			return errors.New("must be true or false")
+		}
+		return nil
+	}
+}
+
+// parseDuration reads "30s" or plain seconds.
+func parseDuration(value string) (time.Duration, bool) {
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil {
+		return time.Duration(seconds * float64(time.Second)), math.Abs(seconds) < math.MaxInt32
+	}
+	duration, err := time.ParseDuration(value)
+	return duration, err == nil
+}
+
+func period(field *time.Duration) func(string) error {
+	return func(value string) error {
+		duration, ok := parseDuration(value)
+		if *field = duration; !ok || duration <= 0 {
+			return errors.New("must be a duration above 0, such as 30s or 30")
+		}
+		return nil
+	}
+}
+
+// grace may be 0. In a Config that is written as a negative value, since zero there means the default.
+func grace(field *time.Duration) func(string) error {
+	return func(value string) error {
+		duration, ok := parseDuration(value)
+		if !ok || duration < 0 {
+			return errors.New("must be a duration of 0 or more, such as 30s or 30")
+		}
+		if *field = duration; duration == 0 {
+			*field = -1
+		}
+		return nil
+	}
+}
+
+func periodOrAlways(field *time.Duration) func(string) error {
+	return func(value string) error {
+		if err := period(field)(value); err != nil && *field != -time.Second {
+			return fmt.Errorf("%w, or -1 for always", err)
+		}
+		return nil
+	}
+}

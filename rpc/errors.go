@@ -1,0 +1,43 @@
+package rpc
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+// gRPC status codes, which Nakama turns into HTTP statuses.
+const (
+	invalidArgument    = 3
+	notFound           = 5
+	permissionDenied   = 7
+	resourceExhausted  = 8
+	failedPrecondition = 9
+	internal           = 13
+	unavailable        = 14
+)
+
+// codes has the tokens whose code is not failedPrecondition.
+var codes = map[api.Token]int{
+	api.BadRequest: invalidArgument, api.NotFound: notFound, api.Forbidden: permissionDenied,
+	api.Full: resourceExhausted, api.RateLimited: resourceExhausted,
+	api.Internal: internal, api.Draining: unavailable, api.Unavailable: unavailable,
+}
+
+var errInternal = api.Internal.Errorf("the server's log has the cause")
+
+// forClient gives an error its code. One that is not meant for clients, such as the database's, is logged instead.
+func forClient(logger runtime.Logger, err error) error {
+	if err == nil {
+		return nil
+	}
+	public, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		logger.Error("plaza: %v", err)
+		public = errInternal
+	}
+	return runtime.NewError(public.Error(), cmp.Or(codes[public.Token], failedPrecondition))
+}

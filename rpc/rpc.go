@@ -1,0 +1,72 @@
+// Package rpc holds Plaza's RPCs. Each decodes, authorises, calls and encodes; the rules are elsewhere. It is called by
+// module alone.
+package rpc
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+)
+
+// callTimeout is short, because a socket reads nothing else while one of its RPCs runs.
+const callTimeout = 5 * time.Second
+
+var callLimit = ratelimit.Limit{PerSecond: 20, Burst: 60}
+
+// caller is who an RPC is for. sessionID is empty unless it came over a socket.
+type caller struct{ userID, sessionID string }
+
+type handler func(ctx context.Context, from caller, payload string) (reply any, err error)
+
+// Register makes the RPCs known to Nakama.
+func Register(server wiring.Server, world wiring.World, sockets wiring.Sockets) error {
+	p := players{world, sockets}
+	calls := ratelimit.NewKeyed(callLimit)
+	var errs []error
+	for id, serve := range map[string]handler{
+		"plaza_enter":   decoding(p.enter),
+		"plaza_play":    decoding(p.play),
+		"plaza_leave":   decoding(p.leave),
+		"plaza_watch":   decoding(p.watch),
+		"plaza_unwatch": decoding(p.unwatch),
+	} {
+		errs = append(errs, server.Initializer.RegisterRpc(id,
+			func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (reply string, err error) {
+				if guard.Run(logger, id, func() { reply, err = call(ctx, calls, serve, payload) }) != nil {
+					err = errInternal
+				}
+				return reply, forClient(logger, err)
+			}))
+	}
+	return errors.Join(errs...)
+}
+
+func call(ctx context.Context, calls *ratelimit.Keyed, serve handler, payload string) (string, error) {
+	var from caller
+	from.userID, _ = ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
+	from.sessionID, _ = ctx.Value(runtime.RUNTIME_CTX_SESSION_ID).(string)
+	if from.userID == "" {
+		return "", api.Forbidden.Errorf("this call is for a player; in the console, fill in a user id")
+	}
+	if calls.Judge(from.userID, clock.Now()) != ratelimit.Allow {
+		return "", api.RateLimited.Errorf("make at most %g calls a second", callLimit.PerSecond)
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	reply, err := serve(ctx, from, payload)
+	if err != nil {
+		return "", err
+	}
+	text, err := json.Marshal(reply)
+	return string(text), err
+}
