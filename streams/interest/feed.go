@@ -46,9 +46,13 @@ func (f *feed) clear() {
 }
 
 func (f *feed) copy(from *feed) {
-	f.slots, f.debt = append(f.slots, from.slots...), from.debt
-	for _, q := range from.queue {
-		f.queue = append(f.queue, queued{event: q.event})
+	f.slots, f.queue, f.debt = append(f.slots, from.slots...), append(f.queue, from.queue...), from.debt
+}
+
+// holdEvents makes a viewer's events wait for release again, since the view that they must follow is now another.
+func (f *feed) holdEvents() {
+	for i := range f.queue {
+		f.queue[i].after = 0
 	}
 }
 

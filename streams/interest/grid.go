@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -239,6 +240,12 @@ func (g *Grid) Tick(now int64) {
 		g.serve(c, now)
 	}
 	g.tick++
+}
+
+// Backlogged reports whether the last tick left a game event waiting, or a change for a cell's stream.
+func (g *Grid) Backlogged() bool {
+	return slices.ContainsFunc(g.channels, func(c *channel) bool { return c.stale }) ||
+		slices.ContainsFunc(g.viewers, func(v *viewer) bool { return v.feed != nil && len(v.feed.queue) > 0 })
 }
 
 func (g *Grid) find(id ID) (*entity, error) {

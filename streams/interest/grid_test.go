@@ -121,6 +121,22 @@ func TestResyncIsServedAtMostOnceASecond(t *testing.T) {
 	}
 }
 
+func TestAResyncLosesNoEventThatWaits(t *testing.T) {
+	n := newNetwork(t, Config{})
+	viewer, stage := n.join(1, 1), n.add(2, 2)
+	n.tick()
+	for i := range uint32(30) {
+		check(n.grid.Emit(gameEvent(stage, i+1, MaxEvent)))
+	}
+	for more := true; more; more = n.grid.Backlogged() {
+		n.grid.Resync(viewer.id)
+		n.tick()
+	}
+	if len(viewer.events) != 30 {
+		t.Fatalf("%d events arrived", len(viewer.events))
+	}
+}
+
 func TestTheLastEventOfARemovedEntityArrivesBeforeItsDespawn(t *testing.T) {
 	n := newNetwork(t, Config{})
 	viewer, stage := n.join(1, 1), n.add(2, 2)

@@ -51,6 +51,7 @@ func (g *Grid) Unwatch(id ViewerID) {
 }
 
 // Resync sends a viewer its whole view again: in the next tick, or a second after its last resync if that is later.
+// Game events that it has yet to be sent follow.
 func (g *Grid) Resync(id ViewerID) {
 	if v := g.viewerByID[id]; v != nil {
 		v.wantsResync = true
@@ -71,11 +72,14 @@ func (g *Grid) LastFrame(id ViewerID) (cell, number uint32) {
 
 // follow keeps a viewer in the channel of its entity's cell.
 func (g *Grid) follow(v *viewer, now int64) {
-	resync := v.wantsResync && now >= v.nextResyncAt
-	// A viewer that changes cell without end in a crowd could fall ever further behind. It starts afresh instead.
-	if resync || v.feed != nil && len(v.feed.queue) > 2*maxWaitingEvents {
+	// A viewer that resyncs or changes cell without end in a crowd could fall ever further behind. It starts afresh.
+	if v.feed != nil && len(v.feed.queue) > 2*maxWaitingEvents {
+		v.feed.queue, v.wantsResync, v.nextResyncAt = emptied(v.feed.queue), true, now
+	}
+	if v.wantsResync && now >= v.nextResyncAt {
 		g.detach(v)
-		v.feed.clear()
+		v.feed.slots = emptied(v.feed.slots)
+		v.feed.holdEvents()
 		v.holds, v.wantsResync, v.nextResyncAt = label{}, false, now+resyncInterval
 	}
 	key := v.follows.home
@@ -88,9 +92,7 @@ func (g *Grid) follow(v *viewer, now int64) {
 	v.channel = next
 	next.catchingUp = append(next.catchingUp, v)
 	v.feed.queue = slices.DeleteFunc(v.feed.queue, func(q queued) bool { return !key.sees(q.source.shownAt()) })
-	for i := range v.feed.queue {
-		v.feed.queue[i].after = 0 // The new channel may not have sent what the old one has.
-	}
+	v.feed.holdEvents()
 }
 
 // detach takes a viewer off its cell's stream, with a feed of its own that starts from what the stream has sent.

@@ -146,13 +146,14 @@ func (g *game) Tick(now time.Duration) bool {
 	}
 	g.publish(changed, events)
 	g.audience.tick(now, watching)
-	g.sendUpdates()
+	caughtUp := g.sendUpdates() && !g.audience.grid.Backlogged()
 	if label := g.label; changed != nil {
 		if g.label = g.describe(); g.label != label {
 			g.match.SetLabel(g.label)
 		}
 	}
-	if cause := g.round.Over(); cause != nil {
+	// The result stays until all has been sent, so that the end of the match cuts off no event.
+	if cause := g.round.Over(); cause != nil && caughtUp {
 		g.Close(cause)
 		return false
 	}
@@ -168,16 +169,21 @@ func (g *game) publish(changed *scene.Scene, events []*api.Payload) {
 	}
 }
 
-func (g *game) sendUpdates() {
+// sendUpdates returns false if a player may have more waiting.
+func (g *game) sendUpdates() (all bool) {
+	all = true
 	for seat, client := range g.players {
-		for range maxUpdatesPerTick {
+		sent := 0
+		for ; sent < maxUpdatesPerTick; sent++ {
 			update := g.round.TakeUpdate(seat)
 			if update == nil {
 				break
 			}
 			g.host.config.Post.Tell(g.match.ID, client, api.OpGameUpdate, update)
 		}
+		all = all && sent < maxUpdatesPerTick
 	}
+	return all
 }
 
 // Close frees the seats before it tells the players, so that they can sit down again at once.
