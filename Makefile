@@ -1,5 +1,6 @@
 PORT ?= 7350
 BOTS ?= 36
+DATA ?=
 
 .PHONY: run build test bench lint generate clean
 
@@ -8,14 +9,14 @@ tool = @go -C tools build -o ../build/tools/$(1) ./cmd/$(1) && exec build/tools/
 
 run: ## Start a local server with bots in it.
 	@echo "Building the runner ..."
-	$(call tool,run) -port $(PORT) -bots $(BOTS)
+	$(call tool,run) -port $(PORT) -bots $(BOTS) -data "$(DATA)"
 
 build: ## Build build/nakama and build/modules/plaza.so.
 	$(call tool,build)
 
 test: build ## Run every test, those against the real server included.
 	go test -race ./...
-	go -C tools test -count=1 -p 1 ./...
+	go -C tools test -count=1 -parallel 8 ./...
 
 bench: ## Measure 1,000 walking bots on the real server.
 	$(call tool,bench) $(BENCH_FLAGS)

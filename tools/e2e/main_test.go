@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
@@ -12,25 +13,50 @@ import (
 var (
 	checkout stack.Checkout
 	database *stack.Postgres
+	// stock runs plaza.so with no settings. studio runs the plugin in ./studio with testdata/layout.json.
+	stock, studio *stack.Nakama
 )
 
 func TestMain(m *testing.M) {
-	stop, err := setUp(context.Background())
-	if err != nil {
+	if err := run(context.Background(), m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	defer stop()
-	m.Run()
 }
 
-func setUp(ctx context.Context) (stop func(), err error) {
+func studioOptions(dir string, settings ...string) stack.Options {
+	return stack.Options{
+		Dir: dir, Modules: checkout.Path("build", "e2e-modules"),
+		Settings: append(settings, "PLAZA_LAYOUT=tools/e2e/testdata/layout.json", "PLAZA_CONNECT_GRACE=4", "PLAZA_REJOIN_GRACE=4s"),
+	}
+}
+
+func run(ctx context.Context, m *testing.M) (err error) {
 	if checkout, err = stack.FindCheckout(); err != nil {
-		return nil, err
+		return err
 	}
 	if err := checkout.Build(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	database, stop, err = stack.StartScratchPostgres(ctx)
-	return stop, err
+	if err := stack.BuildPlugin(ctx, "studio", checkout.Path("build", "e2e-modules", "studio.so")); err != nil {
+		return err
+	}
+	var stopDatabase func()
+	if database, stopDatabase, err = stack.StartScratchPostgres(ctx); err != nil {
+		return err
+	}
+	defer stopDatabase()
+	logs := checkout.Path("build", "e2e-logs")
+	if stock, err = checkout.StartNakama(ctx, database, stack.Options{Dir: filepath.Join(logs, "stock")}); err != nil {
+		return err
+	}
+	defer stock.Stop()
+	if studio, err = checkout.StartNakama(ctx, database, studioOptions(filepath.Join(logs, "studio"))); err != nil {
+		return err
+	}
+	defer studio.Stop()
+	if m.Run() != 0 {
+		fmt.Fprintln(os.Stderr, "The shared servers' logs are in", logs)
+	}
+	return nil
 }

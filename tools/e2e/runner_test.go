@@ -1,0 +1,98 @@
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/shirou/gopsutil/v4/process"
+	"github.com/stretchr/testify/require"
+
+	"github.com/nakama-plaza/plaza/tools/internal/stack"
+)
+
+func descendants(parent *process.Process) (all []*process.Process) {
+	children, _ := parent.Children() // It fails for a process with none.
+	for _, child := range children {
+		all = append(append(all, child), descendants(child)...)
+	}
+	return all
+}
+
+// TestMakeRun is not parallel, because the runner builds what the other tests start.
+func TestMakeRun(t *testing.T) {
+	port, err := stack.FreePort()
+	require.NoError(t, err)
+	// Not t.TempDir, which is closed to the user that PostgreSQL runs as.
+	data, err := os.MkdirTemp("", "plaza-run-")
+	require.NoError(t, err)
+	defer os.RemoveAll(data)
+	require.NoError(t, os.Chmod(data, 0o755))
+	server := &stack.Nakama{Address: fmt.Sprint("127.0.0.1:", port)}
+	makeRun := func() *exec.Cmd {
+		cmd := exec.Command("make", "-C", checkout.Path(), "run", "PORT="+strconv.Itoa(port), "DATA="+data)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		return cmd
+	}
+
+	// session runs it, calls during, presses Ctrl-C, and checks that all it started has gone.
+	session := func(during func()) {
+		output := filepath.Join(t.TempDir(), "output")
+		file, err := os.Create(output)
+		require.NoError(t, err)
+		defer file.Close()
+		cmd := makeRun()
+		cmd.Stdout, cmd.Stderr = file, file
+		require.NoError(t, cmd.Start())
+		var started []*process.Process
+		defer func() {
+			require.NoError(t, syscall.Kill(-cmd.Process.Pid, syscall.SIGINT))
+			_ = cmd.Wait() // make ends by the signal.
+			for _, p := range started {
+				running, _ := p.IsRunning()
+				require.False(t, running, "process %d is left behind", p.Pid)
+			}
+			require.NoError(t, stack.CheckPorts(port))
+			require.NotContains(t, readFile(t, output), "Bot ")
+		}()
+		banner := fmt.Sprintf("http://127.0.0.1:%d  (user admin, password password)", port+1)
+		eventually(t, "the banner", func() bool { return strings.Contains(readFile(t, output), banner) })
+		started = descendants(&process.Process{Pid: int32(cmd.Process.Pid)})
+		listening := 0
+		for _, p := range started {
+			connections, _ := p.Connections() // A short-lived child may be gone.
+			for _, c := range connections {
+				if c.Status == "LISTEN" {
+					listening++
+					require.Equal(t, "127.0.0.1", c.Laddr.IP)
+				}
+			}
+		}
+		require.Equal(t, 5, listening, "Nakama's four ports, and PostgreSQL's")
+		during()
+	}
+
+	var userID string
+	session(func() {
+		ada := enter(t, server, "ada", "")
+		userID = login(t, server, "regular").UserID
+		ada.await("bots", func(s *state) bool { return len(s.Near.Entities) > 12 })
+		eventually(t, "bots at play", func() bool {
+			return strings.Contains(fmt.Sprint(ada.matches()), `"phase":"playing"`)
+		})
+	})
+	session(func() { require.Equal(t, userID, login(t, server, "regular").UserID, "the data is kept") })
+
+	squatter, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port+1))
+	require.NoError(t, err)
+	defer squatter.Close()
+	output, err := makeRun().CombinedOutput()
+	require.Error(t, err)
+	require.Contains(t, string(output), fmt.Sprintf("port %d, which Nakama needs for the console, is taken", port+1))
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
+)
+
+// unblock frees a puppet that was told to block.
+var unblock = make(chan struct{})
+
+// puppet is a game that does what its inputs say. Its public view is the count of its public events.
+type puppet struct {
+	round  minigame.Round
+	events uint32
+}
+
+func puppetGame(name string, shy bool) minigame.Definition {
+	return minigame.Definition{
+		Name: name, Teams: []minigame.Team{{Size: 4, Min: 1}}, ShowResult: 300 * time.Millisecond, NoRemoteWatch: shy,
+		New: func(round minigame.Round) minigame.Game { return &puppet{round: round} },
+	}
+}
+
+func (*puppet) SeatChanged(minigame.Player, minigame.Change) {}
+func (*puppet) Start()                                       {}
+func (*puppet) Timer(int)                                    {}
+func (*puppet) Tick()                                        {}
+
+func (p *puppet) Input(player minigame.Player, input minigame.Message) error {
+	switch string(input.Data) {
+	case "panic":
+		panic("the puppet's strings broke")
+	case "block":
+		<-unblock
+	case "end":
+		p.round.End(minigame.Result{})
+	case "kick":
+		p.round.Kick(int(input.Type))
+	case "roam":
+		far := space.Motion{Position: p.round.Place().Position.Add(space.Vec{X: 500})}
+		p.round.MoveAvatar(player.Seat, far)
+		p.round.Spawn("flag", space.Entity{Kind: "flag", Motion: far})
+	case "emit":
+		for range input.Type {
+			p.events++
+			p.round.Emit(minigame.ToSpectators(), minigame.Message{Type: p.events, Data: make([]byte, 500)})
+		}
+	}
+	return nil
+}
+
+func (p *puppet) View(minigame.Audience) minigame.Message {
+	return minigame.Message{Data: fmt.Append(nil, p.events)}
+}
