@@ -10,10 +10,11 @@ const Protocol = "1.0"
 // MaxMessageBytes is the size on a JSON socket that no message from Plaza exceeds.
 const MaxMessageBytes = 16 << 10
 
-// Stream modes. The data on both is the base64 of a [Frame].
+// Stream modes. The data on all but the first is the base64 of a [Frame].
 const (
-	StreamCell uint8 = 111 // What is near the player's avatar.
-	StreamGame uint8 = 112 // One watched game. The stream's subject and label are the two halves of its match id.
+	StreamPresence uint8 = 110 // JSON for one user: friends and private messages.
+	StreamCell     uint8 = 111 // What is near the player's avatar.
+	StreamGame     uint8 = 112 // One watched game. The stream's subject and label are the two halves of its match id.
 )
 
 // Entity kinds that are Plaza's own.

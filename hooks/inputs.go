@@ -29,7 +29,7 @@ func InputLimiter(server wiring.Server, world wiring.World, limit ratelimit.Limi
 		case ratelimit.Allow:
 			return nil
 		case ratelimit.Flood:
-			server.Log.Warn("plaza: disconnected user %v for flooding", ctx.Value(runtime.RUNTIME_CTX_USER_ID))
+			server.Log.Warn("plaza: disconnected user %v for flooding", userOf(ctx))
 			// Closing waits for the socket's read loop, which is what runs this hook.
 			go func() {
 				_ = guard.Run(server.Log, "disconnect", func() { // Run logs a panic.

@@ -25,19 +25,33 @@ const (
 
 func (w *world) Enter(ctx context.Context, userID, name string) (wiring.Entry, error) {
 	name = cmp.Or(name, w.settings.Layout.Spaces[0].Name)
-	s := w.spaces.Space(name)
-	if s == nil {
+	if w.spaces.Space(name) == nil {
 		return wiring.Entry{}, api.NotFound.Errorf("there is no space %.64q", name)
 	}
+	return w.enter(ctx, userID, name, nil)
+}
+
+func (w *world) EnterBeside(ctx context.Context, userID, friendID string) (wiring.Entry, error) {
+	friend, err := w.spaces.Locate(ctx, friendID)
+	if err != nil {
+		return wiring.Entry{}, err
+	}
+	if friend == nil {
+		return wiring.Entry{}, api.NotFound.Errorf("that friend is in no space")
+	}
+	return w.enter(ctx, userID, friend.Space, &friend.Standing.Position)
+}
+
+func (w *world) enter(ctx context.Context, userID, name string, beside *interest.Vec) (wiring.Entry, error) {
 	at, outfit, err := w.lookUp(ctx, userID)
 	if err != nil {
 		return wiring.Entry{}, err
 	}
-	arrival := seats.Arrival{Outfit: outfit}
+	arrival := seats.Arrival{Outfit: outfit, Beside: beside}
 	if at != nil && at.Portal != nil && at.Portal.To == name {
 		arrival.Spawn = at.Portal.Spawn
 	}
-	matchID, err := w.spaces.Enter(ctx, userID, s, arrival)
+	matchID, err := w.spaces.Enter(ctx, userID, w.spaces.Space(name), arrival)
 	return wiring.Entry{MatchID: matchID, Space: name, LayoutHash: w.settings.Layout.Hash}, err
 }
 

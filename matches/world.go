@@ -50,29 +50,25 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	w.spaces, err = spacehost.Start(ctx, spacehost.Config{
 		Layout: settings.Layout, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
 		InputLimit: settings.InputLimit, RejoinGrace: settings.RejoinGrace, CheckMove: settings.CheckMove, Hears: settings.Hears,
+		Filter: settings.Filter,
 	}, server.Initializer)
 	if err != nil {
 		return nil, err
 	}
-	go w.sweep(ctx, server.Log)
+	go guard.Every(ctx, server.Log, "sweep", sweepInterval, nil, w.sweep)
 	return w, nil
 }
 
-func (w *world) sweep(ctx context.Context, log guard.Logger) {
-	ticker := time.NewTicker(sweepInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			_ = guard.Run(log, "sweep", func() { // Run logs a panic.
-				w.directory.SweepRooms(clock.Now())
-				w.games.EndStalled(clock.Now())
-				w.games.DropClosedWatchers()
-			})
-		}
-	}
+func (w *world) sweep() {
+	w.directory.SweepRooms(clock.Now())
+	w.games.EndStalled(clock.Now())
+	w.games.DropClosedWatchers()
+}
+
+func (w *world) PlaceOf(userID string) (place wiring.Place) {
+	place.Space, _ = w.directory.SpaceOf(userID)
+	place.Game, place.Joinable = w.directory.GameOf(clock.Now(), userID)
+	return place
 }
 
 func (w *world) Leave(userID string) bool { return w.directory.Leave(clock.Now(), userID) }

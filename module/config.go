@@ -5,8 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/games/tag"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -36,14 +40,22 @@ type Config struct {
 	// InputRate is how many messages a second one socket may send to Plaza's matches, from 10 to 80. Half as many again
 	// may come at once. Zero means 40. PLAZA_INPUT_RATE.
 	InputRate int
-	// NoInputHook leaves Nakama's one before-hook on MatchDataSend to the studio, which can call [Plaza.LimitInput] from
-	// its own. PLAZA_INPUT_HOOK=false.
-	NoInputHook bool
+	// SkipHooks names the Nakama calls whose one hook slot Plaza leaves to the studio. The studio's own hook should then
+	// call [Plaza.LimitInput] before MatchDataSend, and [Plaza.RefreshFriends] after AddFriends, DeleteFriends,
+	// BlockFriends, ImportFacebookFriends, ImportSteamFriends, LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
+	SkipHooks []string
 
-	// OfflineGrace (PLAZA_OFFLINE_GRACE; zero means 5s, negative none), TicketTTL (PLAZA_TICKET_TTL; zero means 120s)
-	// and World (PLAZA_WORLD) are checked, and have no effect in this version.
-	OfflineGrace, TicketTTL time.Duration
-	World                   string
+	// OfflineGrace is how long a player with no socket still counts as online. Zero means 5s, and a negative value not
+	// at all. PLAZA_OFFLINE_GRACE.
+	OfflineGrace time.Duration
+	// FriendRefresh is how often each online player's friends are read again, for changes that no hook sees. Zero means
+	// 60s. PLAZA_FRIEND_REFRESH.
+	FriendRefresh time.Duration
+	// World is the name that friends see for this server. Empty means the node's name. PLAZA_WORLD.
+	World string
+
+	// TicketTTL is checked, and has no effect in this version. Zero means 120s. PLAZA_TICKET_TTL.
+	TicketTTL time.Duration
 	// NATSURL must be empty: this version runs one world. PLAZA_NATS_URL.
 	NATSURL string
 
@@ -53,9 +65,13 @@ type Config struct {
 	LoadLook func(ctx context.Context, userID string) ([]byte, error)
 	// CheckMove replaces the layout's blocked areas. If it panics, the move is blocked. Nil means the layout's.
 	CheckMove space.MoveCheck
-	// Hears reports whether one player hears another's nearby speech. It runs on the space's goroutine for each line and
-	// listener, and must not block. If it panics, the line is not heard. Nil means that all do.
+	// Hears narrows who hears nearby speech, beyond blocks. It runs on the space's goroutine for each line and listener,
+	// and must not block. If it panics, the line is not heard. Nil means all who have not blocked the speaker.
 	Hears func(listenerID, speakerID string) bool
+	// FilterText sees all that players write: speech, private messages and status texts. It returns what to show, or ""
+	// to refuse the text; an *api.Error refuses it with that error. It runs on a goroutine of its own, and may block for
+	// two seconds. If it fails, panics or takes longer, the text is refused. Nil lets all text pass.
+	FilterText func(ctx context.Context, text api.Text) (string, error)
 }
 
 // maxDuration keeps deadlines far from overflow.
@@ -70,6 +86,7 @@ func (c *Config) complete() error {
 	c.RejoinGrace = max(0, cmp.Or(c.RejoinGrace, time.Minute))
 	c.OfflineGrace = max(0, cmp.Or(c.OfflineGrace, 5*time.Second))
 	c.AdmissionPeriod = cmp.Or(c.AdmissionPeriod, 2*time.Minute)
+	c.FriendRefresh = cmp.Or(c.FriendRefresh, time.Minute)
 	c.TicketTTL = cmp.Or(c.TicketTTL, 2*time.Minute)
 	c.ByteBudget = cmp.Or(c.ByteBudget, 32_000)
 	c.InputRate = cmp.Or(c.InputRate, 40)
@@ -78,7 +95,9 @@ func (c *Config) complete() error {
 	if c.NATSURL != "" {
 		relay = errors.New("PLAZA_NATS_URL is set, and this version of Plaza runs one world only")
 	}
-	return errors.Join(relay,
+	return errors.Join(relay, c.checkHooks(),
+		within("the length of PLAZA_WORLD", len(c.World), 0, 64),
+		within("PLAZA_FRIEND_REFRESH", c.FriendRefresh, time.Second, maxDuration),
 		within("PLAZA_CONNECT_GRACE", c.ConnectGrace, time.Millisecond, maxDuration),
 		within("PLAZA_REJOIN_GRACE", c.RejoinGrace, 0, maxDuration),
 		within("PLAZA_OFFLINE_GRACE", c.OfflineGrace, 0, maxDuration),
@@ -86,6 +105,19 @@ func (c *Config) complete() error {
 		within("PLAZA_TICKET_TTL", c.TicketTTL, time.Millisecond, maxDuration),
 		within("PLAZA_BYTE_BUDGET", c.ByteBudget, 8000, 128_000),
 		within("PLAZA_INPUT_RATE", c.InputRate, 10, 80))
+}
+
+// checkHooks also puts each name in Nakama's own spelling.
+func (c *Config) checkHooks() error {
+	c.SkipHooks = slices.Clone(c.SkipHooks)
+	for i, name := range c.SkipHooks {
+		at := slices.IndexFunc(wiring.Hooks, func(hook string) bool { return strings.EqualFold(hook, name) })
+		if at < 0 {
+			return fmt.Errorf("PLAZA_SKIP_HOOKS names %q; the hooks are %s", name, strings.Join(wiring.Hooks, ", "))
+		}
+		c.SkipHooks[i] = wiring.Hooks[at]
+	}
+	return nil
 }
 
 func within[T int | time.Duration](name string, value, least, most T) error {

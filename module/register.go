@@ -1,16 +1,19 @@
 package module
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/hooks"
+	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/layout"
@@ -24,6 +27,7 @@ import (
 // Plaza is how server code reaches a running Plaza. Its methods may be called from any goroutine.
 type Plaza struct {
 	world      wiring.World
+	friends    wiring.Friends
 	limitInput func(context.Context, *rtapi.Envelope) error
 }
 
@@ -35,16 +39,23 @@ func (p *Plaza) Space(name string) (space.Space, error) {
 	return nil, fmt.Errorf("plaza: the layout has no space %q", name)
 }
 
-// LimitInput is the body of Plaza's before-hook on MatchDataSend, for a studio that sets [Config.NoInputHook] to have
-// a hook of its own there. Return its error from that hook.
+// LimitInput is the body of Plaza's before-hook on MatchDataSend, for a studio that names it in [Config.SkipHooks] to
+// have its own there. Return its error from that hook.
 func (p *Plaza) LimitInput(ctx context.Context, envelope *rtapi.Envelope) error {
 	return p.limitInput(ctx, envelope)
 }
 
+// RefreshFriends reads some users' friends and blocks again. Call it after server code has changed them, and from a
+// hook that takes the place of Plaza's. One user of each changed pair is enough; for a block, name the blocker. It
+// waits for the database, two seconds at most. After an error the change still takes effect, later.
+func (p *Plaza) RefreshFriends(ctx context.Context, userIDs ...string) error {
+	return p.friends.Refresh(ctx, userIDs...)
+}
+
 // Register adds Plaza to the server. Call it once, with the arguments of InitModule, and return its error from there:
 // Nakama then logs the cause and exits with a failure.
-func Register(ctx context.Context, logger runtime.Logger, _ *sql.DB, nk runtime.NakamaModule, initializer runtime.Initializer, config Config) (plaza *Plaza, err error) {
-	server := wiring.Server{Post: delivery.Post{Nakama: nk, Log: logger}, Initializer: initializer}
+func Register(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runtime.NakamaModule, initializer runtime.Initializer, config Config) (plaza *Plaza, err error) {
+	server := wiring.Server{Post: delivery.Post{Nakama: nk, Log: logger}, DB: db, Initializer: initializer}
 	// A panic in InitModule would end the server with status 0 and no message.
 	panicked := guard.Run(logger, "Register", func() { plaza, err = register(ctx, server, config) })
 	if err := errors.Join(panicked, err); err != nil {
@@ -69,23 +80,26 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err != nil {
 		return nil, fmt.Errorf("PLAZA_LAYOUT: %w", err)
 	}
+	node, _ := ctx.Value(runtime.RUNTIME_CTX_NODE).(string)
 	settings := wiring.Settings{
+		OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh, World: cmp.Or(config.World, node),
+		SkipHooks: config.SkipHooks, Filter: chat.NewFilter(config.FilterText, server.Log),
 		Layout: plan, Games: config.Games, ByteBudget: config.ByteBudget,
 		ConnectGrace: config.ConnectGrace, RejoinGrace: config.RejoinGrace, AdmissionPeriod: config.AdmissionPeriod,
 		InputLimit: ratelimit.Limit{PerSecond: float64(config.InputRate), Burst: 1.5 * float64(config.InputRate)},
 	}
-	guardCallbacks(server.Log, config, &settings)
+	friends := hooks.NewFriends(server, settings)
+	guardCallbacks(server.Log, config, friends, &settings)
 
 	world, err := matches.Start(ctx, server, settings)
 	if err != nil {
 		return nil, err
 	}
-	sockets, err := hooks.TrackSockets(server)
-	if err := errors.Join(err, rpc.Register(server, world, sockets)); err != nil {
+	if err := errors.Join(friends.Start(ctx, world), rpc.Register(server, world, friends)); err != nil {
 		return nil, err
 	}
-	plaza := &Plaza{world: world, limitInput: hooks.InputLimiter(server, world, settings.InputLimit)}
-	if !config.NoInputHook {
+	plaza := &Plaza{world: world, friends: friends, limitInput: hooks.InputLimiter(server, world, settings.InputLimit)}
+	if !slices.Contains(config.SkipHooks, "MatchDataSend") {
 		if err := hooks.RegisterInputLimiter(server, plaza.limitInput); err != nil {
 			return nil, err
 		}
@@ -95,7 +109,7 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 }
 
 // guardCallbacks copies the studio's callbacks, so that a panic in one is logged by name and costs only that call.
-func guardCallbacks(log guard.Logger, config Config, settings *wiring.Settings) {
+func guardCallbacks(log guard.Logger, config Config, friends wiring.Friends, settings *wiring.Settings) {
 	if config.LoadLook != nil {
 		settings.LoadLook = func(ctx context.Context, userID string) (look []byte, err error) {
 			panicked := guard.Run(log, "Config.LoadLook", func() { look, err = config.LoadLook(ctx, userID) })
@@ -109,9 +123,9 @@ func guardCallbacks(log guard.Logger, config Config, settings *wiring.Settings) 
 			return reached
 		}
 	}
-	if config.Hears != nil {
+	if settings.Hears = friends.Hears; config.Hears != nil {
 		settings.Hears = func(listenerID, speakerID string) (hears bool) {
-			_ = guard.Run(log, "Config.Hears", func() { hears = config.Hears(listenerID, speakerID) })
+			_ = guard.Run(log, "Config.Hears", func() { hears = friends.Hears(listenerID, speakerID) && config.Hears(listenerID, speakerID) })
 			return hears
 		}
 	}

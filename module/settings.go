@@ -26,7 +26,8 @@ func (c *Config) setters() map[string]func(string) error {
 		"PLAZA_WORLD":            text(&c.World),
 		"PLAZA_BYTE_BUDGET":      count(&c.ByteBudget),
 		"PLAZA_INPUT_RATE":       count(&c.InputRate),
-		"PLAZA_INPUT_HOOK":       switchOff(&c.NoInputHook),
+		"PLAZA_SKIP_HOOKS":       list(&c.SkipHooks),
+		"PLAZA_FRIEND_REFRESH":   period(&c.FriendRefresh),
 	}
 }
 
@@ -73,16 +74,10 @@ func count(field *int) func(string) error {
 	}
 }
 
-func switchOff(off *bool) func(string) error {
+// list takes names with commas or spaces between them.
+func list(field *[]string) func(string) error {
 	return func(value string) error {
-		switch strings.ToLower(value) {
-		case "true", "on", "yes", "1":
-			*off = false
-		case "false", "off", "no", "0":
-			*off = true
-		default:
-			return errors.New("must be true or false")
-		}
+		*field = strings.Fields(strings.ReplaceAll(value, ",", " "))
 		return nil
 	}
 }

@@ -29,13 +29,13 @@ func TestSettingsAsPeopleTypeThemOverrideTheConfig(t *testing.T) {
 	c := Config{ConnectGrace: time.Hour, TicketTTL: time.Hour, InputRate: 20}
 	err := c.readSettings(map[string]string{
 		"PLAZA_CONNECT_GRACE": "1.5", "PLAZA_OFFLINE_GRACE ": " 1m30s\r", "PLAZA_REJOIN_GRACE": "0", "PLAZA_ADMISSION_PERIOD": "-1",
-		"PLAZA_LAYOUT": `"my town.json"`, "PLAZA_INPUT_HOOK": "Off", "PLAZA_TICKET_TTL": "", "STUDIO_KEY": "theirs",
+		"PLAZA_LAYOUT": `"my town.json"`, "PLAZA_SKIP_HOOKS": "addfriends, LinkSteam", "PLAZA_TICKET_TTL": "", "STUDIO_KEY": "theirs",
 	})
 	if err != nil || c.complete() != nil {
 		t.Fatal(err)
 	}
 	if c.ConnectGrace != 1500*time.Millisecond || c.OfflineGrace != 90*time.Second || c.RejoinGrace != 0 || c.AdmissionPeriod >= 0 ||
-		c.Layout != "my town.json" || !c.NoInputHook || c.TicketTTL != time.Hour || c.InputRate != 20 {
+		c.Layout != "my town.json" || strings.Join(c.SkipHooks, " ") != "AddFriends LinkSteam" || c.TicketTTL != time.Hour || c.InputRate != 20 {
 		t.Fatalf("got %+v", c)
 	}
 }
@@ -44,7 +44,7 @@ func TestABadSettingIsNamed(t *testing.T) {
 	for _, setting := range []string{
 		"PLAZA_REJOIN_GRAZE=1", "plaza_layout=a", "PLAZA_REJOIN_GRACE=soon", "PLAZA_REJOIN_GRACE=-1", "PLAZA_REJOIN_GRACE=NaN",
 		"PLAZA_REJOIN_GRACE=1e30", "PLAZA_REJOIN_GRACE=99999h", "PLAZA_CONNECT_GRACE=0", "PLAZA_ADMISSION_PERIOD=-2",
-		"PLAZA_BYTE_BUDGET=32k", "PLAZA_BYTE_BUDGET=100", "PLAZA_INPUT_HOOK=maybe", "PLAZA_NATS_URL=nats://user:secret@relay",
+		"PLAZA_BYTE_BUDGET=32k", "PLAZA_BYTE_BUDGET=100", "PLAZA_SKIP_HOOKS=AddFriend", "PLAZA_NATS_URL=nats://user:secret@relay",
 	} {
 		name, value, _ := strings.Cut(setting, "=")
 		err := configure(map[string]string{name: value})

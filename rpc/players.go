@@ -5,13 +5,15 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 // players serves the RPCs of players.
 type players struct {
 	world   wiring.World
-	sockets wiring.Sockets
+	friends wiring.Friends
+	calls   *ratelimit.Keyed
 }
 
 type empty struct{}
@@ -32,11 +34,25 @@ func (p players) enter(ctx context.Context, from caller, request enterRequest) (
 	switch {
 	case request.Instance != "":
 		return nil, unsupported("instance")
-	case request.FriendID != "":
-		return nil, unsupported("friend_id")
+	case request.FriendID == "":
+		entry, err := p.world.Enter(ctx, from.userID, request.Space)
+		return enterReply(entry), err
 	}
-	entry, err := p.world.Enter(ctx, from.userID, request.Space)
+	friendID, err := p.reachable(ctx, from, request.FriendID)
+	if err != nil {
+		return nil, err
+	}
+	entry, err := p.world.EnterBeside(ctx, from.userID, friendID)
 	return enterReply(entry), err
+}
+
+// reachable checks a friend_id.
+func (p players) reachable(ctx context.Context, from caller, given string) (string, error) {
+	friendID, err := userID("friend_id", given)
+	if err != nil {
+		return "", err
+	}
+	return friendID, p.friends.Reach(ctx, from.userID, friendID)
 }
 
 type playRequest struct {
@@ -98,7 +114,7 @@ func (p players) watcher(from caller, request watchRequest) (delivery.Client, er
 	if request.MatchID == "" {
 		return delivery.Client{}, api.BadRequest.Errorf("match_id is missing")
 	}
-	return p.sockets.Find(from.userID, from.sessionID)
+	return p.friends.Socket(from.userID, from.sessionID)
 }
 
 // unsupported refuses a key that has a meaning in the protocol. To ignore it would put the caller in the wrong place.

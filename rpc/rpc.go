@@ -5,7 +5,6 @@ package rpc
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/wiring"
@@ -29,9 +29,8 @@ type caller struct{ userID, sessionID string }
 type handler func(ctx context.Context, from caller, payload string) (reply any, err error)
 
 // Register makes the RPCs known to Nakama.
-func Register(server wiring.Server, world wiring.World, sockets wiring.Sockets) error {
-	p := players{world, sockets}
-	calls := ratelimit.NewKeyed(callLimit)
+func Register(server wiring.Server, world wiring.World, friends wiring.Friends) error {
+	p := players{world, friends, ratelimit.NewKeyed(callLimit)}
 	var errs []error
 	for id, serve := range map[string]handler{
 		"plaza_enter":   decoding(p.enter),
@@ -39,10 +38,13 @@ func Register(server wiring.Server, world wiring.World, sockets wiring.Sockets) 
 		"plaza_leave":   decoding(p.leave),
 		"plaza_watch":   decoding(p.watch),
 		"plaza_unwatch": decoding(p.unwatch),
+		"plaza_friends": decoding(p.listFriends),
+		"plaza_status":  decoding(p.status),
+		"plaza_message": decoding(p.message),
 	} {
 		errs = append(errs, server.Initializer.RegisterRpc(id,
 			func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (reply string, err error) {
-				if guard.Run(logger, id, func() { reply, err = call(ctx, calls, serve, payload) }) != nil {
+				if guard.Run(logger, id, func() { reply, err = p.call(ctx, serve, payload) }) != nil {
 					err = errInternal
 				}
 				return reply, forClient(logger, err)
@@ -51,22 +53,23 @@ func Register(server wiring.Server, world wiring.World, sockets wiring.Sockets) 
 	return errors.Join(errs...)
 }
 
-func call(ctx context.Context, calls *ratelimit.Keyed, serve handler, payload string) (string, error) {
+func (p players) call(ctx context.Context, serve handler, payload string) (string, error) {
 	var from caller
 	from.userID, _ = ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
 	from.sessionID, _ = ctx.Value(runtime.RUNTIME_CTX_SESSION_ID).(string)
 	if from.userID == "" {
 		return "", api.Forbidden.Errorf("this call is for a player; in the console, fill in a user id")
 	}
-	if calls.Judge(from.userID, clock.Now()) != ratelimit.Allow {
+	if p.calls.Judge(from.userID, clock.Now()) != ratelimit.Allow {
 		return "", api.RateLimited.Errorf("make at most %g calls a second", callLimit.PerSecond)
 	}
+	// A call can beat its socket's start event, and that event can be lost.
+	p.friends.Look(from.userID)
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	reply, err := serve(ctx, from, payload)
 	if err != nil {
 		return "", err
 	}
-	text, err := json.Marshal(reply)
-	return string(text), err
+	return string(delivery.JSON(reply)), nil
 }

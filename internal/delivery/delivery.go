@@ -54,7 +54,11 @@ func (p Post) TellRemoved(matchID string, to Client, cause *api.Error) {
 }
 
 // Sockets returns a user's open sockets.
-func (p Post) Sockets(userID string) ([]Client, error) { return p.list(modeSockets, userID, "") }
+func (p Post) Sockets(userID string) []Client {
+	clients, err := p.list(modeSockets, userID, "")
+	p.report(err) // Only an id that is not a UUID fails, and that has no sockets.
+	return clients
+}
 
 // Connected reports whether a client's socket is open.
 func (p Post) Connected(c Client) bool {

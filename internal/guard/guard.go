@@ -2,8 +2,10 @@
 package guard
 
 import (
+	"context"
 	"fmt"
 	"runtime/debug"
+	"time"
 )
 
 // Logger is the part of Nakama's logger that Run needs.
@@ -21,4 +23,19 @@ func Run(log Logger, name string, work func()) (err error) {
 	}()
 	work()
 	return nil
+}
+
+// Every calls work at an interval, and on each signal from wake, until ctx ends. A panic costs one call.
+func Every(ctx context.Context, log Logger, name string, interval time.Duration, wake <-chan struct{}, work func()) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-wake:
+		case <-ticker.C:
+		}
+		_ = Run(log, name, work) // Run logs a panic.
+	}
 }

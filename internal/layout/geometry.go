@@ -176,15 +176,21 @@ func (s *Space) SpawnPoint(name string, random *rand.Rand) (at space.Vec, facing
 		}
 	}
 	spawn := choices[random.IntN(len(choices))]
+	return s.PointNear(spawn.At, 0, spawn.Radius, random), spawn.Facing
+}
+
+// PointNear picks a point between two distances from a free one, with nothing in between and in no portal. If it finds
+// none, it returns the one given.
+func (s *Space) PointNear(centre space.Vec, least, most float64, random *rand.Rand) space.Vec {
 	for range 10 {
 		sin, cos := math.Sincos(random.Float64() * 2 * math.Pi)
-		offset := space.Vec{X: cos, Y: sin}.Scale(spawn.Radius * math.Sqrt(random.Float64()))
-		at := space.Vec{X: toCentimetre(spawn.At.X + offset.X), Y: toCentimetre(spawn.At.Y + offset.Y), Z: spawn.At.Z}
-		if s.InBounds(at) && s.Clear(spawn.At, at) && s.PortalOn(at, at) == nil {
-			return at, spawn.Facing
+		offset := space.Vec{X: cos, Y: sin}.Scale(least + (most-least)*math.Sqrt(random.Float64()))
+		at := space.Vec{X: toCentimetre(centre.X + offset.X), Y: toCentimetre(centre.Y + offset.Y), Z: centre.Z}
+		if s.InBounds(at) && s.Clear(centre, at) && s.PortalOn(at, at) == nil {
+			return at
 		}
 	}
-	return spawn.At, spawn.Facing
+	return centre
 }
 
 func toCentimetre(metres float64) float64 { return math.Round(metres*100) / 100 }

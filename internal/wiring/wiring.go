@@ -4,10 +4,13 @@ package wiring
 
 import (
 	"context"
+	"database/sql"
+	"encoding/json"
 	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
+	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
@@ -15,9 +18,16 @@ import (
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
+// Hooks are the Nakama calls on which Plaza takes the one slot for a hook: before the first, and after the others.
+var Hooks = []string{
+	"MatchDataSend", "AddFriends", "DeleteFriends", "BlockFriends",
+	"ImportFacebookFriends", "ImportSteamFriends", "LinkFacebook", "LinkSteam",
+}
+
 // Server is Nakama during start-up.
 type Server struct {
 	delivery.Post
+	DB          *sql.DB
 	Initializer runtime.Initializer
 }
 
@@ -27,10 +37,15 @@ type Settings struct {
 	Games  []minigame.Definition
 
 	ConnectGrace, RejoinGrace, AdmissionPeriod time.Duration
+	OfflineGrace, FriendRefresh                time.Duration
+	World                                      string
+	// SkipHooks are from Hooks.
+	SkipHooks []string
 	// ByteBudget is in bytes a second on the wire.
 	ByteBudget int
 	InputLimit ratelimit.Limit
 
+	Filter    *chat.Filter
 	LoadLook  func(ctx context.Context, userID string) ([]byte, error)
 	CheckMove space.MoveCheck
 	Hears     func(listenerID, speakerID string) bool
@@ -41,6 +56,10 @@ type Settings struct {
 type World interface {
 	// Enter reserves a place in a space. An empty name means the first.
 	Enter(ctx context.Context, userID, space string) (Entry, error)
+	// EnterBeside reserves a place next to another user's avatar.
+	EnterBeside(ctx context.Context, userID, friendID string) (Entry, error)
+	// PlaceOf reads memory only.
+	PlaceOf(userID string) Place
 	// PlayAt reserves a seat at a station.
 	PlayAt(ctx context.Context, userID, station string) (Seat, error)
 	// PlayIn reserves a seat in a running game.
@@ -64,8 +83,35 @@ type Seat struct {
 	Seat, Team      int
 }
 
-// Sockets finds the socket that an RPC is about.
-type Sockets interface {
-	// Find returns the user's socket with this session id, or their newest if the id is empty.
-	Find(userID, sessionID string) (delivery.Client, error)
+// Place is where a user is. Joinable means that the game has a seat to give.
+type Place struct {
+	Space, Game string
+	Joinable    bool
+}
+
+// Friends is friend presence, and the one source of who is online. User ids are in lower case.
+type Friends interface {
+	// Start registers the hooks, and runs until ctx ends. Only Hears may be called before it.
+	Start(ctx context.Context, world World) error
+	// Look compares a user's sockets with Nakama's record.
+	Look(userID string)
+	// Socket returns the user's socket with this session id, or their newest if the id is empty.
+	Socket(userID, sessionID string) (delivery.Client, error)
+	// Hears reads memory only. It is false until the listener's blocks have loaded.
+	Hears(listenerID, speakerID string) bool
+	// Refresh loads some users' friends again, and waits for that.
+	Refresh(ctx context.Context, userIDs ...string) error
+	// Reach fails unless the user sees the friend online.
+	Reach(ctx context.Context, userID, friendID string) error
+	List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error)
+	// SetStatus changes the parts that are not nil.
+	SetStatus(ctx context.Context, userID string, invisible *bool, text *string) (Status, error)
+	// Message returns the message's id, which is made up if the one given is empty.
+	Message(ctx context.Context, fromID, toID, id, text string) (string, error)
+}
+
+// Status is what a player has chosen to show.
+type Status struct {
+	Invisible bool
+	Text      string
 }

@@ -106,7 +106,9 @@ func (s *Sim) spawn(now int64, userID, name string, arrival seats.Arrival) *avat
 		terrain: ground{s.config.Layout, s.config.CheckMove, userID}, speed: float64(round(s.config.Layout.Speed * 100)),
 	}}
 	at, facing := s.config.Layout.SpawnPoint(arrival.Spawn, s.config.Random)
-	a.trail = units.Centimetres(at)
+	if a.trail = units.Centimetres(at); arrival.Beside != nil {
+		a.trail = s.beside(a, *arrival.Beside)
+	}
 	a.walker.place(now, a.trail, units.Facing(facing))
 	var err error
 	a.entity, err = s.grid.Add(interest.Entity{
@@ -116,6 +118,12 @@ func (s *Sim) spawn(now int64, userID, name string, arrival seats.Arrival) *avat
 	must(err)
 	s.avatars, s.byUser[userID] = append(s.avatars, a), a
 	return a
+}
+
+// beside picks a place for an avatar within a metre or two of another's.
+func (s *Sim) beside(a *avatar, other interest.Vec) interest.Vec {
+	near := s.config.Layout.PointNear(units.Metres(other), 1, 2, s.config.Random)
+	return a.walker.terrain.reach(other, units.Centimetres(near))
 }
 
 func (s *Sim) disconnect(now int64, a *avatar) {

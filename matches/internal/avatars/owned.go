@@ -62,3 +62,10 @@ func (s *Sim) Teleport(now int64, userID string, to interest.Vec) {
 		s.correct(now, a, api.Correction_TELEPORTED)
 	}
 }
+
+// TeleportBeside puts an avatar next to the place of another.
+func (s *Sim) TeleportBeside(now int64, userID string, other interest.Vec) {
+	if a := s.byUser[userID]; a != nil {
+		s.Teleport(now, userID, s.beside(a, other))
+	}
+}

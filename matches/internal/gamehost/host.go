@@ -94,7 +94,7 @@ func (h *Host) PlayAt(ctx context.Context, player seats.Player, name string, pla
 
 func (h *Host) reserveAt(player seats.Player, d minigame.Definition, place minigame.Place) (*game, seats.Reservation, error) {
 	fresh := seats.Game{
-		ID: newGameID(), Station: place.Station,
+		ID: newGameID(), Name: d.Name, Station: place.Station,
 		Graces: seats.Graces{Connect: d.ConnectGrace, Rejoin: d.RejoinGrace}, AdmissionPeriod: d.AdmissionPeriod,
 	}
 	for _, team := range d.Teams {

@@ -184,6 +184,17 @@ func (d *Directory) StationOf(userID string) string {
 	return ""
 }
 
+// GameOf returns the name of the game in which a user has a seat, or "", and whether another could take one there.
+func (d *Directory) GameOf(now time.Duration, userID string) (name string, joinable bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	l := d.seated[userID]
+	if l == nil {
+		return "", false
+	}
+	return l.Name, l.admitting(now) && slices.ContainsFunc(l.seats, func(s Seat) bool { return s.State == api.Seat_OPEN })
+}
+
 // Stalled returns the games that have not polled since a time.
 func (d *Directory) Stalled(since time.Duration) (gameIDs []string) {
 	d.mu.Lock()

@@ -15,6 +15,8 @@ type Team struct{ Size, Min int }
 // Game describes the ledger of one round.
 type Game struct {
 	ID string
+	// Name is the name of the game that the round is of.
+	Name string
 	// Station is empty for a game that is at none.
 	Station string
 	Teams   []Team

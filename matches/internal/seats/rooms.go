@@ -7,6 +7,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 // RoomSize is the most players in one space match. Nakama sends every join and leave to all members, and with more
@@ -27,6 +28,8 @@ type Arrival struct {
 	Outfit
 	// Spawn names a spawn point, or is empty for any.
 	Spawn string
+	// Beside, if set, is a place to appear next to instead.
+	Beside *interest.Vec
 }
 
 // Visit is one stay of one socket in one room.

@@ -1,26 +1,12 @@
 package spacehost
 
 import (
-	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
-
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/matches/internal/match"
 	"github.com/nakama-plaza/plaza/streams/interest"
-)
-
-// maxSpeech is in characters. Even at four bytes each, that fits interest.MaxEvent.
-const maxSpeech = 256
-
-// Speech and emotes go to everyone near, so they have tighter limits than other input.
-var (
-	speechLimit = ratelimit.Limit{PerSecond: 1, Burst: 8}
-	emoteLimit  = ratelimit.Limit{PerSecond: 2, Burst: 8}
 )
 
 // decode returns a message that a Sim can take as it is.
@@ -65,13 +51,9 @@ func check(message proto.Message) error {
 	case *api.WalkTo:
 		return checkVec("target", message.GetTarget())
 	case *api.Say:
-		message.Text = strings.TrimSpace(strings.ReplaceAll(message.GetText(), "\r\n", "\n"))
-		if length := utf8.RuneCountInString(message.GetText()); length == 0 || length > maxSpeech {
-			return api.BadRequest.Errorf("text has %d characters, and must have from 1 to %d", length, maxSpeech)
-		}
-		if strings.ContainsFunc(message.GetText(), func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
-			return api.BadRequest.Errorf("text has a control character")
-		}
+		var err error
+		message.Text, err = chat.Clean(api.ChannelSpeech, message.GetText())
+		return err
 	}
 	return nil
 }
@@ -83,20 +65,6 @@ func checkVec(name string, v *api.Vec) error {
 	// Most languages turn a NaN or an infinity into the least or greatest integer, which is caught here.
 	if !interest.VecFromProto(v).InRange() {
 		return api.BadRequest.Errorf("%s has an axis that is not within %d of zero", name, interest.MaxCoordinate)
-	}
-	return nil
-}
-
-func (h *Host) limitChatter(now time.Duration, userID string, message proto.Message) error {
-	switch message.(type) {
-	case *api.Say:
-		if h.speech.Judge(userID, now) != ratelimit.Allow {
-			return api.RateLimited.Errorf("say at most %g line a second", speechLimit.PerSecond)
-		}
-	case *api.Emote:
-		if h.emotes.Judge(userID, now) != ratelimit.Allow {
-			return api.RateLimited.Errorf("emote at most %g times a second", emoteLimit.PerSecond)
-		}
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
+	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
@@ -28,7 +29,8 @@ type Config struct {
 	FrameBytes  int
 	InputLimit  ratelimit.Limit
 	RejoinGrace time.Duration
-	// CheckMove and Hears may be nil.
+	// CheckMove, Hears and Filter may be nil.
+	Filter    *chat.Filter
 	CheckMove space.MoveCheck
 	Hears     func(listenerID, speakerID string) bool
 }
@@ -39,6 +41,7 @@ type Host struct {
 	kind           *match.Kind
 	spaces         map[string]*Space
 	speech, emotes *ratelimit.Keyed
+	filter         *chat.Filter
 
 	mu    sync.Mutex
 	rooms map[seats.RoomID]*room
@@ -48,7 +51,7 @@ type Host struct {
 func Start(ctx context.Context, config Config, initializer runtime.Initializer) (*Host, error) {
 	h := &Host{
 		directory: config.Directory, spaces: map[string]*Space{}, rooms: map[seats.RoomID]*room{},
-		speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit),
+		speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit), filter: config.Filter,
 	}
 	h.kind = &match.Kind{Name: "plaza_space", Post: config.Post, InputLimit: config.InputLimit}
 	for _, plan := range config.Layout.Spaces {
@@ -93,6 +96,12 @@ func (h *Host) Locate(ctx context.Context, userID string) (*Location, error) {
 
 // Enter reserves a place in a space, and returns the id of the match to join.
 func (h *Host) Enter(ctx context.Context, userID string, s *Space, arrival seats.Arrival) (string, error) {
+	// An avatar that is here already does not arrive again, and its socket may well be in the match.
+	if beside := arrival.Beside; beside != nil {
+		if err := s.offer(func(sim *avatars.Sim, now int64) { sim.TeleportBeside(now, userID, *beside) }); err != nil {
+			return "", err
+		}
+	}
 	r := h.reserve(userID, s, arrival)
 	return r.launch.MatchID(ctx, h.kind, r)
 }
@@ -102,7 +111,7 @@ func (h *Host) reserve(userID string, s *Space, arrival seats.Arrival) *room {
 	defer h.mu.Unlock()
 	id := h.directory.Enter(clock.Now(), userID, s.layout.Name, arrival)
 	if h.rooms[id] == nil {
-		h.rooms[id] = &room{host: h, space: s, id: id, visits: map[string]seats.Visit{}}
+		h.rooms[id] = &room{host: h, space: s, id: id, visits: map[string]seats.Visit{}, lastLine: map[string]chan struct{}{}}
 	}
 	return h.rooms[id]
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/matches/internal/avatars"
@@ -23,6 +25,8 @@ type room struct {
 	launch match.Launch
 	match  *match.Match
 	visits map[string]seats.Visit // by session id
+	// lastLine is closed when a socket's latest line has been through the filter.
+	lastLine map[string]chan struct{}
 }
 
 func (r *room) Open(_ time.Duration, m *match.Match) (int, string) {
@@ -48,7 +52,7 @@ func (r *room) Admit(now time.Duration, client delivery.Client) error {
 
 func (r *room) Depart(now time.Duration, client delivery.Client, dropped bool) {
 	visit := r.visits[client.SessionID]
-	delete(r.visits, client.SessionID)
+	r.forget(client)
 	r.host.directory.Depart(now, visit, dropped)
 	r.release(visit, dropped)
 }
@@ -61,8 +65,21 @@ func (r *room) Receive(now time.Duration, input match.Input) error {
 	if err != nil {
 		return err
 	}
-	visit, at := r.visits[input.From.SessionID], input.At.Milliseconds()
-	return r.space.offer(func(sim *avatars.Sim, _ int64) { sim.Input(at, visit, message) })
+	visit := r.visits[input.From.SessionID]
+	if say, ok := message.(*api.Say); ok && r.host.filter != nil {
+		r.sayFiltered(visit, input.At, say)
+		return nil
+	}
+	return r.forward(visit, input.At, message)
+}
+
+func (r *room) forward(visit seats.Visit, at time.Duration, message proto.Message) error {
+	return r.space.offer(func(sim *avatars.Sim, _ int64) { sim.Input(at.Milliseconds(), visit, message) })
+}
+
+func (r *room) forget(client delivery.Client) {
+	delete(r.visits, client.SessionID)
+	delete(r.lastLine, client.SessionID)
 }
 
 func (r *room) Tick(time.Duration) bool { return r.evict() }
@@ -72,7 +89,7 @@ func (r *room) evict() bool {
 	evictions, open := r.host.directory.PollRoom(r.id)
 	for _, eviction := range evictions {
 		if r.visits[eviction.SessionID] == eviction.Visit {
-			delete(r.visits, eviction.SessionID)
+			r.forget(eviction.Client)
 			r.match.Remove(eviction.Client, eviction.Cause)
 		}
 		r.release(eviction.Visit, true)

@@ -1,0 +1,144 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/hooks/internal/presence"
+	"github.com/nakama-plaza/plaza/internal/chat"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+)
+
+var (
+	messageLimit = ratelimit.Limit{PerSecond: 2, Burst: 30}
+	statusLimit  = ratelimit.Limit{PerSecond: 1, Burst: 30}
+)
+
+// listBatch is more friends than fit one reply.
+const listBatch = 250
+
+const firstID = "00000000-0000-0000-0000-000000000000"
+
+// databaseError logs an error of the database, and returns one that tells the client to try again.
+func (f *friends) databaseError(err error) error {
+	if _, public := errors.AsType[*api.Error](err); public {
+		return err
+	}
+	f.server.Log.Warn("plaza: %v", err)
+	return api.Unavailable.Errorf("the database is not answering; try again")
+}
+
+func (f *friends) Reach(ctx context.Context, userID, friendID string) error {
+	var linked, known bool
+	var online json.RawMessage
+	f.with(func(core *presence.Core, _ time.Duration) { linked, known = core.Linked(userID, friendID) })
+	// A caller with no socket, or one that has only just opened, is not loaded.
+	if !known {
+		var err error
+		if linked, err = f.store.Mutual(ctx, userID, friendID); err != nil {
+			return f.databaseError(err)
+		}
+	}
+	f.with(func(core *presence.Core, _ time.Duration) { online, _ = core.Shown(friendID) })
+	if !linked || online == nil {
+		return presence.ErrUnreachable
+	}
+	return nil
+}
+
+func (f *friends) List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error) {
+	found, err := f.store.Friends(ctx, userID, cmp.Or(cursor, firstID), listBatch)
+	if err != nil {
+		return nil, "", f.databaseError(err)
+	}
+	// Memory is read before storage, so a time that is being stored just now is found in one or the other.
+	ids, unsaved := make([]string, len(found)), make([]int64, len(found))
+	entries = make([]json.RawMessage, len(found))
+	f.with(func(core *presence.Core, _ time.Duration) {
+		for i, friend := range found {
+			ids[i] = friend.UserID
+			entries[i], unsaved[i] = core.Shown(friend.UserID)
+		}
+	})
+	stored, err := f.store.LastSeen(ctx, ids)
+	if err != nil {
+		return nil, "", f.databaseError(err)
+	}
+	var page delivery.Page
+	for i, friend := range found {
+		if entries[i] == nil {
+			entries[i] = presence.Offline(friend.UserID, friend.Username, max(unsaved[i], stored[friend.UserID]))
+		}
+		if !page.Add(entries[i]) {
+			return entries[:i], ids[i-1], nil
+		}
+	}
+	return entries, "", nil
+}
+
+func (f *friends) SetStatus(ctx context.Context, userID string, invisible *bool, text *string) (wiring.Status, error) {
+	if f.statusEdit.Judge(userID, clock.Now()) != ratelimit.Allow {
+		return wiring.Status{}, api.RateLimited.Errorf("change your status at most %g time a second", statusLimit.PerSecond)
+	}
+	var shown string
+	if text != nil && strings.TrimSpace(*text) != "" {
+		var err error
+		if shown, err = f.filtered(ctx, api.Text{Channel: api.ChannelStatus, SenderID: userID, Body: *text}); err != nil {
+			return wiring.Status{}, err
+		}
+	}
+	status, err := f.store.ChangeStatus(ctx, userID, func(status *presence.Status) {
+		if invisible != nil {
+			status.Invisible = *invisible
+		}
+		if text != nil {
+			status.Text = shown
+		}
+	})
+	if err != nil {
+		return wiring.Status{}, f.databaseError(err)
+	}
+	f.with(func(core *presence.Core, now time.Duration) { core.SetStatus(now, userID, status) })
+	return wiring.Status{Invisible: status.Invisible, Text: status.Text}, nil
+}
+
+// Message does all that does not depend on the recipient first, so that no error or delay tells why one is out of reach.
+func (f *friends) Message(ctx context.Context, fromID, toID, id, text string) (_ string, err error) {
+	message := presence.Message{ID: cmp.Or(id, rand.Text()), From: fromID, To: toID}
+	var retry bool
+	f.with(func(core *presence.Core, _ time.Duration) { retry = core.Delivered(message) })
+	if retry {
+		return message.ID, nil
+	}
+	if f.messages.Judge(fromID, clock.Now()) != ratelimit.Allow {
+		return "", api.RateLimited.Errorf("send at most %g messages a second", messageLimit.PerSecond)
+	}
+	if message.Text, err = f.filtered(ctx, api.Text{Channel: api.ChannelMessage, SenderID: fromID, RecipientID: toID, Body: text}); err != nil {
+		return "", err
+	}
+	if err := f.Reach(ctx, fromID, toID); err != nil {
+		return "", err
+	}
+	f.with(func(core *presence.Core, now time.Duration) { err = core.Deliver(now, message) })
+	return message.ID, err
+}
+
+func (f *friends) filtered(ctx context.Context, text api.Text) (_ string, err error) {
+	if text.Body, err = chat.Clean(text.Channel, text.Body); err != nil {
+		return "", err
+	}
+	body, refusal := f.settings.Filter.Apply(ctx, text)
+	if refusal != nil {
+		return "", refusal
+	}
+	return body, nil
+}

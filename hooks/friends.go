@@ -1,0 +1,103 @@
+// Package hooks holds Plaza's handlers for Nakama's session events, friend changes and realtime messages, and the
+// presence that they feed. It is called by module alone.
+package hooks
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/hooks/internal/presence"
+	"github.com/nakama-plaza/plaza/hooks/internal/store"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+)
+
+const flushInterval = 20 * time.Millisecond
+
+// friends connects the presence core to Nakama and the database.
+type friends struct {
+	server   wiring.Server
+	settings wiring.Settings
+	store    store.Store
+	// blocks has the blocked users of each loaded user. Spaces read it on their ticks, so it is not behind mu.
+	blocks               sync.Map // user id to map[string]bool
+	messages, statusEdit *ratelimit.Keyed
+	wakeLoader           chan struct{}
+
+	// mu is never held across I/O.
+	mu   sync.Mutex
+	core *presence.Core
+	// loadEnded is closed, and replaced, after each load.
+	loadEnded chan struct{}
+}
+
+// NewFriends returns friend presence, which does nothing until it is started.
+func NewFriends(server wiring.Server, settings wiring.Settings) wiring.Friends {
+	return &friends{
+		server: server, settings: settings, store: store.Store{DB: server.DB, Nakama: server.Nakama, Log: server.Log},
+		messages: ratelimit.NewKeyed(messageLimit), statusEdit: ratelimit.NewKeyed(statusLimit),
+		wakeLoader: make(chan struct{}, 1), loadEnded: make(chan struct{}),
+	}
+}
+
+func (f *friends) Start(ctx context.Context, world wiring.World) error {
+	f.core = presence.New(presence.Config{
+		World: f.settings.World, OfflineGrace: f.settings.OfflineGrace, ReloadInterval: f.settings.FriendRefresh,
+		Origin: time.Now().Add(-clock.Now()), Sockets: f.server.Sockets, Place: world.PlaceOf,
+	})
+	go guard.Every(ctx, f.server.Log, "presence", flushInterval, nil, f.tick)
+	go guard.Every(ctx, f.server.Log, "loading friends", retryInterval, f.wakeLoader, func() { f.loadAll(ctx) })
+	go guard.Every(ctx, f.server.Log, "saving last_seen", saveInterval, nil, func() { f.saveAll(ctx) })
+	return f.registerHooks()
+}
+
+// with runs work on the core.
+func (f *friends) with(work func(core *presence.Core, now time.Duration)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	work(f.core, clock.Now())
+}
+
+func (f *friends) tick() {
+	var out []presence.Outgoing
+	f.with(func(core *presence.Core, now time.Duration) {
+		var gone []string
+		out, gone = core.Tick(now)
+		for _, userID := range gone {
+			f.blocks.Delete(userID)
+		}
+	})
+	for _, message := range out {
+		f.server.Notify(message.To, message.Data, message.First)
+	}
+}
+
+func (f *friends) Look(userID string) {
+	f.with(func(core *presence.Core, now time.Duration) {
+		if core.Look(now, userID); !core.Fresh(userID) {
+			f.wake()
+		}
+	})
+}
+
+func (f *friends) Socket(userID, sessionID string) (delivery.Client, error) {
+	var clients []delivery.Client
+	f.with(func(core *presence.Core, _ time.Duration) { clients = core.Sockets(userID) })
+	for _, client := range slices.Backward(clients) {
+		if sessionID == "" || sessionID == client.SessionID {
+			return client, nil
+		}
+	}
+	return delivery.Client{}, api.NoSocket.Errorf("this call needs the user to have an open socket")
+}
+
+func (f *friends) Hears(listenerID, speakerID string) bool {
+	blocked, loaded := f.blocks.Load(listenerID)
+	return loaded && !blocked.(map[string]bool)[speakerID]
+}

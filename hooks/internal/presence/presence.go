@@ -1,0 +1,158 @@
+// Package presence is the core of friend presence: who is online, who may see whom, and what each socket has yet to
+// be told.
+//
+// A Core does no I/O and has no clock. It asks for profiles to be loaded, and gives out what to send and to store.
+// It is not safe for concurrent use.
+package presence
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+)
+
+const (
+	// sweepInterval is how often every user's sockets are compared with Nakama's record.
+	sweepInterval = 2 * time.Second
+	// placeInterval is how often every user's place is read.
+	placeInterval = 200 * time.Millisecond
+)
+
+// Config describes a Core. Its two functions read memory, and must not call the Core.
+type Config struct {
+	World        string
+	OfflineGrace time.Duration
+	// ReloadInterval is how often a profile is loaded again, to catch the changes that no hook sees.
+	ReloadInterval time.Duration
+	// Origin is the wall-clock time at which the Core's times are 0.
+	Origin time.Time
+	// Sockets is Nakama's own record of a user's open sockets.
+	Sockets func(userID string) []delivery.Client
+	Place   func(userID string) wiring.Place
+}
+
+// Core is the presence of one world.
+type Core struct {
+	config Config
+	// users have a socket, or had one within the grace. The slice gives the order of work.
+	users  []*user
+	byID   map[string]*user
+	urgent []*user
+	// due are the sockets with something to be told.
+	due      []*socket
+	lastSeen map[string]int64
+	messages messageLog
+	// changes outlives users, so that going offline does not refill it.
+	changes *ratelimit.Keyed
+
+	sweptAt, placedAt time.Duration
+}
+
+type user struct {
+	id, name string
+	// sockets are oldest first. With none, the user is online until offlineAt.
+	sockets   []*socket
+	offlineAt time.Duration
+
+	loaded bool
+	// loading means that a load is under way, and stale that one must begin.
+	loading, stale bool
+	reloadAt       time.Duration
+	status         Status
+	// friends are the mutual friends among the Core's users. A link is always in both users' sets. Friends who are
+	// offline need no memory: their own load finds this user when they come.
+	friends map[*user]struct{}
+
+	place wiring.Place
+	// shown is what friends see, and nil for offline.
+	shown   *entry
+	savedAt time.Duration
+}
+
+// New returns a Core with nobody online.
+func New(config Config) *Core {
+	return &Core{config: config, byID: map[string]*user{}, lastSeen: map[string]int64{}, messages: messageLog{}, changes: ratelimit.NewKeyed(changeLimit)}
+}
+
+// Look compares a user's sockets with Nakama's record. A session event means no more than this, so it does no harm
+// for one to be late, doubled or out of order.
+func (c *Core) Look(now time.Duration, userID string) {
+	clients, u := c.config.Sockets(userID), c.byID[userID]
+	if u == nil {
+		if len(clients) == 0 {
+			return
+		}
+		u = &user{id: userID, friends: map[*user]struct{}{}}
+		c.users, c.byID[userID] = append(c.users, u), u
+	}
+	had := len(u.sockets)
+	u.sockets = slices.DeleteFunc(u.sockets, func(s *socket) bool {
+		s.closed = !slices.ContainsFunc(clients, s.is)
+		return s.closed
+	})
+	for _, client := range clients {
+		if !slices.ContainsFunc(u.sockets, func(s *socket) bool { return s.is(client) }) {
+			s := newSocket(u, client)
+			u.name, u.sockets = client.Username, append(u.sockets, s)
+			// A login can import friends, with no hook of Plaza's to see it.
+			c.Reload(userID)
+			c.greet(now, s)
+		}
+	}
+	if had > 0 && len(u.sockets) == 0 {
+		u.offlineAt = now + c.config.OfflineGrace
+	}
+}
+
+// Sockets returns a user's sockets as of the last look, oldest first.
+func (c *Core) Sockets(userID string) (clients []delivery.Client) {
+	if u := c.byID[userID]; u != nil {
+		for _, s := range u.sockets {
+			clients = append(clients, s.client)
+		}
+	}
+	return clients
+}
+
+// Tick moves time on. It returns the messages to send, and the users who are now offline.
+func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
+	if now-c.placedAt >= placeInterval {
+		sweep := now-c.sweptAt >= sweepInterval
+		if c.placedAt = now; sweep {
+			c.sweptAt = now
+			c.messages.forget(now)
+		}
+		for _, u := range c.users {
+			// The last look of a grace is for a socket whose start was lost.
+			if sweep || u.graceOver(now) {
+				c.Look(now, u.id)
+			}
+			if u.graceOver(now) {
+				c.forget(now, u)
+				gone = append(gone, u.id)
+			} else {
+				u.place = c.config.Place(u.id)
+				c.publish(now, u)
+			}
+		}
+		if gone != nil {
+			c.users = slices.DeleteFunc(c.users, func(u *user) bool { return c.byID[u.id] != u })
+		}
+	}
+	return c.flush(now), gone
+}
+
+func (u *user) graceOver(now time.Duration) bool { return len(u.sockets) == 0 && now >= u.offlineAt }
+
+func (c *Core) forget(now time.Duration, u *user) {
+	c.show(now, u, nil)
+	for friend := range u.friends {
+		delete(friend.friends, u)
+	}
+	delete(c.byID, u.id)
+}
+
+func (c *Core) unix(now time.Duration) int64 { return c.config.Origin.Add(now).Unix() }

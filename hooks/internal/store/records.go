@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	nakama "github.com/heroiclabs/nakama-common/api"
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/hooks/internal/presence"
+	"github.com/nakama-plaza/plaza/internal/chat"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+)
+
+// Records are keyed by user id and belong to the system user, since a client could create one under its own first.
+const (
+	statusCollection   = "plaza_status"
+	lastSeenCollection = "plaza_last_seen"
+	formatVersion      = 1
+)
+
+// writeAttempts is how often a change of status is tried against others that are made at the same moment.
+const writeAttempts = 5
+
+type statusRecord struct {
+	Version   int    `json:"version"`
+	Revision  int64  `json:"revision"`
+	Invisible bool   `json:"invisible"`
+	Text      string `json:"text"`
+}
+
+type lastSeenRecord struct {
+	Version int `json:"version"`
+	// At is in Unix seconds.
+	At int64 `json:"at"`
+}
+
+func (s Store) read(ctx context.Context, collection string, userIDs []string) (map[string]*nakama.StorageObject, error) {
+	reads := make([]*runtime.StorageRead, len(userIDs))
+	for i, id := range userIDs {
+		reads[i] = &runtime.StorageRead{Collection: collection, Key: id}
+	}
+	objects, err := s.Nakama.StorageRead(ctx, reads)
+	byUser := map[string]*nakama.StorageObject{}
+	for _, object := range objects {
+		byUser[object.GetKey()] = object
+	}
+	return byUser, err
+}
+
+// parseStatus takes a record that is damaged or from a later version as invisible, which gives nothing away.
+func (s Store) parseStatus(object *nakama.StorageObject) (presence.Status, error) {
+	if object == nil {
+		return presence.Status{}, nil
+	}
+	var record statusRecord
+	err := json.Unmarshal([]byte(object.GetValue()), &record)
+	if err == nil && record.Version != formatVersion {
+		err = fmt.Errorf("it has version %d, and this Plaza reads version %d", record.Version, formatVersion)
+	}
+	if err == nil && record.Text != "" {
+		_, err = chat.Clean(api.ChannelStatus, record.Text)
+	}
+	if err != nil {
+		s.Log.Error("plaza: the storage object %s/%s is left alone, and its user is invisible: %v", statusCollection, object.GetKey(), err)
+		return presence.Status{Invisible: true}, api.Internal.Errorf("your stored status cannot be read; the server's log has the cause")
+	}
+	return presence.Status{Invisible: record.Invisible, Text: record.Text, Revision: record.Revision}, nil
+}
+
+// ChangeStatus applies a change to a user's stored status, and returns the result.
+func (s Store) ChangeStatus(ctx context.Context, userID string, change func(*presence.Status)) (status presence.Status, err error) {
+	for range writeAttempts {
+		if status, err = s.tryChangeStatus(ctx, userID, change); !errors.Is(err, runtime.ErrStorageRejectedVersion) {
+			break
+		}
+	}
+	return status, err
+}
+
+func (s Store) tryChangeStatus(ctx context.Context, userID string, change func(*presence.Status)) (presence.Status, error) {
+	objects, err := s.read(ctx, statusCollection, []string{userID})
+	if err != nil {
+		return presence.Status{}, err
+	}
+	before, err := s.parseStatus(objects[userID])
+	status := before
+	if change(&status); err != nil || status == before {
+		return before, err
+	}
+	// The clock keeps revisions rising even if an operator deletes the record.
+	status.Revision = max(status.Revision+1, time.Now().UnixMilli())
+	write := &runtime.StorageWrite{Collection: statusCollection, Key: userID, Version: "*", Value: string(delivery.JSON(
+		statusRecord{Version: formatVersion, Revision: status.Revision, Invisible: status.Invisible, Text: status.Text}))}
+	if old := objects[userID]; old != nil {
+		write.Version = old.GetVersion()
+	}
+	_, err = s.Nakama.StorageWrite(ctx, []*runtime.StorageWrite{write})
+	return status, err
+}
+
+// LastSeen returns the stored times of some users. One that cannot be read is left out.
+func (s Store) LastSeen(ctx context.Context, userIDs []string) (map[string]int64, error) {
+	objects, err := s.read(ctx, lastSeenCollection, userIDs)
+	times := map[string]int64{}
+	for id, object := range objects {
+		var record lastSeenRecord
+		if json.Unmarshal([]byte(object.GetValue()), &record) == nil && record.Version == formatVersion {
+			times[id] = record.At
+		}
+	}
+	return times, err
+}
+
+// SaveLastSeen stores times, in one transaction.
+func (s Store) SaveLastSeen(ctx context.Context, times map[string]int64) error {
+	var writes []*runtime.StorageWrite
+	for id, at := range times {
+		value := delivery.JSON(lastSeenRecord{Version: formatVersion, At: at})
+		writes = append(writes, &runtime.StorageWrite{Collection: lastSeenCollection, Key: id, Value: string(value)})
+	}
+	_, err := s.Nakama.StorageWrite(ctx, writes)
+	return err
+}

@@ -1,0 +1,51 @@
+package hooks
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+
+	nakama "github.com/heroiclabs/nakama-common/api"
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/internal/guard"
+)
+
+// registerHooks takes the slots that the studio has left to Plaza. Session events add up, and displace nothing.
+func (f *friends) registerHooks() error {
+	on := f.server.Initializer
+	sessionEvent := func(ctx context.Context, logger runtime.Logger, _ *nakama.Event) {
+		_ = guard.Run(logger, "a session event", func() { f.Look(userOf(ctx)) }) // Run logs a panic.
+	}
+	return errors.Join(
+		on.RegisterEventSessionStart(sessionEvent),
+		on.RegisterEventSessionEnd(sessionEvent),
+		refreshAfter(f, "AddFriends", on.RegisterAfterAddFriends),
+		refreshAfter(f, "DeleteFriends", on.RegisterAfterDeleteFriends),
+		refreshAfter(f, "BlockFriends", on.RegisterAfterBlockFriends),
+		refreshAfter(f, "ImportFacebookFriends", on.RegisterAfterImportFacebookFriends),
+		refreshAfter(f, "ImportSteamFriends", on.RegisterAfterImportSteamFriends),
+		refreshAfter(f, "LinkFacebook", on.RegisterAfterLinkFacebook),
+		refreshAfter(f, "LinkSteam", on.RegisterAfterLinkSteam),
+	)
+}
+
+// refreshAfter reads the caller's friends again after an API call. A hook gets the request and not its outcome, so it
+// ignores that. It waits, so that the change holds by the time the client has its reply.
+func refreshAfter[Request any](f *friends, name string,
+	register func(func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, Request) error) error,
+) error {
+	if slices.Contains(f.settings.SkipHooks, name) {
+		return nil
+	}
+	return register(func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, _ Request) (err error) {
+		panicked := guard.Run(logger, "the hook after "+name, func() { err = f.Refresh(ctx, userOf(ctx)) })
+		return errors.Join(panicked, err)
+	})
+}
+
+func userOf(ctx context.Context) string {
+	userID, _ := ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
+	return userID
+}

@@ -1,0 +1,88 @@
+package rpc
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+const maxMessageID = 64
+
+var uuid = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+// userID takes an id as it is pasted, in either case and with space around it.
+func userID(key, value string) (string, error) {
+	if id := strings.ToLower(strings.TrimSpace(value)); uuid.MatchString(id) {
+		return id, nil
+	}
+	return "", api.BadRequest.Errorf("%s must be a user id, such as \"6ba7b810-9dad-11d1-80b4-00c04fd430c8\"", key)
+}
+
+type friendsRequest struct {
+	Cursor string `json:"cursor"`
+}
+
+type friendsReply struct {
+	Friends []json.RawMessage `json:"friends"`
+	Cursor  string            `json:"cursor,omitempty"`
+}
+
+func (p players) listFriends(ctx context.Context, from caller, request friendsRequest) (any, error) {
+	if request.Cursor != "" && !uuid.MatchString(request.Cursor) {
+		return nil, api.BadRequest.Errorf("cursor must be one that plaza_friends returned")
+	}
+	entries, cursor, err := p.friends.List(ctx, from.userID, request.Cursor)
+	return friendsReply{entries, cursor}, err
+}
+
+type statusRequest struct {
+	Invisible *bool   `json:"invisible"`
+	Text      *string `json:"text"`
+}
+
+type statusReply struct {
+	Invisible bool   `json:"invisible"`
+	Text      string `json:"text"`
+}
+
+func (p players) status(ctx context.Context, from caller, request statusRequest) (any, error) {
+	status, err := p.friends.SetStatus(ctx, from.userID, request.Invisible, request.Text)
+	return statusReply(status), err
+}
+
+type messageRequest struct {
+	UserID string `json:"user_id"`
+	Text   string `json:"text"`
+	ID     label  `json:"id"`
+}
+
+type messageReply struct {
+	ID string `json:"id"`
+}
+
+func (p players) message(ctx context.Context, from caller, request messageRequest) (any, error) {
+	to, err := userID("user_id", request.UserID)
+	if err != nil {
+		return nil, err
+	}
+	if len(request.ID) > maxMessageID {
+		return nil, api.BadRequest.Errorf("id has %d bytes, and the limit is %d", len(request.ID), maxMessageID)
+	}
+	id, err := p.friends.Message(ctx, from.userID, to, string(request.ID), request.Text)
+	return messageReply{id}, err
+}
+
+// label is text that a client may also send as a number, since many count their messages.
+type label string
+
+func (l *label) UnmarshalJSON(data []byte) error {
+	var number json.Number
+	if data[0] != '"' && json.Unmarshal(data, &number) == nil {
+		*l = label(strings.TrimSuffix(number.String(), ".0"))
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(l))
+}
