@@ -10,8 +10,12 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 )
 
-// Options are callbacks that see what a bot receives. They run on its reading goroutine, and must not call the Bot.
+// Options say how a bot connects. The callbacks run on its reading goroutine, and must not call the Bot.
 type Options struct {
+	// AppearOnline gives the socket a presence in Nakama's own status.
+	AppearOnline bool
+	// OnFriend is called with each entry on the presence stream.
+	OnFriend func(Friend)
 	// OnFrame is called after each frame of the space has been applied.
 	OnFrame func(*State, *api.Frame)
 	// OnBytes is called with every protobuf message, before it is decoded.
@@ -33,11 +37,11 @@ type Bot struct {
 
 // Connect opens a socket. The bot closes it if the server breaks the protocol.
 func (a *Account) Connect(ctx context.Context, options Options) (*Bot, error) {
-	s, err := dial(ctx, a)
+	s, err := dial(ctx, a, options.AppearOnline)
 	if err != nil {
 		return nil, err
 	}
-	b := &Bot{Account: a, socket: s, options: options, state: State{Watched: map[string]*Scene{}, Removed: map[string]*api.Removed{}}}
+	b := &Bot{Account: a, socket: s, options: options, state: State{Presence: Presence{Online: map[string]Friend{}}, Watched: map[string]*Scene{}, Removed: map[string]*api.Removed{}}}
 	go s.read(b.receive)
 	return b, nil
 }

@@ -22,7 +22,12 @@ type envelope struct {
 	Match         *Roster     `json:"match,omitempty"`
 	MatchDataSend *matchData  `json:"match_data_send,omitempty"`
 	MatchData     *matchData  `json:"match_data,omitempty"`
+	StatusFollow  *follow     `json:"status_follow,omitempty"`
 	StreamData    *streamData `json:"stream_data,omitempty"`
+}
+
+type follow struct {
+	UserIDs []string `json:"user_ids"`
 }
 
 type failure struct {
@@ -71,19 +76,28 @@ type socket struct {
 	conn    *websocket.Conn
 	writing sync.Mutex
 	lastCID atomic.Int64
+	silent  atomic.Bool
 	replies sync.Map // cid to chan *envelope
 	closed  chan struct{}
 	cause   error // set before closed is
 }
 
-func dial(ctx context.Context, account *Account) (*socket, error) {
-	address := fmt.Sprintf("ws://%s/ws?format=json&token=%s", account.Server.Address, account.token)
+func dial(ctx context.Context, account *Account, appearOnline bool) (*socket, error) {
+	address := fmt.Sprintf("ws://%s/ws?format=json&status=%t&token=%s", account.Server.Address, appearOnline, account.token)
 	conn, response, err := (&websocket.Dialer{}).DialContext(ctx, address, nil)
 	if err != nil {
 		return nil, err
 	}
 	response.Body.Close()
-	return &socket{conn: conn, closed: make(chan struct{})}, nil
+	s := &socket{conn: conn, closed: make(chan struct{})}
+	answerPing := conn.PingHandler()
+	conn.SetPingHandler(func(data string) error {
+		if s.silent.Load() {
+			return nil
+		}
+		return answerPing(data)
+	})
+	return s, nil
 }
 
 // read passes every message that is not a reply to receive, until the socket closes.
@@ -177,6 +191,15 @@ func (s *socket) LeaveMatch(ctx context.Context, matchID string) error {
 func (s *socket) SendBytes(matchID string, op int64, data []byte) error {
 	return s.write(&envelope{MatchDataSend: &matchData{MatchID: matchID, Op: op, Data: data}})
 }
+
+// Follow subscribes to Nakama's own status of some users.
+func (s *socket) Follow(ctx context.Context, userIDs []string) error {
+	_, err := s.request(ctx, &envelope{StatusFollow: &follow{userIDs}})
+	return err
+}
+
+// GoSilent stops answering Nakama's pings, as a link that has died without closing does.
+func (s *socket) GoSilent() { s.silent.Store(true) }
 
 // Close cuts the connection with no goodbye, as a crash would.
 func (s *socket) Close() {

@@ -33,6 +33,8 @@ type State struct {
 	// Watched has the games watched from afar, by match id.
 	Watched map[string]*Scene
 
+	Presence
+
 	Pongs    []*api.Pong
 	Refusals []*api.Refusal
 	// Removed has the matches that the bot was told it is out of, by id.
@@ -117,6 +119,9 @@ func (s *State) apply(scene *Scene, frame *api.Frame) (followed bool, err error)
 }
 
 func (b *Bot) receiveStream(data *streamData) error {
+	if data.Stream.Mode == api.StreamPresence {
+		return b.receivePresence(data.Data)
+	}
 	if data.Stream.Mode != api.StreamCell && data.Stream.Mode != api.StreamGame {
 		return nil
 	}

@@ -159,7 +159,7 @@ func TestWatchingFromAfar(t *testing.T) {
 	var newest player
 	for range 4 {
 		newest = connectWith(t, account, bot.Options{})
-		newest.enter("lobby") // By the end of this, the socket's start event has run.
+		newest.awaitList()
 	}
 	require.NoError(t, overHTTP(account))
 	sees(newest, seats[2])
@@ -245,7 +245,7 @@ func TestAGameThatPanicsOrBlocksEndsAlone(t *testing.T) {
 		victim.walk(vec{X: 50})
 		require.NotEqual(t, seat.GameID, victim.playPuppet(fault.station).GameID)
 	}
-	other.mustCall("studio_do", object{"do": "unblock-game", "space": "faults"})
+	other.mustCall("studio_do", object{"do": "unblock", "space": "faults"})
 	other.input(1, "emit")
 	other.await("its own game", func(s *state) bool { return len(s.GameEvents) == 1 && s.Removed[otherSeat.MatchID] == nil })
 	require.Regexp(t, `panic in game puppet Input: the puppet's strings broke.*studio/puppet\.go:\d+`, studio.Log())

@@ -44,8 +44,12 @@ func bounded(t *testing.T) context.Context {
 
 // ownServer starts a server for one test.
 func ownServer(t *testing.T, options stack.Options) *stack.Nakama {
+	return ownServerOn(t, database, options)
+}
+
+func ownServerOn(t *testing.T, db *stack.Postgres, options stack.Options) *stack.Nakama {
 	options.Dir = t.TempDir()
-	server, err := checkout.StartNakama(t.Context(), database, options)
+	server, err := checkout.StartNakama(t.Context(), db, options)
 	require.NoError(t, err)
 	t.Cleanup(server.Stop)
 	return server

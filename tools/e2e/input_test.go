@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"math"
 	"net/http"
 	"slices"
@@ -111,10 +112,10 @@ func TestBadGameInputsAreRefused(t *testing.T) {
 }
 
 func TestAFlooderIsRemovedAndItsNeighbourLosesNothing(t *testing.T) {
-	for _, hook := range []string{"true", "false"} {
-		t.Run("hook "+hook, func(t *testing.T) {
+	for hook, skipped := range map[bool]string{true: "", false: "MatchDataSend"} {
+		t.Run(fmt.Sprint("hook ", hook), func(t *testing.T) {
 			t.Parallel()
-			server := ownServer(t, stack.Options{Settings: []string{"PLAZA_INPUT_HOOK=" + hook}})
+			server := ownServer(t, stack.Options{Settings: []string{"PLAZA_SKIP_HOOKS=" + skipped}})
 			flooder, neighbour := connect(t, server, "flooder"), enter(t, server, "neighbour", "")
 			matchID := flooder.enter("").MatchID
 			flood := func(count int) {
@@ -125,7 +126,7 @@ func TestAFlooderIsRemovedAndItsNeighbourLosesNothing(t *testing.T) {
 			eventually(t, "a refusal", func() bool {
 				flood(20)
 				return read(flooder, func(s *state) bool {
-					if hook == "true" {
+					if hook {
 						return slices.ContainsFunc(s.Errors, func(e string) bool { return strings.HasPrefix(e, "rate_limited: ") })
 					}
 					return len(s.Refusals) > 0 && s.Refusals[0].GetToken() == "rate_limited" && len(s.Errors) == 0
@@ -137,7 +138,7 @@ func TestAFlooderIsRemovedAndItsNeighbourLosesNothing(t *testing.T) {
 			})
 			neighbour.walk(vec{X: 900, Y: -500})
 			require.Contains(t, server.Log(), "for flooding")
-			if hook == "true" {
+			if hook {
 				second := enter(t, server, "second", "")
 				for range 2000 {
 					_ = second.Tell(api.OpAnimate, &api.Animate{Anim: 1})

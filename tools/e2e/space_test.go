@@ -149,20 +149,22 @@ func TestAnimationsEmotesAndFilteredSpeech(t *testing.T) {
 	t.Parallel()
 	ada, ben := enter(t, studio, "ada", "speech"), enter(t, studio, "ben", "speech")
 	blocker, broken := enter(t, studio, "blocker", "speech"), enter(t, studio, "broken", "speech")
+	ada.awaitList()
+	ben.awaitList()
 	blocker.mustCall("studio_do", object{"do": "block", "space": "speech", "id": ada.UserID})
 	broken.mustCall("studio_do", object{"do": "block", "space": "speech", "id": ada.UserID, "text": "panic"})
 
 	ada.tell(api.OpSay, &api.Say{Text: " from Ada\r\n"})
 	ada.tell(api.OpAnimate, &api.Animate{Anim: 3})
 	ada.tell(api.OpEmote, &api.Emote{Id: 0})
-	ada.sync()
+	ada.await("her line and her emote", func(s *state) bool { return len(s.Near.Events) == 2 })
 	longest := strings.Repeat("🦊", 256)
 	ben.tell(api.OpSay, &api.Say{Text: longest})
 	for p, want := range map[player][]string{ada: {"from Ada", longest}, ben: {"from Ada", longest}, blocker: {longest}, broken: {longest}} {
 		p.await("Ben's line", func(s *state) bool { return slices.Contains(speech(&s.Near), longest) })
 		p.Read(func(s *state) {
 			require.Equal(t, want, speech(&s.Near))
-			require.IsType(t, &api.Event_Emote{}, s.Near.Events[len(want)-1].GetWhat())
+			require.Len(t, s.Near.Events, len(want)+1, "the emote is not filtered")
 			require.EqualValues(t, 3, s.Near.Avatar(ada.UserID).Anim)
 		})
 	}

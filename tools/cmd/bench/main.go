@@ -1,5 +1,5 @@
-// Command bench measures walking bots on the real server, with Nakama's stock queue sizes. It fails if a bot is
-// disconnected or corrected, misses a frame, or ends with a view that is not the truth.
+// Command bench measures Plaza on the real server, with Nakama's stock queue sizes. Every scenario also checks what
+// its bots receive, and fails if that is wrong.
 package main
 
 import (
@@ -8,19 +8,27 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/nakama-plaza/plaza/tools/bot"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
-const warmUp = 5 * time.Second
-
 var (
+	only    = flag.String("only", "", "run one scenario: walk or presence")
 	players = flag.Int("players", 1000, "how many bots walk, from 2 to 10,000")
-	length  = flag.Duration("for", 30*time.Second, "how long to measure, up to 10m")
+	length  = flag.Duration("for", 30*time.Second, "how long they walk, up to 10m")
 )
+
+var scenarios = []scenario{{"walk", walk}, {"presence", presence}}
+
+type scenario struct {
+	name string
+	run  func(context.Context, lab) error
+}
 
 func main() {
 	flag.Parse()
@@ -31,56 +39,72 @@ func bench(ctx context.Context, checkout stack.Checkout) error {
 	if *players < 2 || *players > 10_000 || *length < time.Second || *length > 10*time.Minute {
 		return errors.New("-players must be from 2 to 10000, and -for from 1s to 10m")
 	}
-	if err := checkout.Build(ctx); err != nil {
+	chosen := slices.DeleteFunc(scenarios, func(s scenario) bool { return *only != "" && s.name != *only })
+	if len(chosen) == 0 {
+		return fmt.Errorf("there is no scenario %q", *only)
+	}
+	if err := errors.Join(checkout.Build(ctx), os.MkdirAll(checkout.Path("build", "bench", "no-modules"), 0o755)); err != nil {
 		return err
 	}
-	db, stopDatabase, err := stack.StartScratchPostgres(ctx)
+	db, stopDatabase, err := stack.StartScratchPostgres(ctx, "shared_preload_libraries=pg_stat_statements")
 	if err != nil {
 		return err
 	}
 	defer stopDatabase()
-
-	field, dir := newField(*players), checkout.Path("build", "bench")
-	layoutPath := filepath.Join(dir, "field.json")
-	if err := errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(layoutPath, field.layout(), 0o644)); err != nil {
-		return err
+	ctx, cancel := context.WithTimeout(ctx, *length+10*time.Minute)
+	defer cancel()
+	for _, s := range chosen {
+		if err := s.run(ctx, lab{checkout, db}); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
 	}
-	server, err := checkout.StartNakama(ctx, db, stack.Options{Dir: dir, Settings: []string{"PLAZA_LAYOUT=" + layoutPath}})
-	if err != nil {
-		return err
-	}
-	defer server.Stop()
-	defer field.close()
-	return measure(ctx, field, server)
+	return nil
 }
 
-func measure(ctx context.Context, field *field, server *stack.Nakama) error {
-	ctx, cancel := context.WithTimeout(ctx, *length+5*time.Minute)
-	defer cancel()
-	idle, err := takeSample(field, server)
-	if err != nil {
-		return err
-	}
-	if err := stack.Step(fmt.Sprintf("Sending in %d bots", *players), func() error {
-		return field.fill(ctx, bot.Server{Address: server.Address, Key: "defaultkey"})
-	}); err != nil {
-		return err
-	}
+// lab starts servers on one scratch database.
+type lab struct {
+	checkout stack.Checkout
+	db       *stack.Postgres
+}
 
-	var first, last sample
-	stopWalking := field.walk(ctx)
-	err = stack.Step(fmt.Sprintf("Walking for %v, after %v to warm up", *length, warmUp), func() (err error) {
-		if first, err = sampleAfter(ctx, warmUp, field, server); err == nil {
-			field.delays.reset()
-			last, err = sampleAfter(ctx, *length, field, server)
-		}
-		return err
-	})
-	delays := field.delays.sorted()
-	if stopWalking(); err != nil {
-		return err
+func (l lab) start(ctx context.Context, name string, options stack.Options) (*stack.Nakama, error) {
+	options.Dir = l.checkout.Path("build", "bench", name)
+	return l.checkout.StartNakama(ctx, l.db, options)
+}
+
+func clientOf(server *stack.Nakama) bot.Server {
+	return bot.Server{Address: server.Address, Key: "defaultkey"}
+}
+
+// loginAll signs in users named by a prefix and a number.
+func loginAll(ctx context.Context, server *stack.Nakama, prefix string, count int) ([]*bot.Account, error) {
+	accounts := make([]*bot.Account, count)
+	var group errgroup.Group
+	group.SetLimit(20)
+	for i := range accounts {
+		group.Go(func() (err error) {
+			accounts[i], err = clientOf(server).Login(ctx, fmt.Sprint(prefix, i))
+			return err
+		})
 	}
-	verdict := field.verify(ctx)
-	printReport(idle, first, last, delays, verdict)
-	return verdict.failure()
+	return accounts, group.Wait()
+}
+
+// paced starts work for each number at even intervals, whether or not the last has finished, and waits for all.
+func paced(ctx context.Context, count int, interval time.Duration, work func(i int) error) error {
+	var group errgroup.Group
+	began := time.Now()
+	for i := 0; i < count && ctx.Err() == nil; i++ {
+		time.Sleep(time.Until(began.Add(time.Duration(i) * interval)))
+		group.Go(func() error { return work(i) })
+	}
+	return errors.Join(group.Wait(), ctx.Err())
+}
+
+func closeAll(bots []*bot.Bot) {
+	for _, b := range bots {
+		if b != nil {
+			b.Close()
+		}
+	}
 }

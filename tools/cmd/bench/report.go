@@ -1,86 +1,51 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
+	"sync"
 	"text/tabwriter"
 	"time"
-
-	"github.com/shirou/gopsutil/v4/process"
-
-	"github.com/nakama-plaza/plaza/tools/bot"
-	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
-// sample is the running totals at one moment.
-type sample struct {
-	at                                         time.Time
-	serverCPU, botsCPU                         float64 // seconds
-	serverMemory                               uint64
-	messagesIn, bytesIn, messagesOut, bytesOut int64
-	inView                                     int
-	// tick is the highest frame number that a bot holds. Frames are numbered by the space's ticks.
-	tick uint32
-}
-
-func sampleAfter(ctx context.Context, wait time.Duration, f *field, server *stack.Nakama) (sample, error) {
-	select {
-	case <-time.After(wait):
-		return takeSample(f, server)
-	case <-server.Exited():
-		return sample{}, server.ExitError()
-	case <-ctx.Done():
-		return sample{}, ctx.Err()
+// table prints a title, and returns what adds a row and what prints the rows.
+func table(title string) (row func(name, format string, values ...any), done func()) {
+	fmt.Printf("\n%s, on %d cores shared with the server (%s/%s)\n\n", title, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
+	writer := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	row = func(name, format string, values ...any) { fmt.Fprintf(writer, name+"\t"+format+"\n", values...) }
+	return row, func() {
+		writer.Flush()
+		fmt.Println()
 	}
 }
 
-func takeSample(f *field, server *stack.Nakama) (sample, error) {
-	nakama, self := &process.Process{Pid: int32(server.PID())}, &process.Process{Pid: int32(os.Getpid())}
-	serverTimes, serverErr := nakama.Times()
-	ownTimes, ownErr := self.Times()
-	memory, memoryErr := nakama.MemoryInfo()
-	if err := errors.Join(serverErr, ownErr, memoryErr); err != nil {
-		return sample{}, err
-	}
-	s := sample{at: time.Now(), serverCPU: serverTimes.User + serverTimes.System, botsCPU: ownTimes.User + ownTimes.System, serverMemory: memory.RSS}
-	for _, w := range f.walkers {
-		if w == nil {
-			continue
-		}
-		s.messagesIn, s.bytesIn = s.messagesIn+w.Traffic.MessagesIn.Load(), s.bytesIn+w.Traffic.BytesIn.Load()
-		s.messagesOut, s.bytesOut = s.messagesOut+w.Traffic.MessagesOut.Load(), s.bytesOut+w.Traffic.BytesOut.Load()
-		w.Read(func(state *bot.State) {
-			s.inView, s.tick = s.inView+len(state.Near.Entities), max(s.tick, state.Near.Number)
-		})
-	}
-	return s, nil
+// delays collects timings from any goroutine.
+type delays struct {
+	mu  sync.Mutex
+	all []time.Duration
 }
 
-func printReport(idle, first, last sample, delays []time.Duration, v verdict) {
-	seconds := last.at.Sub(first.at).Seconds()
-	each := func(from, to int64) float64 { return float64(to-from) / seconds / float64(*players) }
-	percentile := func(share float64) float64 {
-		if len(delays) == 0 {
-			return 0
-		}
-		return delays[int(share*float64(len(delays)-1))].Seconds() * 1000
+func (d *delays) add(delay time.Duration) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.all = append(d.all, delay)
+}
+
+func (d *delays) reset() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.all = nil
+}
+
+func (d *delays) String() string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if len(d.all) == 0 {
+		return "none timed"
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	defer table.Flush()
-	row := func(name, format string, values ...any) { fmt.Fprintf(table, name+"\t"+format+"\n", values...) }
-	fmt.Printf("\n%d walking bots for %.0f s, on %d cores shared with the server (%s/%s)\n\n", *players, seconds, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
-	row("Players in view", "%.1f", float64(first.inView+last.inView)/2/float64(*players))
-	row("Ticks a second", "%.1f", float64(last.tick-first.tick)/seconds)
-	row("Server CPU", "%.2f cores (the bots: %.2f)", (last.serverCPU-first.serverCPU)/seconds, (last.botsCPU-first.botsCPU)/seconds)
-	row("Server memory", "%d MiB resident (%d MiB with no players)", last.serverMemory>>20, idle.serverMemory>>20)
-	row("To each client", "%.1f messages and %.0f bytes a second", each(first.messagesIn, last.messagesIn), each(first.bytesIn, last.bytesIn))
-	row("From each client", "%.1f messages and %.0f bytes a second", each(first.messagesOut, last.messagesOut), each(first.bytesOut, last.bytesOut))
-	row("From input to seen", "p50 %.0f ms, p99 %.0f ms, most %.0f ms (%d timed)", percentile(0.5), percentile(0.99), percentile(1), len(delays))
-	row("Still connected", "%d of %d", v.connected, *players)
-	row("Views equal to the truth", "%d of %d", v.truthful, *players)
-	row("Frames missed", "%d", v.gaps)
-	row("Corrections", "%d", v.corrections)
+	slices.Sort(d.all)
+	at := func(share float64) float64 { return d.all[int(share*float64(len(d.all)-1))].Seconds() * 1000 }
+	return fmt.Sprintf("p50 %.1f ms, p99 %.1f ms, most %.1f ms (%d timed)", at(0.5), at(0.99), at(1), len(d.all))
 }

@@ -41,6 +41,7 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 			}
 			return lookOf(users[0].GetUsername())
 		},
+		FilterText: filterText,
 		Hears: func(listenerID, speakerID string) bool {
 			how, blocked := blocks.Load(listenerID + " " + speakerID)
 			if how == "panic" {
@@ -50,6 +51,9 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 		},
 	})
 	if err != nil {
+		return err
+	}
+	if err := registerSocial(plaza, nk, initializer); err != nil {
 		return err
 	}
 	return initializer.RegisterRpc("studio_do", func(ctx context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (string, error) {
@@ -92,7 +96,7 @@ func obey(plaza *module.Plaza, callerID string, o order) error {
 		return s.Teleport(o.ID, o.At)
 	case "block":
 		blocks.Store(callerID+" "+o.ID, o.Text)
-	case "unblock-game":
+	case "unblock":
 		unblock <- struct{}{}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
-// unblock frees a puppet that was told to block.
+// unblock frees a puppet that was told to block, or the event queue.
 var unblock = make(chan struct{})
 
 // puppet is a game that does what its inputs say. Its public view is the count of its public events.

@@ -12,12 +12,14 @@ import (
 	"os/user"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 )
 
 // Postgres is a private cluster that listens on loopback only, behind a random password.
 type Postgres struct {
 	*Process
+	cluster  cluster
 	port     int
 	password string
 }
@@ -26,13 +28,15 @@ type Postgres struct {
 type cluster struct {
 	dir      string
 	programs string
+	// settings are name=value.
+	settings []string
 	owner    *syscall.Credential // nil for the current user
 }
 
 // StartPostgres starts the cluster in dir, and creates it first if there is none. As root it runs the cluster as an
 // unprivileged user, since PostgreSQL refuses root.
-func StartPostgres(ctx context.Context, dir string) (*Postgres, error) {
-	c := cluster{dir: dir}
+func StartPostgres(ctx context.Context, dir string, settings ...string) (*Postgres, error) {
+	c := cluster{dir: dir, settings: append(settings, "unix_socket_directories=", "max_connections=300")}
 	var err error
 	if c.programs, err = findPostgres(ctx, c.dataDir()); err != nil {
 		return nil, err
@@ -53,19 +57,40 @@ func StartPostgres(ctx context.Context, dir string) (*Postgres, error) {
 	if err != nil {
 		return nil, err
 	}
-	server := c.command(context.WithoutCancel(ctx), "postgres", "-D", c.dataDir(), "-h", loopback, "-p", strconv.Itoa(port),
-		"-c", "unix_socket_directories=", "-c", "max_connections=300")
-	process, err := startProcess("PostgreSQL", server, filepath.Join(dir, "postgres.log"))
-	if err != nil {
-		return nil, err
+	db := &Postgres{cluster: c, port: port, password: string(password)}
+	return db, db.Start(ctx)
+}
+
+// Start starts the server again after Stop, on the same port.
+func (db *Postgres) Start(ctx context.Context) error {
+	c, address := db.cluster, []string{"-h", loopback, "-p", strconv.Itoa(db.port)}
+	args := append([]string{"-D", c.dataDir()}, address...)
+	for _, setting := range c.settings {
+		args = append(args, "-c", setting)
 	}
-	err = process.awaitReady(ctx, func() bool {
-		return c.command(ctx, "pg_isready", "-h", loopback, "-p", strconv.Itoa(port), "-U", "postgres").Run() == nil
-	})
+	process, err := startProcess("PostgreSQL", c.command(context.WithoutCancel(ctx), "postgres", args...), filepath.Join(c.dir, "postgres.log"))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return &Postgres{Process: process, port: port, password: string(password)}, nil
+	db.Process = process
+	return process.awaitReady(ctx, func() bool { return c.command(ctx, "pg_isready", append(address, "-U", "postgres")...).Run() == nil })
+}
+
+// SQL runs statements in Nakama's database, and returns their rows as text.
+func (db *Postgres) SQL(ctx context.Context, statements string) (string, error) {
+	psql := db.cluster.command(ctx, "psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-h", loopback, "-p", strconv.Itoa(db.port), "-U", "postgres", "nakama")
+	psql.Env, psql.Stdin = append(psql.Env, "PGPASSWORD="+db.password), strings.NewReader(statements)
+	return output(psql)
+}
+
+// Befriend makes each pair of user ids mutual friends, as an import does: with no hook called.
+func (db *Postgres) Befriend(ctx context.Context, pairs [][2]string) error {
+	var rows strings.Builder
+	for position, pair := range pairs {
+		fmt.Fprintf(&rows, "%[1]s\t%[2]s\t%[3]d\n%[2]s\t%[1]s\t%[3]d\n", pair[0], pair[1], position)
+	}
+	_, err := db.SQL(ctx, "COPY user_edge (source_id, destination_id, position) FROM STDIN;\n"+rows.String()+"\\.\nANALYZE user_edge;")
+	return err
 }
 
 // ClusterDir returns where a checkout keeps its cluster between runs: in .plaza, unless that is out of the reach of
@@ -82,12 +107,12 @@ func (c Checkout) ClusterDir() string {
 }
 
 // StartScratchPostgres starts a new cluster. stop ends it and deletes its data.
-func StartScratchPostgres(ctx context.Context) (db *Postgres, stop func(), err error) {
+func StartScratchPostgres(ctx context.Context, settings ...string) (db *Postgres, stop func(), err error) {
 	dir, err := os.MkdirTemp("", "plaza-postgres-")
 	if err != nil {
 		return nil, nil, err
 	}
-	if db, err = StartPostgres(ctx, dir); err != nil {
+	if db, err = StartPostgres(ctx, dir, settings...); err != nil {
 		return nil, nil, errors.Join(err, os.RemoveAll(dir))
 	}
 	return db, func() {

@@ -77,9 +77,14 @@ func (p *Process) Stop() {
 	select {
 	case <-p.exited:
 	case <-time.After(stopTimeout):
-		_ = syscall.Kill(-p.PID(), syscall.SIGKILL)
-		<-p.exited
+		p.Kill()
 	}
+}
+
+// Kill ends the process as a crash would.
+func (p *Process) Kill() {
+	_ = syscall.Kill(-p.PID(), syscall.SIGKILL) // It may have ended already.
+	<-p.exited
 }
 
 // awaitReady polls until ready holds. If it returns an error, the process is no longer running.

@@ -172,26 +172,3 @@ func (f *field) observe(s *bot.State, frame *api.Frame) {
 		w.mu.Unlock()
 	}
 }
-
-type delays struct {
-	mu  sync.Mutex
-	all []time.Duration
-}
-
-func (d *delays) add(delay time.Duration) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.all = append(d.all, delay)
-}
-
-func (d *delays) reset() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.all = nil
-}
-
-func (d *delays) sorted() []time.Duration {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.Sorted(slices.Values(d.all))
-}
