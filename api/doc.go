@@ -12,7 +12,7 @@ const MaxMessageBytes = 16 << 10
 
 // Stream modes. The data on all but the first is the base64 of a [Frame].
 const (
-	StreamPresence uint8 = 110 // JSON for one user: friends and private messages.
+	StreamPresence uint8 = 110 // JSON for one user: friends, private messages, seats and notices.
 	StreamCell     uint8 = 111 // What is near the player's avatar.
 	StreamGame     uint8 = 112 // One watched game. The stream's subject and label are the two halves of its match id.
 )

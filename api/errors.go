@@ -16,6 +16,7 @@ const (
 	Closed         Token = "closed"
 	TooFar         Token = "too_far"
 	AlreadySeated  Token = "already_seated"
+	PartyTooLarge  Token = "party_too_large"
 	NotPlaying     Token = "not_playing"
 	IllegalMove    Token = "illegal_move"
 	RateLimited    Token = "rate_limited"
@@ -30,6 +31,8 @@ const (
 	TakenOver     Token = "taken_over"
 	Left          Token = "left"
 	Kicked        Token = "kicked"
+	Idle          Token = "idle"
+	Aborted       Token = "aborted"
 	GameOver      Token = "game_over"
 	TooFewPlayers Token = "too_few_players"
 )

@@ -332,12 +332,13 @@ type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Team  uint32                 `protobuf:"varint,1,opt,name=team,proto3" json:"team,omitempty"`
 	State Seat_State             `protobuf:"varint,2,opt,name=state,proto3,enum=plaza.v1.Seat_State" json:"state,omitempty"`
-	// Set while PLAYING or HELD.
+	// Set while PLAYING or HELD, unless a bot has the seat.
 	UserId string `protobuf:"bytes,3,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// The id of the player's avatar in the frames that carry this status.
 	Avatar uint32 `protobuf:"varint,4,opt,name=avatar,proto3" json:"avatar,omitempty"`
 	// The server time at which a HELD seat opens.
 	HeldUntil     int64 `protobuf:"varint,5,opt,name=held_until,json=heldUntil,proto3" json:"held_until,omitempty"`
+	Bot           bool  `protobuf:"varint,6,opt,name=bot,proto3" json:"bot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -405,6 +406,13 @@ func (x *Seat) GetHeldUntil() int64 {
 		return x.HeldUntil
 	}
 	return 0
+}
+
+func (x *Seat) GetBot() bool {
+	if x != nil {
+		return x.Bot
+	}
+	return false
 }
 
 // How a round ended.
@@ -477,9 +485,11 @@ type Standing struct {
 	Seat   uint32                 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
 	Team   uint32                 `protobuf:"varint,3,opt,name=team,proto3" json:"team,omitempty"`
 	// 1 is first; 0 is unranked.
-	Rank          uint32           `protobuf:"varint,4,opt,name=rank,proto3" json:"rank,omitempty"`
-	Score         int64            `protobuf:"zigzag64,5,opt,name=score,proto3" json:"score,omitempty"`
-	Outcome       Standing_Outcome `protobuf:"varint,6,opt,name=outcome,proto3,enum=plaza.v1.Standing_Outcome" json:"outcome,omitempty"`
+	Rank    uint32           `protobuf:"varint,4,opt,name=rank,proto3" json:"rank,omitempty"`
+	Score   int64            `protobuf:"zigzag64,5,opt,name=score,proto3" json:"score,omitempty"`
+	Outcome Standing_Outcome `protobuf:"varint,6,opt,name=outcome,proto3,enum=plaza.v1.Standing_Outcome" json:"outcome,omitempty"`
+	// A bot has no user_id.
+	Bot           bool `protobuf:"varint,7,opt,name=bot,proto3" json:"bot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -554,6 +564,13 @@ func (x *Standing) GetOutcome() Standing_Outcome {
 		return x.Outcome
 	}
 	return Standing_OUTCOME_UNSPECIFIED
+}
+
+func (x *Standing) GetBot() bool {
+	if x != nil {
+		return x.Bot
+	}
+	return false
 }
 
 // A player's input to their game.
@@ -845,14 +862,15 @@ const file_plaza_v1_game_proto_rawDesc = "" +
 	"\n" +
 	"\x06PAUSED\x10\x04\x12\n" +
 	"\n" +
-	"\x06RESULT\x10\x05\"\xce\x01\n" +
+	"\x06RESULT\x10\x05\"\xe0\x01\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\rR\x04team\x12*\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x14.plaza.v1.Seat.StateR\x05state\x12\x17\n" +
 	"\auser_id\x18\x03 \x01(\tR\x06userId\x12\x16\n" +
 	"\x06avatar\x18\x04 \x01(\rR\x06avatar\x12\x1d\n" +
 	"\n" +
-	"held_until\x18\x05 \x01(\x03R\theldUntil\"6\n" +
+	"held_until\x18\x05 \x01(\x03R\theldUntil\x12\x10\n" +
+	"\x03bot\x18\x06 \x01(\bR\x03bot\"6\n" +
 	"\x05State\x12\b\n" +
 	"\x04OPEN\x10\x00\x12\f\n" +
 	"\bRESERVED\x10\x01\x12\v\n" +
@@ -861,14 +879,15 @@ const file_plaza_v1_game_proto_rawDesc = "" +
 	"\x06Result\x120\n" +
 	"\tstandings\x18\x01 \x03(\v2\x12.plaza.v1.StandingR\tstandings\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x18\n" +
-	"\aaborted\x18\x03 \x01(\tR\aaborted\"\xf6\x01\n" +
+	"\aaborted\x18\x03 \x01(\tR\aaborted\"\x88\x02\n" +
 	"\bStanding\x12\x17\n" +
 	"\auser_id\x18\x01 \x01(\tR\x06userId\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\rR\x04seat\x12\x12\n" +
 	"\x04team\x18\x03 \x01(\rR\x04team\x12\x12\n" +
 	"\x04rank\x18\x04 \x01(\rR\x04rank\x12\x14\n" +
 	"\x05score\x18\x05 \x01(\x12R\x05score\x124\n" +
-	"\aoutcome\x18\x06 \x01(\x0e2\x1a.plaza.v1.Standing.OutcomeR\aoutcome\"I\n" +
+	"\aoutcome\x18\x06 \x01(\x0e2\x1a.plaza.v1.Standing.OutcomeR\aoutcome\x12\x10\n" +
+	"\x03bot\x18\a \x01(\bR\x03bot\"I\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\a\n" +
 	"\x03WON\x10\x01\x12\b\n" +

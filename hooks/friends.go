@@ -25,6 +25,7 @@ type friends struct {
 	server   wiring.Server
 	settings wiring.Settings
 	store    store.Store
+	world    wiring.World
 	// blocks has the blocked users of each loaded user. Spaces read it on their ticks, so it is not behind mu.
 	blocks               sync.Map // user id to map[string]bool
 	messages, statusEdit *ratelimit.Keyed
@@ -47,6 +48,7 @@ func NewFriends(server wiring.Server, settings wiring.Settings) wiring.Friends {
 }
 
 func (f *friends) Start(ctx context.Context, world wiring.World) error {
+	f.world = world
 	f.core = presence.New(presence.Config{
 		World: f.settings.World, OfflineGrace: f.settings.OfflineGrace, ReloadInterval: f.settings.FriendRefresh,
 		Origin: time.Now().Add(-clock.Now()), Sockets: f.server.Sockets, Place: world.PlaceOf,
@@ -71,6 +73,7 @@ func (f *friends) tick() {
 		out, gone = core.Tick(now)
 		for _, userID := range gone {
 			f.blocks.Delete(userID)
+			f.world.WentOffline(userID)
 		}
 	})
 	for _, message := range out {
@@ -84,6 +87,10 @@ func (f *friends) Look(userID string) {
 			f.wake()
 		}
 	})
+}
+
+func (f *friends) Tell(userID string, news wiring.SeatNews) {
+	f.with(func(core *presence.Core, now time.Duration) { core.Tell(now, userID, news) })
 }
 
 func (f *friends) Socket(userID, sessionID string) (delivery.Client, error) {

@@ -4,13 +4,14 @@ package matches
 
 import (
 	"context"
+	"math/rand/v2"
 	"time"
 
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/matches/internal/backfill"
 	"github.com/nakama-plaza/plaza/matches/internal/gamehost"
 	"github.com/nakama-plaza/plaza/matches/internal/scene"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
@@ -21,27 +22,29 @@ import (
 const sweepInterval = time.Second
 
 type world struct {
+	catalogue
 	settings  wiring.Settings
 	directory *seats.Directory
 	spaces    *spacehost.Host
 	games     *gamehost.Host
-	stations  map[string]*layout.Station
+	backfill  *backfill.Loop
 }
 
-// Start registers Plaza's matches, and runs its spaces until ctx ends.
+// Start registers Plaza's matches, and runs its spaces and its backfill until ctx ends.
 func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) (wiring.World, error) {
-	graces := seats.Graces{Connect: settings.ConnectGrace, Rejoin: settings.RejoinGrace}
-	frameBytes := delivery.FrameBytes(settings.ByteBudget / spacehost.TickRate)
-	w := &world{settings: settings, directory: seats.NewDirectory(graces), stations: map[string]*layout.Station{}}
-	for _, s := range settings.Layout.Spaces {
-		for _, station := range s.Stations {
-			w.stations[station.Name] = station
-		}
+	catalogue, err := newCatalogue(settings)
+	if err != nil {
+		return nil, err
 	}
-	var err error
+	w := &world{catalogue: catalogue, settings: settings, directory: seats.NewDirectory(seats.Config{
+		SpaceGraces: seats.Graces{Connect: settings.ConnectGrace, Rejoin: settings.RejoinGrace},
+		Games:       catalogue.rules, MaxGames: settings.MaxGames, TicketTTL: settings.TicketTTL,
+		NewGameID: newGameID, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
+	})}
+	frameBytes := delivery.FrameBytes(settings.ByteBudget / spacehost.TickRate)
 	w.games, err = gamehost.New(gamehost.Config{
-		Games: settings.Games, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
-		InputLimit: settings.InputLimit, Graces: graces, AdmissionPeriod: settings.AdmissionPeriod,
+		Games: catalogue.definitions, Places: catalogue.places, Directory: w.directory, Post: server.Post,
+		FrameBytes: frameBytes, InputLimit: settings.InputLimit,
 		Show: func(name string, feed *scene.Feed) { w.spaces.Space(name).Show(feed) },
 	}, server.Initializer)
 	if err != nil {
@@ -55,6 +58,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	if err != nil {
 		return nil, err
 	}
+	w.backfill = backfill.Start(ctx, backfill.Config{Directory: w.directory, Launch: w.games.Launch, Tell: settings.Tell, Log: server.Log})
 	go guard.Every(ctx, server.Log, "sweep", sweepInterval, nil, w.sweep)
 	return w, nil
 }
@@ -70,8 +74,6 @@ func (w *world) PlaceOf(userID string) (place wiring.Place) {
 	place.Game, place.Joinable = w.directory.GameOf(clock.Now(), userID)
 	return place
 }
-
-func (w *world) Leave(userID string) bool { return w.directory.Leave(clock.Now(), userID) }
 
 func (w *world) Watch(client delivery.Client, matchID string) error {
 	return w.games.Watch(client, matchID)

@@ -33,6 +33,10 @@ type Config struct {
 	// AdmissionPeriod is how long a round gives out seats after it opens. Zero means 120s, and a negative value always.
 	// PLAZA_ADMISSION_PERIOD.
 	AdmissionPeriod time.Duration
+	// TicketTTL is how long a queued player waits for a seat. Zero means 120s. PLAZA_TICKET_TTL.
+	TicketTTL time.Duration
+	// MaxGames caps the rounds that run at once; past it, backfill queues. Zero means 1,000. PLAZA_MAX_GAMES.
+	MaxGames int
 
 	// ByteBudget is the most that a space's frames cost one client, in bytes a second on a JSON socket: from 8,000 to
 	// 128,000. Zero means 32,000. PLAZA_BYTE_BUDGET.
@@ -41,8 +45,9 @@ type Config struct {
 	// may come at once. Zero means 40. PLAZA_INPUT_RATE.
 	InputRate int
 	// SkipHooks names the Nakama calls whose one hook slot Plaza leaves to the studio. The studio's own hook should then
-	// call [Plaza.LimitInput] before MatchDataSend, and [Plaza.RefreshFriends] after AddFriends, DeleteFriends,
-	// BlockFriends, ImportFacebookFriends, ImportSteamFriends, LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
+	// call [Plaza.LimitInput] before MatchDataSend, [Plaza.SeatMatched] for MatchmakerMatched, and
+	// [Plaza.RefreshFriends] after AddFriends, DeleteFriends, BlockFriends, ImportFacebookFriends, ImportSteamFriends,
+	// LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
 	SkipHooks []string
 
 	// OfflineGrace is how long a player with no socket still counts as online. Zero means 5s, and a negative value not
@@ -54,8 +59,6 @@ type Config struct {
 	// World is the name that friends see for this server. Empty means the node's name. PLAZA_WORLD.
 	World string
 
-	// TicketTTL is checked, and has no effect in this version. Zero means 120s. PLAZA_TICKET_TTL.
-	TicketTTL time.Duration
 	// NATSURL must be empty: this version runs one world. PLAZA_NATS_URL.
 	NATSURL string
 
@@ -88,6 +91,7 @@ func (c *Config) complete() error {
 	c.AdmissionPeriod = cmp.Or(c.AdmissionPeriod, 2*time.Minute)
 	c.FriendRefresh = cmp.Or(c.FriendRefresh, time.Minute)
 	c.TicketTTL = cmp.Or(c.TicketTTL, 2*time.Minute)
+	c.MaxGames = cmp.Or(c.MaxGames, 1000)
 	c.ByteBudget = cmp.Or(c.ByteBudget, 32_000)
 	c.InputRate = cmp.Or(c.InputRate, 40)
 
@@ -103,6 +107,7 @@ func (c *Config) complete() error {
 		within("PLAZA_OFFLINE_GRACE", c.OfflineGrace, 0, maxDuration),
 		within("PLAZA_ADMISSION_PERIOD", max(0, c.AdmissionPeriod), 0, maxDuration),
 		within("PLAZA_TICKET_TTL", c.TicketTTL, time.Millisecond, maxDuration),
+		within("PLAZA_MAX_GAMES", c.MaxGames, 1, 100_000),
 		within("PLAZA_BYTE_BUDGET", c.ByteBudget, 8000, 128_000),
 		within("PLAZA_INPUT_RATE", c.InputRate, 10, 80))
 }

@@ -26,9 +26,10 @@ import (
 
 // Plaza is how server code reaches a running Plaza. Its methods may be called from any goroutine.
 type Plaza struct {
-	world      wiring.World
-	friends    wiring.Friends
-	limitInput func(context.Context, *rtapi.Envelope) error
+	world       wiring.World
+	friends     wiring.Friends
+	limitInput  func(context.Context, *rtapi.Envelope) error
+	seatMatched func(context.Context, []runtime.MatchmakerEntry) (string, error)
 }
 
 // Space returns the space with this name in the layout.
@@ -43,6 +44,13 @@ func (p *Plaza) Space(name string) (space.Space, error) {
 // have its own there. Return its error from that hook.
 func (p *Plaza) LimitInput(ctx context.Context, envelope *rtapi.Envelope) error {
 	return p.limitInput(ctx, envelope)
+}
+
+// SeatMatched is the body of Plaza's matchmaker hook, for a studio that names MatchmakerMatched in [Config.SkipHooks] to
+// have its own. It opens a round for players who were matched on the property "plaza_game", reserves their seats, and
+// returns its match id. It returns "" if none of them has that property. It can wait for [Config.LoadLook].
+func (p *Plaza) SeatMatched(ctx context.Context, entries []runtime.MatchmakerEntry) (string, error) {
+	return p.seatMatched(ctx, entries)
 }
 
 // RefreshFriends reads some users' friends and blocks again. Call it after server code has changed them, and from a
@@ -83,12 +91,14 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	node, _ := ctx.Value(runtime.RUNTIME_CTX_NODE).(string)
 	settings := wiring.Settings{
 		OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh, World: cmp.Or(config.World, node),
+		TicketTTL: config.TicketTTL, MaxGames: config.MaxGames,
 		SkipHooks: config.SkipHooks, Filter: chat.NewFilter(config.FilterText, server.Log),
 		Layout: plan, Games: config.Games, ByteBudget: config.ByteBudget,
 		ConnectGrace: config.ConnectGrace, RejoinGrace: config.RejoinGrace, AdmissionPeriod: config.AdmissionPeriod,
 		InputLimit: ratelimit.Limit{PerSecond: float64(config.InputRate), Burst: 1.5 * float64(config.InputRate)},
 	}
 	friends := hooks.NewFriends(server, settings)
+	settings.Tell = friends.Tell
 	guardCallbacks(server.Log, config, friends, &settings)
 
 	world, err := matches.Start(ctx, server, settings)
@@ -98,11 +108,18 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err := errors.Join(friends.Start(ctx, world), rpc.Register(server, world, friends)); err != nil {
 		return nil, err
 	}
-	plaza := &Plaza{world: world, friends: friends, limitInput: hooks.InputLimiter(server, world, settings.InputLimit)}
+	plaza := &Plaza{
+		world: world, friends: friends,
+		limitInput: hooks.InputLimiter(server, world, settings.InputLimit), seatMatched: hooks.MatchedSeater(world),
+	}
 	if !slices.Contains(config.SkipHooks, "MatchDataSend") {
-		if err := hooks.RegisterInputLimiter(server, plaza.limitInput); err != nil {
-			return nil, err
-		}
+		err = hooks.RegisterInputLimiter(server, plaza.limitInput)
+	}
+	if !slices.Contains(config.SkipHooks, "MatchmakerMatched") {
+		err = errors.Join(err, hooks.RegisterMatchedSeater(server, plaza.seatMatched))
+	}
+	if err != nil {
+		return nil, err
 	}
 	server.Log.Info("plaza: serving %d spaces, starting in %q, and the games %s", len(plan.Spaces), plan.Spaces[0].Name, strings.Join(games, ", "))
 	return plaza, nil

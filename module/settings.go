@@ -22,6 +22,7 @@ func (c *Config) setters() map[string]func(string) error {
 		"PLAZA_REJOIN_GRACE":     grace(&c.RejoinGrace),
 		"PLAZA_ADMISSION_PERIOD": periodOrAlways(&c.AdmissionPeriod),
 		"PLAZA_TICKET_TTL":       period(&c.TicketTTL),
+		"PLAZA_MAX_GAMES":        count(&c.MaxGames),
 		"PLAZA_NATS_URL":         text(&c.NATSURL),
 		"PLAZA_WORLD":            text(&c.World),
 		"PLAZA_BYTE_BUDGET":      count(&c.ByteBudget),

@@ -13,6 +13,7 @@ import (
 type players struct {
 	world   wiring.World
 	friends wiring.Friends
+	post    delivery.Post
 	calls   *ratelimit.Keyed
 }
 
@@ -33,7 +34,7 @@ type enterReply struct {
 func (p players) enter(ctx context.Context, from caller, request enterRequest) (any, error) {
 	switch {
 	case request.Instance != "":
-		return nil, unsupported("instance")
+		return nil, api.BadRequest.Errorf("this version of Plaza does not support instance")
 	case request.FriendID == "":
 		entry, err := p.world.Enter(ctx, from.userID, request.Space)
 		return enterReply(entry), err
@@ -53,41 +54,6 @@ func (p players) reachable(ctx context.Context, from caller, given string) (stri
 		return "", err
 	}
 	return friendID, p.friends.Reach(ctx, from.userID, friendID)
-}
-
-type playRequest struct {
-	Station string `json:"station"`
-	MatchID string `json:"match_id"`
-	PartyID string `json:"party_id"`
-}
-
-type seatReply struct {
-	MatchID string `json:"match_id"`
-	GameID  string `json:"game_id"`
-	Seat    int    `json:"seat"`
-	Team    int    `json:"team"`
-}
-
-func (p players) play(ctx context.Context, from caller, request playRequest) (any, error) {
-	play, target := p.world.PlayAt, request.Station
-	switch {
-	case request.PartyID != "":
-		return nil, unsupported("party_id")
-	case (request.Station == "") == (request.MatchID == ""):
-		return nil, api.BadRequest.Errorf("give either station or match_id")
-	case request.MatchID != "":
-		play, target = p.world.PlayIn, request.MatchID
-	}
-	seat, err := play(ctx, from.userID, target)
-	return seatReply(seat), err
-}
-
-type leaveReply struct {
-	Left bool `json:"left"`
-}
-
-func (p players) leave(_ context.Context, from caller, _ empty) (any, error) {
-	return leaveReply{Left: p.world.Leave(from.userID)}, nil
 }
 
 type watchRequest struct {
@@ -115,9 +81,4 @@ func (p players) watcher(from caller, request watchRequest) (delivery.Client, er
 		return delivery.Client{}, api.BadRequest.Errorf("match_id is missing")
 	}
 	return p.friends.Socket(from.userID, from.sessionID)
-}
-
-// unsupported refuses a key that has a meaning in the protocol. To ignore it would put the caller in the wrong place.
-func unsupported(key string) error {
-	return api.BadRequest.Errorf("this version of Plaza does not support %s", key)
 }

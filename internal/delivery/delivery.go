@@ -4,6 +4,7 @@ package delivery
 
 import (
 	"encoding/base64"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 const (
 	modeSockets uint8 = 0
 	modeMatch   uint8 = 6
+	modeParty   uint8 = 7
 )
 
 // frameEnvelope is at least what a JSON socket adds to a frame on a cell's stream.
@@ -70,6 +72,17 @@ func (p Post) Connected(c Client) bool {
 func (p Post) Members(matchID string) ([]Client, error) {
 	id, node, _ := strings.Cut(matchID, ".")
 	return p.list(modeMatch, id, node)
+}
+
+// PartyMembers returns the ids of the users in one of Nakama's parties, sorted.
+func (p Post) PartyMembers(partyID string) (userIDs []string, err error) {
+	id, node, _ := strings.Cut(partyID, ".")
+	clients, err := p.list(modeParty, id, node)
+	for _, client := range clients {
+		userIDs = append(userIDs, client.UserID)
+	}
+	slices.Sort(userIDs)
+	return slices.Compact(userIDs), err
 }
 
 func (p Post) list(mode uint8, subject, label string) ([]Client, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
+	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
@@ -18,9 +19,9 @@ import (
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
-// Hooks are the Nakama calls on which Plaza takes the one slot for a hook: before the first, and after the others.
+// Hooks are the Nakama calls on which Plaza takes the one slot for a hook.
 var Hooks = []string{
-	"MatchDataSend", "AddFriends", "DeleteFriends", "BlockFriends",
+	"MatchDataSend", "MatchmakerMatched", "AddFriends", "DeleteFriends", "BlockFriends",
 	"ImportFacebookFriends", "ImportSteamFriends", "LinkFacebook", "LinkSteam",
 }
 
@@ -38,6 +39,8 @@ type Settings struct {
 
 	ConnectGrace, RejoinGrace, AdmissionPeriod time.Duration
 	OfflineGrace, FriendRefresh                time.Duration
+	TicketTTL                                  time.Duration
+	MaxGames                                   int
 	World                                      string
 	// SkipHooks are from Hooks.
 	SkipHooks []string
@@ -45,6 +48,8 @@ type Settings struct {
 	ByteBudget int
 	InputLimit ratelimit.Limit
 
+	// Tell passes news to a user who is online. It must not wait, and is never nil.
+	Tell      func(userID string, news SeatNews)
 	Filter    *chat.Filter
 	LoadLook  func(ctx context.Context, userID string) ([]byte, error)
 	CheckMove space.MoveCheck
@@ -61,10 +66,16 @@ type World interface {
 	// PlaceOf reads memory only.
 	PlaceOf(userID string) Place
 	// PlayAt reserves a seat at a station.
-	PlayAt(ctx context.Context, userID, station string) (Seat, error)
+	PlayAt(ctx context.Context, party Party, station string) (Seat, error)
 	// PlayIn reserves a seat in a running game.
-	PlayIn(ctx context.Context, userID, matchID string) (Seat, error)
-	// Leave gives up a seat, and reports whether there was one.
+	PlayIn(ctx context.Context, party Party, matchID string) (Seat, error)
+	// Backfill reserves a seat wherever there is one. It returns nil if the party is queued.
+	Backfill(ctx context.Context, request Backfill) (*Seat, error)
+	// SeatTogether opens a round for parties that have been matched, and returns its match id.
+	SeatTogether(ctx context.Context, game string, parties []Party) (string, error)
+	// WentOffline ends a user's ticket. It reads and writes memory only.
+	WentOffline(userID string)
+	// Leave gives up a seat or a ticket, and reports whether there was one.
 	Leave(userID string) bool
 	Watch(client delivery.Client, matchID string) error
 	Unwatch(client delivery.Client, matchID string)
@@ -77,10 +88,33 @@ type World interface {
 // Entry is a reserved place in a space.
 type Entry struct{ MatchID, Space, LayoutHash string }
 
-// Seat is a reserved seat in a game.
+// Seat is a reserved seat in a game, as replies and the presence stream give it.
 type Seat struct {
-	MatchID, GameID string
-	Seat, Team      int
+	MatchID string `json:"match_id"`
+	GameID  string `json:"game_id"`
+	Seat    int    `json:"seat"`
+	Team    int    `json:"team"`
+}
+
+// Party is those who sit down together, with the one who asks first. ID is empty for someone alone.
+type Party struct {
+	ID      string
+	UserIDs []string
+}
+
+// Backfill asks for seats in any round of a game, or in the one that a friend is in.
+type Backfill struct {
+	Party          Party
+	Game, FriendID string
+	// Wait queues for the friend's round if it is full.
+	Wait bool
+}
+
+// SeatNews is a seat or a notice.
+type SeatNews struct {
+	Seat   *Seat
+	Notice api.Notice
+	Game   string
 }
 
 // Place is where a user is. Joinable means that the game has a seat to give.
@@ -93,6 +127,8 @@ type Place struct {
 type Friends interface {
 	// Start registers the hooks, and runs until ctx ends. Only Hears may be called before it.
 	Start(ctx context.Context, world World) error
+	// Tell queues news for a user's sockets.
+	Tell(userID string, news SeatNews)
 	// Look compares a user's sockets with Nakama's record.
 	Look(userID string)
 	// Socket returns the user's socket with this session id, or their newest if the id is empty.

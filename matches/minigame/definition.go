@@ -22,11 +22,15 @@ type Definition struct {
 	// PauseBudget makes the round pause while a player's seat is held, for up to this long in all for each player.
 	// Zero means that play goes on.
 	PauseBudget time.Duration
+	// IdleLimit kicks a player who sends no input for this long on the round's clock. Zero means never.
+	IdleLimit time.Duration
 
 	// ConnectGrace, RejoinGrace and AdmissionPeriod replace the settings of those names. Zero means the setting.
 	// A negative AdmissionPeriod gives out seats for as long as the round lasts.
 	ConnectGrace, RejoinGrace, AdmissionPeriod time.Duration
 
+	// NoBackfill refuses plaza_backfill and the matchmaker, so that players can only walk in.
+	NoBackfill bool
 	// NoRemoteWatch refuses plaza_watch, so that only passers-by can look on.
 	NoRemoteWatch bool
 }

@@ -4,6 +4,10 @@ package minigame
 type Game interface {
 	// SeatChanged is called when a player comes or goes, in any phase before the result.
 	SeatChanged(player Player, change Change)
+	// AdmissionEnded is called when seats are no longer given out: the admission period is over, or the game has called
+	// [Round.StopAdmission]. Do nothing to go on short-handed, or call [Round.FillWithBots], [Round.Abort] or
+	// [Round.AdmitFor]. A lobby that can then never reach its minimum is aborted.
+	AdmissionEnded()
 	// Start is called once, when the countdown ends.
 	Start()
 	// Input takes a message from a player during play. An error refuses it: the player gets its text under the token
@@ -30,6 +34,10 @@ type Player struct {
 	// Seats count from 0 through all teams, team by team.
 	Seat, Team       int
 	UserID, Username string
+	// Party is the id of the Nakama party that the player came with, or empty.
+	Party string
+	// Bot marks a seat filled by [Round.FillWithBots]. It has no UserID and sends no input: the game plays for it.
+	Bot bool
 }
 
 // Change is what happened to a player. More may be added.

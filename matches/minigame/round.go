@@ -53,13 +53,21 @@ type Round interface {
 
 	// StopAdmission gives out no more seats. Players whose seats are reserved or held can still come.
 	StopAdmission()
+	// AdmitFor gives out seats for this long from now, by the server's clock. A negative period means always.
+	AdmitFor(period time.Duration)
+	// FillWithBots puts a bot in each open seat. [Game.SeatChanged] follows on the next tick. Bots count toward a team's
+	// minimum, and a round with only bots left ends.
+	FillWithBots()
 	// Kick opens a seat and keeps its player out of this round. [Game.SeatChanged] follows on the next tick.
 	Kick(seat int)
+	// Abort ends the round with no winner. With requeue, its players go to the front of the queue for another.
+	Abort(requeue bool)
 	// End finishes the round and shows the result to all. After the current call, only [Game.View] is called again.
 	End(result Result)
 }
 
-// Place is the station of a round, from the layout file.
+// Place is the station of a round, from the layout file. It is all zero for a round that is off the map, which
+// backfill opens when no station is free.
 type Place struct {
 	Space, Station string
 	Position       space.Vec

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"fmt"
 
 	"google.golang.org/protobuf/proto"
 
@@ -76,6 +77,21 @@ func (b *Bot) Play(ctx context.Context, station string) (seat Seat, err error) {
 		return seat, err
 	}
 	return seat, b.Sit(ctx, seat)
+}
+
+// Backfill calls plaza_backfill. The seat is nil if the bot is queued.
+func (b *Bot) Backfill(ctx context.Context, request any) (*Seat, error) {
+	var reply struct {
+		Status string
+		*Seat
+	}
+	if err := b.RPC(ctx, "plaza_backfill", request, &reply); err != nil {
+		return nil, err
+	}
+	if want := map[bool]string{true: "queued", false: "reserved"}[reply.Seat == nil]; reply.Status != want {
+		return nil, fmt.Errorf("the status is %q, with the seat %v", reply.Status, reply.Seat)
+	}
+	return reply.Seat, nil
 }
 
 // Sit joins the game of a seat that the bot has, and waits for its snapshot and its scene.

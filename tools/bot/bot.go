@@ -58,6 +58,8 @@ func (b *Bot) receive(message *envelope) error {
 		return b.receiveStream(message.StreamData)
 	case message.MatchData != nil:
 		return b.receiveMatchData(message.MatchData)
+	case message.Matched != nil:
+		b.state.Matched = message.Matched
 	case message.Error != nil:
 		b.state.Errors = keep(b.state.Errors, message.Error.Message)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+
+	"github.com/nakama-plaza/plaza/api"
 )
 
 // Presence is what has come on stream 110.
@@ -15,6 +17,9 @@ type Presence struct {
 	// News has every entry, in order.
 	News     []Friend
 	Messages []Message
+	Seats    []Seat
+	// Notices has the type of each.
+	Notices []api.Notice
 	// Batches counts the stream's messages.
 	Batches int
 }
@@ -35,6 +40,8 @@ func (b *Bot) receivePresence(data string) error {
 		Friends  []Friend
 		Messages []Message
 		More     bool
+		Seat     *Seat
+		Notices  []struct{ Type api.Notice }
 	}
 	if err := json.Unmarshal([]byte(data), &batch); err != nil {
 		return err
@@ -43,6 +50,12 @@ func (b *Bot) receivePresence(data string) error {
 	p.Batches++
 	p.Listed = p.Listed || batch.Friends != nil && !batch.More
 	p.News, p.Messages = keep(p.News, batch.Friends...), keep(p.Messages, batch.Messages...)
+	for _, notice := range batch.Notices {
+		p.Notices = keep(p.Notices, notice.Type)
+	}
+	if batch.Seat != nil {
+		p.Seats = keep(p.Seats, *batch.Seat)
+	}
 	for _, friend := range batch.Friends {
 		if known, online := p.Online[friend.UserID]; known == friend || !online && !friend.Online {
 			return fmt.Errorf("told again of %+v", friend)

@@ -14,20 +14,21 @@ import (
 
 // envelope is the part of Nakama's realtime envelope that a bot uses.
 type envelope struct {
-	CID           string      `json:"cid,omitempty"`
-	Error         *failure    `json:"error,omitempty"`
-	RPC           *rpcMessage `json:"rpc,omitempty"`
-	MatchJoin     *matchRef   `json:"match_join,omitempty"`
-	MatchLeave    *matchRef   `json:"match_leave,omitempty"`
-	Match         *Roster     `json:"match,omitempty"`
-	MatchDataSend *matchData  `json:"match_data_send,omitempty"`
-	MatchData     *matchData  `json:"match_data,omitempty"`
-	StatusFollow  *follow     `json:"status_follow,omitempty"`
-	StreamData    *streamData `json:"stream_data,omitempty"`
-}
-
-type follow struct {
-	UserIDs []string `json:"user_ids"`
+	CID           string         `json:"cid,omitempty"`
+	Error         *failure       `json:"error,omitempty"`
+	RPC           *rpcMessage    `json:"rpc,omitempty"`
+	MatchJoin     *matchRef      `json:"match_join,omitempty"`
+	MatchLeave    *matchRef      `json:"match_leave,omitempty"`
+	Match         *Roster        `json:"match,omitempty"`
+	MatchDataSend *matchData     `json:"match_data_send,omitempty"`
+	MatchData     *matchData     `json:"match_data,omitempty"`
+	StatusFollow  *follow        `json:"status_follow,omitempty"`
+	PartyCreate   *party         `json:"party_create,omitempty"`
+	PartyJoin     *party         `json:"party_join,omitempty"`
+	Party         *party         `json:"party,omitempty"`
+	MatchmakerAdd *matchmakerAdd `json:"matchmaker_add,omitempty"`
+	Matched       *Matched       `json:"matchmaker_matched,omitempty"`
+	StreamData    *streamData    `json:"stream_data,omitempty"`
 }
 
 type failure struct {
@@ -190,12 +191,6 @@ func (s *socket) LeaveMatch(ctx context.Context, matchID string) error {
 // SendBytes sends match data.
 func (s *socket) SendBytes(matchID string, op int64, data []byte) error {
 	return s.write(&envelope{MatchDataSend: &matchData{MatchID: matchID, Op: op, Data: data}})
-}
-
-// Follow subscribes to Nakama's own status of some users.
-func (s *socket) Follow(ctx context.Context, userIDs []string) error {
-	_, err := s.request(ctx, &envelope{StatusFollow: &follow{userIDs}})
-	return err
 }
 
 // GoSilent stops answering Nakama's pings, as a link that has died without closing does.

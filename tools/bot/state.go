@@ -34,6 +34,7 @@ type State struct {
 	Watched map[string]*Scene
 
 	Presence
+	Matched *Matched
 
 	Pongs    []*api.Pong
 	Refusals []*api.Refusal

@@ -27,8 +27,8 @@ func TestMain(m *testing.M) {
 func studioOptions(dir string, settings ...string) stack.Options {
 	return stack.Options{
 		Dir: dir, Modules: checkout.Path("build", "e2e-modules"),
-		Settings: append(settings, "PLAZA_LAYOUT=tools/e2e/testdata/layout.json", "PLAZA_CONNECT_GRACE=4", "PLAZA_REJOIN_GRACE=4s",
-			"PLAZA_OFFLINE_GRACE=3s", "PLAZA_WORLD=oak"),
+		Settings: append([]string{"PLAZA_LAYOUT=tools/e2e/testdata/layout.json", "PLAZA_CONNECT_GRACE=4", "PLAZA_REJOIN_GRACE=4s",
+			"PLAZA_OFFLINE_GRACE=3s", "PLAZA_WORLD=oak"}, settings...),
 	}
 }
 

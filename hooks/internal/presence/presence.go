@@ -56,6 +56,8 @@ type user struct {
 	// sockets are oldest first. With none, the user is online until offlineAt.
 	sockets   []*socket
 	offlineAt time.Duration
+	// missed is news that came while there was no socket.
+	missed seatNews
 
 	loaded bool
 	// loading means that a load is under way, and stale that one must begin.
@@ -100,6 +102,9 @@ func (c *Core) Look(now time.Duration, userID string) {
 			// A login can import friends, with no hook of Plaza's to see it.
 			c.Reload(userID)
 			c.greet(now, s)
+			if s.seatNews, u.missed = u.missed, (seatNews{}); !s.seatNews.empty() {
+				c.schedule(now, s)
+			}
 		}
 	}
 	if had > 0 && len(u.sockets) == 0 {

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 func twoFriends(t *testing.T) (w *world, viewer *client, subject *person) {
@@ -111,5 +114,17 @@ func TestMessagesAreBoundedAndARetryIsDeliveredOnce(t *testing.T) {
 	}
 	if w.pass(retryWindow + sweepInterval); !errors.Is(send(0), ErrUnreachable) || len(w.core.messages) > 0 {
 		t.Fatal("the ids were never forgotten")
+	}
+}
+
+func TestSeatNewsWaitsForTheNextSocketAndNeverNamesASeatThatIsGone(t *testing.T) {
+	w, _, subject := twoFriends(t)
+	w.disconnect(subject)
+	w.core.Tell(w.now, subject.id, wiring.SeatNews{Seat: &wiring.Seat{GameID: "first"}})
+	w.core.Tell(w.now, subject.id, wiring.SeatNews{Notice: api.NoticeRequeued, Game: "tag"})
+	w.connect(subject)
+	out, _ := w.core.Tick(w.now)
+	if len(out) != 1 || !strings.HasPrefix(out[0].Data, `{"notices":[{"type":"requeued","game":"tag"}],"friends":[`) {
+		t.Fatal(out)
 	}
 }

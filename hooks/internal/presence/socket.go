@@ -26,6 +26,7 @@ type Outgoing struct {
 }
 
 type payload struct {
+	seatNews
 	Friends  []json.RawMessage `json:"friends,omitzero"`
 	Messages []json.RawMessage `json:"messages,omitempty"`
 	// More means that the first list of friends goes on in the next message.
@@ -42,6 +43,7 @@ type socket struct {
 	// changed has the friends to look at again, each with the time of its change, in case that is a last_seen.
 	changed  map[string]int64
 	messages []json.RawMessage
+	seatNews seatNews
 	// listing is set until the first list of friends has been sent whole.
 	listing, spoken, isDue bool
 	sentAt, dueAt          time.Duration
@@ -103,12 +105,15 @@ func (c *Core) flush(now time.Duration) (out []Outgoing) {
 
 // nextMessage takes as much as fits one message. Private messages can have half of it.
 func (c *Core) nextMessage(now time.Duration, s *socket) (Outgoing, bool) {
-	var p payload
+	p := payload{seatNews: s.seatNews}
 	var page delivery.Page
+	if s.seatNews = (seatNews{}); !p.empty() {
+		page.Add(delivery.JSON(p))
+	}
 	for len(s.messages) > 0 && !page.HalfFull() && page.Add(s.messages[0]) {
 		p.Messages, s.messages = append(p.Messages, s.messages[0]), s.messages[1:]
 	}
-	if s.listing {
+	if s.listing && s.user.loaded {
 		p.Friends = []json.RawMessage{}
 	}
 	for _, id := range slices.Sorted(maps.Keys(s.changed)) {
@@ -125,12 +130,12 @@ func (c *Core) nextMessage(now time.Duration, s *socket) (Outgoing, bool) {
 			s.told[id] = current
 		}
 	}
-	if p.Friends == nil && p.Messages == nil {
+	if p.Friends == nil && p.Messages == nil && p.empty() {
 		return Outgoing{}, false
 	}
 	p.More = s.listing && len(s.changed) > 0
 	message := Outgoing{To: s.client, Data: string(delivery.JSON(p)), First: !s.spoken}
-	s.listing, s.spoken, s.sentAt = p.More, true, now
+	s.listing, s.spoken, s.sentAt = p.More || !s.user.loaded, true, now
 	return message, true
 }
 

@@ -140,6 +140,9 @@ func (g *game) Timer(int) { g.play(0) }
 
 func (g *game) Tick() {}
 
+// AdmissionEnded does nothing: one a side is a whole duel.
+func (g *game) AdmissionEnded() {}
+
 func (g *game) play(fromHand int) {
 	seat := g.table.Turn
 	card, team := g.hands[seat][fromHand], teamOf(seat)

@@ -1,8 +1,10 @@
 // Package tag is a real-time game for two to four. One player is It and chases the others round a square field; whoever
-// spends the most time not being It wins. A star on the field gives a burst of speed. Play goes on when someone drops.
+// spends the most time not being It wins. A star on the field gives a burst of speed. Play goes on when someone drops
+// or leaves, and bots fill the open seats once admission has ended.
 package tag
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -22,10 +24,11 @@ const (
 	starDelay   = 5 * time.Second
 
 	// In metres and metres a second.
-	reach      = 1.0
-	runSpeed   = 5.0
-	chaseSpeed = 5.6
-	boostGain  = 1.4
+	offMapRadius = 10.0
+	reach        = 1.0
+	runSpeed     = 5.0
+	chaseSpeed   = 5.6
+	boostGain    = 1.4
 )
 
 const (
@@ -38,12 +41,20 @@ const starKey = "star"
 // Definition describes the game to Plaza.
 func Definition() minigame.Definition {
 	return minigame.Definition{
-		Name:      "tag",
-		New:       func(round minigame.Round) minigame.Game { return &game{round: round, field: round.Place(), it: nobody} },
-		Teams:     []minigame.Team{{Size: seats, Min: 2}},
-		TickRate:  20,
+		Name:     "tag",
+		New:      newGame,
+		Teams:    []minigame.Team{{Size: seats, Min: 2}},
+		TickRate: 20,
+		// Longer than the default admission period, so that someone who waits alone gets bots in the end.
+		Lobby:     5 * time.Minute,
 		Countdown: 3 * time.Second,
 	}
+}
+
+func newGame(round minigame.Round) minigame.Game {
+	field := round.Place()
+	field.Radius = cmp.Or(field.Radius, offMapRadius)
+	return &game{round: round, field: field, it: nobody}
 }
 
 type game struct {
@@ -54,6 +65,8 @@ type game struct {
 	itSince  time.Duration
 	scoredAt time.Duration
 	star     *space.Vec
+	// withBots means that admission has ended, and bots take every seat that opens.
+	withBots bool
 }
 
 type runner struct {
@@ -62,6 +75,8 @@ type runner struct {
 	direction    space.Vec
 	boostedUntil time.Duration
 	timeFree     time.Duration
+	// thinksAt is when a bot next changes course.
+	thinksAt time.Duration
 }
 
 func (g *game) SeatChanged(player minigame.Player, change minigame.Change) {
@@ -76,15 +91,18 @@ func (g *game) SeatChanged(player minigame.Player, change minigame.Change) {
 	case minigame.Dropped:
 		r.present, r.direction = false, space.Vec{}
 	case minigame.Left:
-		*r = runner{}
+		if *r = (runner{}); g.withBots {
+			g.round.FillWithBots()
+		}
 	}
-	switch {
-	case g.it == nobody:
-	case len(g.round.Players()) < 2:
-		g.finish()
-	case !g.runners[g.it].present:
+	if g.it != nobody && !g.runners[g.it].present {
 		g.drawLots()
 	}
+}
+
+func (g *game) AdmissionEnded() {
+	g.withBots = true
+	g.round.FillWithBots()
 }
 
 func (g *game) placeAtStart(seat int) {
@@ -125,6 +143,7 @@ func (g *game) Timer(id int) {
 
 func (g *game) Tick() {
 	players := g.round.Players()
+	g.steerBots(players)
 	for _, player := range players {
 		g.run(player.Seat)
 	}

@@ -87,18 +87,42 @@ func TestTheStarGivesABoost(t *testing.T) {
 	}
 }
 
-func TestPlayGoesOnWhenItDropsAndEndsWhenOneIsLeft(t *testing.T) {
+func TestPlayGoesOnWhenItDropsOrLeaves(t *testing.T) {
 	table, it, runner := start(t)
 	it.Drop()
 	table.Step()
-	if decode[View](t, table.Scene.View).It != runner.Seat || table.Phase() != api.GameStatus_PLAYING {
+	if decode[View](t, table.Scene.View).It != runner.Seat {
 		t.Fatal(table.Scene.Status)
 	}
 	it.Return()
 	it.Leave()
-	table.Step()
-	if standings := table.Scene.Status.GetResult().GetStandings(); standings[0].GetOutcome() != api.Standing_WON || standings[1].GetOutcome() != api.Standing_LEFT {
-		t.Fatal(standings)
+	if table.Step(); table.Phase() != api.GameStatus_PLAYING || !table.Scene.Status.GetAdmitting() {
+		t.Fatal(table.Scene.Status)
+	}
+}
+
+func TestBotsFillTheSeatsAndPlay(t *testing.T) {
+	definition := Definition()
+	definition.AdmissionPeriod = time.Second
+	table := roundtest.New(t, definition, 1)
+	table.Seat("a")
+	leaver := table.Seat("b")
+	table.Pass(10 * time.Second)
+	leaver.Leave()
+	table.Pass(roundLength)
+	bots, tagsByBots := 0, 0
+	for _, standing := range table.Scene.Status.GetResult().GetStandings() {
+		if standing.GetBot() && standing.GetRank() > 0 {
+			bots++
+		}
+	}
+	for _, event := range table.Events {
+		if event.GetType() == TypeTagged && decode[Tagged](t, event.GetData()).By >= 2 {
+			tagsByBots++
+		}
+	}
+	if bots != 3 || tagsByBots == 0 {
+		t.Fatalf("%d bots, who tagged %d times: %v", bots, tagsByBots, table.Scene.Status)
 	}
 }
 

@@ -67,8 +67,9 @@ func TestAPongNamesTheLastFrame(t *testing.T) {
 func (w *world) gameWith(at vec, users ...string) *scene.Feed {
 	feed, shown := &scene.Feed{}, &scene.Scene{Status: &api.GameStatus{GameId: "game"}}
 	for i, user := range users {
+		shown.Status.Seats = append(shown.Status.Seats, &api.Seat{})
 		shown.Actors = append(shown.Actors, scene.Actor{
-			Serial: uint32(i), Entity: interest.Entity{Kind: api.KindPlayer, UserID: user, Motion: interest.Motion{Position: at}},
+			Seat: i, Serial: uint32(i), Entity: interest.Entity{Kind: api.KindPlayer, UserID: user, Motion: interest.Motion{Position: at}},
 		})
 	}
 	must(feed.Publish(shown, nil))

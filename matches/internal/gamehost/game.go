@@ -1,6 +1,7 @@
 package gamehost
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -39,6 +40,7 @@ type game struct {
 	match    *match.Match
 	round    *round.Round
 	audience *audience
+	feeds    []*scene.Feed
 	// players holds the socket of each seat that is playing.
 	players map[int]delivery.Client
 	label   string
@@ -49,12 +51,15 @@ func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
 	g.matchID.Store(m.ID)
 	setup := round.Setup{
 		Definition: g.definition, GameID: g.id, MatchID: m.ID, Place: g.place, Epoch: g.epoch,
-		Ledger: ledger{g}, Log: g.host.config.Post.Log.WithField("game_id", g.id),
+		Ledger: g.host.config.Directory, Log: g.host.config.Post.Log.WithField("game_id", g.id),
 	}
 	_, _ = rand.Read(setup.Seed[:]) // It never fails.
 	g.round = round.New(now, setup)
 	g.audience = newAudience(g.host.config, m.ID, g.epoch)
-	g.host.config.Show(g.place.Space, &g.spaceFeed)
+	if g.feeds = []*scene.Feed{&g.audience.feed}; g.place.Space != "" {
+		g.feeds = append(g.feeds, &g.spaceFeed)
+		g.host.config.Show(g.place.Space, &g.spaceFeed)
+	}
 	g.label = g.describe()
 	rate := g.definition.TickRate
 	return rate * ((minMatchRate + rate - 1) / rate), g.label
@@ -80,14 +85,14 @@ func (g *game) readLedger(now time.Duration) bool {
 		return false
 	}
 	for _, change := range poll.Changes {
-		if before := change.Before; before.State == api.Seat_PLAYING {
+		if before := change.Before; before.Connected() {
 			delete(g.players, before.Number)
 			g.audience.remove(before.Client, player)
 			if change.Cause != nil {
 				g.match.Remove(before.Client, change.Cause)
 			}
 		}
-		if after := change.After; after.State == api.Seat_PLAYING {
+		if after := change.After; after.Connected() {
 			g.players[after.Number] = after.Client
 			g.audience.add(after.Client, player)
 		}
@@ -161,7 +166,7 @@ func (g *game) Tick(now time.Duration) bool {
 }
 
 func (g *game) publish(changed *scene.Scene, events []*api.Payload) {
-	for _, feed := range []*scene.Feed{&g.spaceFeed, &g.audience.feed} {
+	for _, feed := range g.feeds {
 		if err := feed.Publish(changed, events); err != nil {
 			g.host.config.Post.Log.Error("plaza: game %s (%s) is aborted: %v", g.definition.Name, g.id, err)
 			g.round.Fail()
@@ -209,15 +214,5 @@ func (g *game) describe() string {
 }
 
 func (g *game) String() string {
-	return fmt.Sprintf("game %s at %s, %s, %d players", g.definition.Name, g.place.Station, g.round.Phase(), len(g.players))
-}
-
-// ledger gives a round its own ledger in the directory.
-type ledger struct{ *game }
-
-func (l ledger) StopAdmission() { l.host.config.Directory.StopAdmission(l.id) }
-func (l ledger) Finish()        { l.host.config.Directory.Finish(l.id) }
-
-func (l ledger) Kick(userID string) {
-	l.host.config.Directory.Kick(l.id, userID, api.Kicked.Errorf("the game removed you"))
+	return fmt.Sprintf("game %s at %s, %s, %d players", g.definition.Name, cmp.Or(g.place.Station, "no station"), g.round.Phase(), len(g.players))
 }

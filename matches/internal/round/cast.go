@@ -37,15 +37,17 @@ func (r *Round) placeMotion() interest.Motion {
 	return interest.Motion{Position: units.Centimetres(r.setup.Place.Position), Facing: units.Facing(r.setup.Place.Facing)}
 }
 
-func (r *Round) addAvatar(player seats.Player, name string) *actor {
+func (r *Round) addAvatar(player seats.Player, seated minigame.Player) *actor {
 	motion := r.placeMotion()
 	if player.Standing != nil {
 		motion = *player.Standing
 	}
-	return r.cast.add(interest.Entity{
-		Kind: api.KindPlayer, UserID: player.UserID, Name: name, Motion: motion,
+	a := r.cast.add(interest.Entity{
+		Kind: api.KindPlayer, UserID: player.UserID, Name: seated.Username, Motion: motion,
 		Details: interest.Details{Look: player.Look, State: player.State},
 	})
+	a.Seat = seated.Seat
+	return a
 }
 
 // TakePublic returns the scene, or nil if it has not changed, and the public events since the last call.
@@ -89,7 +91,7 @@ func (r *Round) status() *api.GameStatus {
 	}
 	for _, s := range r.seats {
 		status.Seats = append(status.Seats,
-			&api.Seat{Team: uint32(s.Team), State: s.state, UserId: s.UserID, HeldUntil: s.heldUntil.Milliseconds()})
+			&api.Seat{Team: uint32(s.Team), State: s.state, UserId: s.UserID, Bot: s.Bot, HeldUntil: s.heldUntil.Milliseconds()})
 	}
 	return status
 }

@@ -56,7 +56,7 @@ func (r *Round) emit(audience minigame.Audience, event minigame.Message) {
 			continue
 		}
 		// A player who is away gets a snapshot on return, and needs only the count.
-		if s.outbox.lastEvent++; s.state == api.Seat_PLAYING {
+		if s.outbox.lastEvent++; s.connected() {
 			checkWaiting(len(s.outbox.waiting))
 			numbered := &api.GameEvent{Number: s.outbox.lastEvent, Payload: payload}
 			s.outbox.waiting = append(s.outbox.waiting, outgoing{event: numbered, size: len(event.Data) + itemOverhead})
@@ -71,7 +71,7 @@ func checkWaiting(count int) {
 }
 
 func (r *Round) queueSnapshot(s *seat) {
-	if s.state != api.Seat_PLAYING || r.game == nil {
+	if !s.connected() || r.game == nil {
 		return
 	}
 	r.guarded("View", func() {
@@ -85,7 +85,7 @@ func (r *Round) queueSnapshot(s *seat) {
 // TakeUpdate returns the next message for a seat, or nil if there is nothing to say.
 func (r *Round) TakeUpdate(number int) *api.GameUpdate {
 	box := &r.seats[number].outbox
-	if r.seats[number].state != api.Seat_PLAYING || len(box.waiting) == 0 && !box.owesAck {
+	if !r.seats[number].connected() || len(box.waiting) == 0 && !box.owesAck {
 		return nil
 	}
 	update := &api.GameUpdate{Time: r.now.Milliseconds(), LastInput: box.lastInput}

@@ -16,6 +16,7 @@ func (r *Round) Tick(now time.Duration) {
 	if r.phase != api.GameStatus_PLAYING {
 		return
 	}
+	r.kickIdlers()
 	r.fireTimers()
 	// A tick that comes a little early still counts, so that jitter does not halve the rate.
 	if interval := time.Second / time.Duration(r.setup.Definition.TickRate); r.now >= r.nextTick-min(interval/2, earlyTick) {
@@ -31,9 +32,9 @@ func (r *Round) advancePhase() {
 	switch phase := r.phase; {
 	case phase == api.GameStatus_RESULT:
 		return
-	case !r.started && !r.hasMinimum():
+	case !r.started && !r.hasMinimum(api.Seat_PLAYING):
 		if r.now >= r.lobbyEnds {
-			r.abort(api.TooFewPlayers)
+			r.abort(api.TooFewPlayers, false)
 		} else if phase != api.GameStatus_LOBBY {
 			r.enter(api.GameStatus_LOBBY, r.lobbyEnds)
 		}
@@ -75,10 +76,11 @@ func (r *Round) clock() time.Duration {
 	return r.clockBase
 }
 
-func (r *Round) hasMinimum() bool {
+// hasMinimum counts the seats in some states.
+func (r *Round) hasMinimum(states ...api.Seat_State) bool {
 	present := make([]int, len(r.setup.Definition.Teams))
 	for _, s := range r.seats {
-		if s.state == api.Seat_PLAYING {
+		if slices.Contains(states, s.state) {
 			present[s.Team]++
 		}
 	}

@@ -11,15 +11,9 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
-
-// Ledger is the round's own ledger in the directory. What it does comes back as seat changes.
-type Ledger interface {
-	StopAdmission()
-	Kick(userID string)
-	Finish()
-}
 
 // Setup describes a Round.
 type Setup struct {
@@ -29,8 +23,9 @@ type Setup struct {
 	Place           minigame.Place
 	Epoch           uint32
 	Seed            [32]byte
-	Ledger          Ledger
-	Log             guard.Logger
+	// Ledger has the round's seats. What the round asks of it comes back as seat changes.
+	Ledger *seats.Directory
+	Log    guard.Logger
 }
 
 // Round is one round.
@@ -108,7 +103,7 @@ func (r *Round) guarded(method string, work func()) {
 // Fail aborts the round at once, and makes no more calls to its Game. A result that it has already stands.
 func (r *Round) Fail() {
 	r.game = nil
-	r.abort(api.Internal)
+	r.abort(api.Internal, false)
 	r.phaseEnds = r.now
 }
 
@@ -124,6 +119,8 @@ func (r *Round) Over() *api.Error {
 		return api.GameOver.Errorf("the round has ended")
 	case r.result.GetAborted() == string(api.TooFewPlayers):
 		return api.TooFewPlayers.Errorf("the round did not have enough players")
+	case r.result.GetAborted() == string(api.Aborted):
+		return api.Aborted.Errorf("the game aborted the round")
 	}
 	return api.Internal.Errorf("the game failed; the server's log has the cause")
 }

@@ -23,10 +23,11 @@ import (
 // probe is a Game that writes down its calls, and does on input what the test tells it to.
 type probe struct {
 	minigame.Round
-	calls   []string
-	ticks   int
-	onInput func() error
-	panicIn string
+	calls          []string
+	ticks          int
+	onInput        func() error
+	onAdmissionEnd func()
+	panicIn        string
 }
 
 func (p *probe) note(call string) {
@@ -40,6 +41,11 @@ func (p *probe) note(call string) {
 
 func (p *probe) SeatChanged(player minigame.Player, change minigame.Change) {
 	p.note(fmt.Sprint("SeatChanged ", player.UserID, " ", [...]string{"", "joined", "dropped", "returned", "left"}[change]))
+}
+func (p *probe) AdmissionEnded() {
+	if p.note("AdmissionEnded"); p.onAdmissionEnd != nil {
+		p.onAdmissionEnd()
+	}
 }
 func (p *probe) Start()       { p.note("Start") }
 func (p *probe) Timer(id int) { p.note(fmt.Sprint("Timer ", id, " at ", p.Now())) }
@@ -306,7 +312,7 @@ func TestAGameCanKickAndStopAdmission(t *testing.T) {
 	game.Kick(b.Seat)
 	game.StopAdmission()
 	table.Step()
-	if wantCalls(t, game, "SeatChanged b left"); table.Scene.Status.GetAdmitting() || len(table.Scene.Actors) != 1 {
+	if wantCalls(t, game, "SeatChanged b left", "AdmissionEnded"); table.Scene.Status.GetAdmitting() || len(table.Scene.Actors) != 1 {
 		t.Fatal(table.Scene)
 	}
 }

@@ -2,6 +2,7 @@ package round
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -19,8 +20,10 @@ type seat struct {
 	state     api.Seat_State
 	heldUntil time.Duration
 	pauseLeft time.Duration
-	avatar    *actor
-	outbox    outbox
+	// activeAt is the round's clock at the player's last input or join.
+	activeAt time.Duration
+	avatar   *actor
+	outbox   outbox
 }
 
 // taken reports whether the Game knows of a player in the seat.
@@ -29,26 +32,47 @@ func (s *seat) taken() bool { return s.state == api.Seat_PLAYING || s.state == a
 // Apply takes in what the ledger has to tell.
 func (r *Round) Apply(now time.Duration, poll seats.Poll) {
 	r.step(now)
-	if r.admitting != poll.Admitting {
-		r.admitting, r.changed = poll.Admitting, true
-	}
 	for _, change := range poll.Changes {
 		r.changeSeat(&r.seats[change.After.Number], change.After)
 		r.changed = true
 	}
-	if poll.Deserted {
-		r.abort(api.TooFewPlayers)
+	wasAdmitting := r.admitting
+	r.admitting = poll.Admitting && r.result == nil
+	r.changed = r.changed || r.admitting != wasAdmitting
+	switch {
+	case poll.Deserted:
+		r.abort(api.TooFewPlayers, false)
 		r.phaseEnds = r.now
+	case r.admitting:
+	case wasAdmitting:
+		r.call("AdmissionEnded", func() { r.game.AdmissionEnded() })
+	case len(poll.Changes) == 0 && !r.started && !r.hasMinimum(api.Seat_RESERVED, api.Seat_PLAYING, api.Seat_HELD):
+		// The game has had its say, and nobody more can come.
+		r.abort(api.TooFewPlayers, false)
+	}
+}
+
+func (s *seat) connected() bool { return s.state == api.Seat_PLAYING && !s.Bot }
+
+func (r *Round) kickIdlers() {
+	limit := r.setup.Definition.IdleLimit
+	for i := range r.seats {
+		if s := &r.seats[i]; limit > 0 && s.connected() && r.clock()-s.activeAt >= limit {
+			r.setup.Ledger.Kick(r.setup.GameID, s.UserID, api.Idle.Errorf("you sent no input for %v", limit))
+		}
 	}
 }
 
 func (r *Round) changeSeat(s *seat, next seats.Seat) {
 	wasTaken := s.taken()
-	s.state, s.heldUntil = next.State, 0
+	s.state, s.heldUntil, s.activeAt = next.State, 0, r.clock()
 	switch {
 	case next.State == api.Seat_PLAYING && !wasTaken:
 		s.UserID, s.Username, s.pauseLeft = next.UserID, next.Client.Username, r.setup.Definition.PauseBudget
-		s.avatar = r.addAvatar(next.Player, s.Username)
+		if s.Party, s.Bot = next.Party, next.Bot; s.Bot {
+			s.Username = fmt.Sprint("Bot ", s.Seat+1)
+		}
+		s.avatar = r.addAvatar(next.Player, s.Player)
 		r.welcome(s, minigame.Joined)
 	case next.State == api.Seat_PLAYING:
 		s.avatar.Away = false
@@ -83,7 +107,7 @@ func (r *Round) tell(player minigame.Player, change minigame.Change) {
 func (r *Round) Input(now time.Duration, number int, input *api.GameInput) error {
 	r.step(now)
 	s := &r.seats[number]
-	if input.GetNumber() != 0 {
+	if s.activeAt = r.clock(); input.GetNumber() != 0 {
 		if s.outbox.owesAck = true; input.GetNumber() <= s.outbox.lastInput {
 			return nil
 		}

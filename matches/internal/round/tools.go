@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/sealed"
 	"github.com/nakama-plaza/plaza/matches/internal/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -88,13 +89,23 @@ func (t tools) Remove(key string) {
 	}
 }
 
-func (t tools) StopAdmission() { t.r.setup.Ledger.StopAdmission() }
+func (t tools) StopAdmission() { t.AdmitFor(0) }
+
+func (t tools) AdmitFor(period time.Duration) {
+	t.r.setup.Ledger.AdmitFor(t.r.now, t.r.setup.GameID, period)
+}
+
+func (t tools) FillWithBots() { t.r.setup.Ledger.FillWithBots(t.r.setup.GameID) }
 
 func (t tools) Kick(seat int) {
-	if s := t.r.seat(seat); s.taken() {
-		t.r.setup.Ledger.Kick(s.UserID)
+	if s, setup := t.r.seat(seat), t.r.setup; s.Bot {
+		setup.Ledger.RemoveBot(setup.GameID, seat)
+	} else if s.taken() {
+		setup.Ledger.Kick(setup.GameID, s.UserID, api.Kicked.Errorf("the game removed you"))
 	}
 }
+
+func (t tools) Abort(requeue bool) { t.r.abort(api.Aborted, requeue) }
 
 func (t tools) End(result minigame.Result) { t.r.end(result) }
 

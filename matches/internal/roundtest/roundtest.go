@@ -2,6 +2,7 @@
 package roundtest
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 	"time"
@@ -28,7 +29,6 @@ type Table struct {
 
 	t         testing.TB
 	directory *seats.Directory
-	game      seats.Game
 	interval  time.Duration
 	players   map[int]*Player
 }
@@ -48,17 +48,19 @@ func New(t testing.TB, definition minigame.Definition, seed byte) *Table {
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := &Table{
-		Now: time.Second, t: t, directory: seats.NewDirectory(seats.Graces{}), players: map[int]*Player{},
-		game:     seats.Game{ID: gameID, Graces: seats.Graces{Connect: time.Minute, Rejoin: time.Hour}, AdmissionPeriod: -1},
-		interval: time.Second / time.Duration(max(10, definition.TickRate)),
-	}
+	rules := seats.Rules{Graces: seats.Graces{Connect: time.Minute, Rejoin: time.Hour}, AdmissionPeriod: cmp.Or(definition.AdmissionPeriod, -1)}
 	for _, team := range definition.Teams {
-		table.game.Teams = append(table.game.Teams, seats.Team(team))
+		rules.Teams = append(rules.Teams, seats.Team(team))
+	}
+	table := &Table{
+		Now: time.Second, t: t, players: map[int]*Player{}, interval: time.Second / time.Duration(max(10, definition.TickRate)),
+		directory: seats.NewDirectory(seats.Config{
+			Games: map[string]seats.Rules{gameID: rules}, MaxGames: 1, TicketTTL: time.Minute, NewGameID: func() string { return gameID },
+		}),
 	}
 	table.Round = round.New(table.Now, round.Setup{
 		Definition: definition, GameID: gameID, Place: minigame.Place{Radius: 8}, Seed: [32]byte{seed},
-		Ledger: adapter{table}, Log: adapter{table},
+		Ledger: table.directory, Log: logger{table},
 	})
 	return table
 }
@@ -66,7 +68,7 @@ func New(t testing.TB, definition minigame.Definition, seed byte) *Table {
 // Seat reserves a seat and joins it.
 func (t *Table) Seat(userID string) *Player {
 	t.t.Helper()
-	reservation, err := t.directory.ReserveAtStation(t.Now, seats.Player{UserID: userID}, t.game)
+	reservation, err := t.directory.ReserveAtStation(t.Now, seats.Group{Players: []seats.Player{{UserID: userID}}}, gameID, "station")
 	if err != nil {
 		t.t.Fatal(err)
 	}
@@ -130,6 +132,9 @@ func (p *Player) Send(number uint64, inputType uint32, data string) error {
 	return p.table.Input(p.table.Now, p.Seat, &api.GameInput{Number: number, Payload: &api.Payload{Type: inputType, Data: []byte(data)}})
 }
 
+// Queued reports whether the player has a ticket.
+func (p *Player) Queued() bool { return p.table.directory.StandingOf(p.table.Now, p.UserID).Queued }
+
 // Events returns the events that the seat has been sent.
 func (p *Player) Events() (events []*api.GameEvent) {
 	for _, update := range p.Updates {
@@ -138,12 +143,8 @@ func (p *Player) Events() (events []*api.GameEvent) {
 	return events
 }
 
-type adapter struct{ *Table }
+type logger struct{ *Table }
 
-func (a adapter) StopAdmission()     { a.directory.StopAdmission(gameID) }
-func (a adapter) Finish()            { a.directory.Finish(gameID) }
-func (a adapter) Kick(userID string) { a.directory.Kick(gameID, userID, nil) }
-
-func (a adapter) Error(format string, v ...any) {
-	a.Logged = append(a.Logged, fmt.Sprintf(format, v...))
+func (l logger) Error(format string, v ...any) {
+	l.Logged = append(l.Logged, fmt.Sprintf(format, v...))
 }

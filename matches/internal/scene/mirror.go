@@ -80,11 +80,8 @@ func (m *Mirror) show(now int64, scene *Scene) {
 	m.dismissAllBut(now, scene.Actors)
 	status := proto.CloneOf(scene.Status)
 	for _, actor := range scene.Actors {
-		id := m.showActor(now, actor)
-		for _, seat := range status.GetSeats() {
-			if actor.UserID != "" && seat.GetUserId() == actor.UserID {
-				seat.Avatar = uint32(id)
-			}
+		if id := m.showActor(now, actor); actor.Kind == api.KindPlayer {
+			status.Seats[actor.Seat].Avatar = uint32(id)
 		}
 	}
 	must(m.grid.Update(m.stage, interest.Details{State: scene.View, Game: status}))

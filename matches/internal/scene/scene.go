@@ -22,6 +22,8 @@ type Scene struct {
 // Actor is an avatar or an entity of a game.
 type Actor struct {
 	interest.Entity
+	// Seat is set for an avatar.
+	Seat int
 	// Serial is new for each actor of a round.
 	Serial uint32
 	// Jumps counts the actor's jumps, so that one is not missed when scenes are skipped.

@@ -1,10 +1,12 @@
-// Package seats owns all counting: who has which seat in which game, and who has a place in which space match.
+// Package seats owns all counting: who has which seat in which game, who waits for one, and who has a place in which
+// space match.
 //
 // A Directory does no I/O and has no clock. Its lock is held only for its own bookkeeping, so any goroutine may call
 // it, a match callback included. Matches do not get calls from it: each polls for its changes once a tick.
 package seats
 
 import (
+	"math/rand/v2"
 	"sync"
 	"time"
 )
@@ -17,26 +19,45 @@ type Graces struct {
 	Rejoin time.Duration
 }
 
-// Directory holds every ledger and room of one world.
-type Directory struct {
-	mu sync.Mutex
+// Config describes a Directory.
+type Config struct {
+	// SpaceGraces are those of spaces. Each game has its own.
+	SpaceGraces Graces
+	Games       map[string]Rules // by name
+	// MaxGames caps the rounds that exist at once.
+	MaxGames  int
+	TicketTTL time.Duration
+	NewGameID func() string
+	// Random is for the jitter of retries.
+	Random *rand.Rand
+}
 
+// Directory holds every ledger, ticket and room of one world.
+type Directory struct {
+	config Config
+	mu     sync.Mutex
+
+	ledgers   []*ledger // oldest first
 	games     map[string]*ledger
 	atStation map[string]*ledger
 	seated    map[string]*ledger // by user id
 
-	spaceGraces Graces
-	rooms       map[RoomID]*room
-	roomsIn     map[string][]*room // by space, oldest first
-	visitors    map[string]*visitor
-	lastRoom    RoomID
-	lastVisit   uint64
+	queue      []*ticket // in order of asking
+	ticketOf   map[string]*ticket
+	lastTicket uint64
+	news       []News
+
+	rooms     map[RoomID]*room
+	roomsIn   map[string][]*room // by space, oldest first
+	visitors  map[string]*visitor
+	lastRoom  RoomID
+	lastVisit uint64
 }
 
-// NewDirectory returns an empty directory. The graces are those of spaces; each game brings its own.
-func NewDirectory(spaceGraces Graces) *Directory {
+// NewDirectory returns an empty directory.
+func NewDirectory(config Config) *Directory {
 	return &Directory{
-		games: map[string]*ledger{}, atStation: map[string]*ledger{}, seated: map[string]*ledger{},
-		spaceGraces: spaceGraces, rooms: map[RoomID]*room{}, roomsIn: map[string][]*room{}, visitors: map[string]*visitor{},
+		config: config, games: map[string]*ledger{}, atStation: map[string]*ledger{}, seated: map[string]*ledger{},
+		ticketOf: map[string]*ticket{}, rooms: map[RoomID]*room{}, roomsIn: map[string][]*room{}, visitors: map[string]*visitor{},
 	}
 }

@@ -8,74 +8,12 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 )
 
-// Reservation names a seat that a player has.
-type Reservation struct {
-	GameID     string
-	Seat, Team int
-}
-
 // Poll is what a match learns from its ledger.
 type Poll struct {
 	Changes   []Change
 	Admitting bool
-	// Deserted means that every seat is open. The ledger then admits nobody, and has let go of its station.
+	// Deserted means that no person has a seat. The ledger then admits nobody, and has let go of its station.
 	Deserted bool
-}
-
-var errEnded = api.NotFound.Errorf("this game has ended")
-
-// ReserveAtStation gives a player a seat in the game at fresh.Station. If there is none, fresh becomes that game.
-func (d *Directory) ReserveAtStation(now time.Duration, player Player, fresh Game) (Reservation, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if l := d.atStation[fresh.Station]; l != nil {
-		if d.expire(now, l); d.atStation[fresh.Station] == l {
-			return d.reserve(now, player, l)
-		}
-	}
-	l := newLedger(now, fresh)
-	reservation, err := d.reserve(now, player, l)
-	if err == nil {
-		d.games[l.ID], d.atStation[l.Station] = l, l
-	}
-	return reservation, err
-}
-
-// Reserve gives a player a seat in a game.
-func (d *Directory) Reserve(now time.Duration, player Player, gameID string) (Reservation, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	l := d.games[gameID]
-	if l == nil {
-		return Reservation{}, errEnded
-	}
-	d.expire(now, l)
-	return d.reserve(now, player, l)
-}
-
-// reserve gives a player who asks again the same seat, and extends nothing.
-func (d *Directory) reserve(now time.Duration, player Player, l *ledger) (Reservation, error) {
-	if other := d.seated[player.UserID]; other != nil {
-		d.expire(now, other)
-	}
-	other := d.seated[player.UserID]
-	if other != nil && !other.finished {
-		if other != l {
-			return Reservation{}, api.AlreadySeated.Errorf("you have a seat in another game; call plaza_leave first")
-		}
-		seat := l.seatOf(player.UserID)
-		return Reservation{l.ID, seat.Number, seat.Team}, nil
-	}
-	seat, err := l.openSeat(now, player.UserID)
-	if err != nil {
-		return Reservation{}, err
-	}
-	if other != nil {
-		d.vacate(other, other.seatOf(player.UserID), api.Left.Errorf("you took a seat in another game"))
-	}
-	l.change(seat, Seat{State: api.Seat_RESERVED, Player: player, Until: now + l.Connect}, nil)
-	d.seated[player.UserID] = l
-	return Reservation{l.ID, seat.Number, seat.Team}, nil
 }
 
 // Join admits a socket to the seat that its user has: reserved, held, or still occupied by an older socket.
@@ -92,7 +30,7 @@ func (d *Directory) Join(now time.Duration, gameID string, client delivery.Clien
 			if seat.State == api.Seat_PLAYING && seat.Client != client {
 				cause = api.TakenOver.Errorf("another device took over your seat")
 			}
-			l.change(seat, Seat{State: api.Seat_PLAYING, Player: seat.Player, Client: client}, cause)
+			l.advance(seat, api.Seat_PLAYING, client, 0, cause)
 			return nil
 		}
 	}
@@ -106,14 +44,14 @@ func (d *Directory) Part(now time.Duration, gameID string, client delivery.Clien
 		switch {
 		case seat.Client != client:
 		case dropped:
-			l.change(seat, Seat{State: api.Seat_HELD, Player: seat.Player, Until: now + l.Rejoin}, nil)
+			l.advance(seat, api.Seat_HELD, delivery.Client{}, now+l.rules.Rejoin, nil)
 		default:
 			d.vacate(l, seat, nil)
 		}
 	})
 }
 
-// Leave gives up a user's seat, and reports whether there was one.
+// Leave gives up a user's seat, and reports whether there was one. Withdraw does the same for a ticket.
 func (d *Directory) Leave(now time.Duration, userID string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -135,14 +73,40 @@ func (d *Directory) Kick(gameID, userID string, cause *api.Error) {
 	})
 }
 
-// StopAdmission makes a game give out no more seats. Those reserved or held stay good.
-func (d *Directory) StopAdmission(gameID string) {
-	d.withGame(gameID, func(l *ledger) { l.stopAdmits = true })
+// AdmitFor sets how much longer a game gives out seats: 0 for no longer, and a negative period for always. Seats that
+// are reserved or held stay good.
+func (d *Directory) AdmitFor(now time.Duration, gameID string, period time.Duration) {
+	d.withGame(gameID, func(l *ledger) { l.admitFor(now, period) })
 }
 
-// Finish records that a game has its result. It keeps its station until End.
-func (d *Directory) Finish(gameID string) {
-	d.withGame(gameID, func(l *ledger) { l.finished = true })
+// FillWithBots puts a bot in each open seat.
+func (d *Directory) FillWithBots(gameID string) {
+	d.withGame(gameID, func(l *ledger) {
+		for i := range l.seats {
+			if seat := &l.seats[i]; seat.State == api.Seat_OPEN && !l.finished {
+				l.change(seat, Seat{State: api.Seat_PLAYING, Bot: true}, nil)
+			}
+		}
+	})
+}
+
+// RemoveBot opens a seat, if a bot has it.
+func (d *Directory) RemoveBot(gameID string, number int) {
+	d.withGame(gameID, func(l *ledger) {
+		if seat := &l.seats[number]; seat.Bot {
+			l.change(seat, Seat{}, nil)
+		}
+	})
+}
+
+// Finish records that a game has its result, and places elsewhere those who have yet to come. With requeue, its players
+// go back in the queue too. It keeps its station for as long as anyone is seated.
+func (d *Directory) Finish(now time.Duration, gameID string, requeue bool) {
+	d.withGame(gameID, func(l *ledger) {
+		d.expire(now, l)
+		l.finished = true
+		d.evacuate(now, l, requeue)
+	})
 }
 
 // PollGame hands a game its changes, in order, and shows the watchdog that it is alive. It returns false once the
@@ -157,31 +121,24 @@ func (d *Directory) PollGame(now time.Duration, gameID string) (poll Poll, open 
 }
 
 // End forgets a game, frees its seats and its station, and returns the sockets that have yet to be told.
-func (d *Directory) End(gameID string) (clients []delivery.Client) {
+func (d *Directory) End(now time.Duration, gameID string) (clients []delivery.Client) {
 	d.withGame(gameID, func(l *ledger) {
+		d.expire(now, l)
+		d.evacuate(now, l, false)
 		for i := range l.seats {
-			if l.seats[i].State != api.Seat_OPEN {
+			if l.seats[i].hasPerson() {
 				d.vacate(l, &l.seats[i], errEnded)
 			}
 		}
 		for _, change := range l.changes {
-			if change.Cause != nil && change.Before.State == api.Seat_PLAYING {
+			if change.Cause != nil && change.Before.Connected() {
 				clients = append(clients, change.Before.Client)
 			}
 		}
 		delete(d.games, gameID)
+		d.ledgers = slices.DeleteFunc(d.ledgers, func(other *ledger) bool { return other == l })
 	})
 	return clients
-}
-
-// StationOf returns the station of the unfinished game in which a user has a seat, or "".
-func (d *Directory) StationOf(userID string) string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if l := d.seated[userID]; l != nil && !l.finished {
-		return l.Station
-	}
-	return ""
 }
 
 // GameOf returns the name of the game in which a user has a seat, or "", and whether another could take one there.
@@ -192,20 +149,25 @@ func (d *Directory) GameOf(now time.Duration, userID string) (name string, joina
 	if l == nil {
 		return "", false
 	}
-	return l.Name, l.admitting(now) && slices.ContainsFunc(l.seats, func(s Seat) bool { return s.State == api.Seat_OPEN })
+	return l.Game, l.admitting(now) && l.taken(anyTeam) < len(l.seats)
+}
+
+// Has reports whether a game is yet to be ended.
+func (d *Directory) Has(gameID string) (has bool) {
+	d.withGame(gameID, func(*ledger) { has = true })
+	return has
 }
 
 // Stalled returns the games that have not polled since a time.
-func (d *Directory) Stalled(since time.Duration) (gameIDs []string) {
+func (d *Directory) Stalled(since time.Duration) (rounds []Round) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for id, l := range d.games {
+	for _, l := range d.ledgers {
 		if l.polledAt < since {
-			gameIDs = append(gameIDs, id)
+			rounds = append(rounds, l.Round)
 		}
 	}
-	slices.Sort(gameIDs)
-	return gameIDs
+	return rounds
 }
 
 func (d *Directory) withGame(gameID string, work func(*ledger)) {
@@ -227,12 +189,15 @@ func (d *Directory) withSeat(gameID, userID string, work func(*ledger, *Seat)) {
 func (d *Directory) expire(now time.Duration, l *ledger) {
 	for i := range l.seats {
 		if seat := &l.seats[i]; (seat.State == api.Seat_RESERVED || seat.State == api.Seat_HELD) && now >= seat.Until {
+			if seat.State == api.Seat_RESERVED {
+				d.notify(l.Game, []Player{seat.Player}, api.NoticeSeatLost)
+			}
 			d.vacate(l, seat, nil)
 		}
 	}
 }
 
-// vacate opens a seat. When that was the last, the round can never go on, so the next caller at its station gets a
+// vacate opens a seat. When that was the last person's, the round can never go on, so the next caller at its station gets a
 // new one.
 func (d *Directory) vacate(l *ledger, seat *Seat, cause *api.Error) {
 	delete(d.seated, seat.UserID)

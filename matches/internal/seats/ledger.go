@@ -12,37 +12,60 @@ import (
 // Team is the size of one team, and the least that it starts with.
 type Team struct{ Size, Min int }
 
-// Game describes the ledger of one round.
-type Game struct {
-	ID string
-	// Name is the name of the game that the round is of.
-	Name string
-	// Station is empty for a game that is at none.
-	Station string
-	Teams   []Team
+// Station is a place for a round.
+type Station struct{ Name, Space string }
+
+// Rules are what the directory needs to know of a game.
+type Rules struct {
+	Teams []Team
 	Graces
 	// AdmissionPeriod is how long after opening seats are given out. Negative means always.
 	AdmissionPeriod time.Duration
+	NoBackfill      bool
+	Stations        []Station
+}
+
+// Round names one round of a game.
+type Round struct {
+	GameID, Game string
+	// Station is empty for a round that is off the map.
+	Station string
 }
 
 // Player is someone who asks for a seat, with all that was loaded for them beforehand.
 type Player struct {
 	UserID string
 	Outfit
-	// Standing is where the player's avatar was, if it was in the game's space.
+	// Standing is where the player's avatar was, if it was at the game's station.
 	Standing *interest.Motion
 }
 
-// Seat is one line of a ledger: open → reserved → playing ⇄ held → open.
+// Group is those who are seated on one team or not at all. The first is the one who asks.
+type Group struct {
+	Players []Player
+	// Party is empty for someone alone.
+	Party string
+}
+
+// Seat is one line of a ledger: open → reserved → playing ⇄ held → open. A bot goes from open to playing and back.
 type Seat struct {
 	Number, Team int
 	State        api.Seat_State
 	Player
+	Party string
+	Bot   bool
 	// Client is the player's socket, while playing.
 	Client delivery.Client
 	// Until is when a reserved or held seat opens.
 	Until time.Duration
+	// ticket is what the seat was given for, if it was for any seat in this game.
+	ticket *ticket
 }
+
+// Connected reports whether the seat has a socket.
+func (s Seat) Connected() bool { return s.State == api.Seat_PLAYING && !s.Bot }
+
+func (s Seat) hasPerson() bool { return s.State != api.Seat_OPEN && !s.Bot }
 
 // Change is one step of one seat.
 type Change struct {
@@ -57,21 +80,35 @@ const (
 	maxKicked        = 1024
 )
 
+// quietLimit is how long a game may go without a tick and still be given players.
+const quietLimit = 2 * time.Second
+
+const forever = time.Duration(1<<63 - 1)
+
+var (
+	errNotTicking = api.Unavailable.Errorf("this game is not answering")
+	errKicked     = api.Forbidden.Errorf("a player who was removed from this round cannot come back to it")
+	errClosed     = api.Closed.Errorf("this round takes no more players; try again when it has ended")
+	errFull       = api.Full.Errorf("no team of this round has enough open seats")
+	errEnded      = api.NotFound.Errorf("this game has ended")
+)
+
 type ledger struct {
-	Game
-	seats      []Seat
-	kicked     []string
-	changes    []Change
-	openedAt   time.Duration
-	polledAt   time.Duration
-	stopAdmits bool
+	Round
+	rules       Rules
+	seats       []Seat
+	kicked      []string
+	changes     []Change
+	polledAt    time.Duration
+	admitsUntil time.Duration
 	// finished means that the round has its result. Its players are free to sit down elsewhere.
 	finished bool
 }
 
-func newLedger(now time.Duration, game Game) *ledger {
-	l := &ledger{Game: game, openedAt: now, polledAt: now}
-	for number, team := range game.Teams {
+func newLedger(now time.Duration, round Round, rules Rules) *ledger {
+	l := &ledger{Round: round, rules: rules, polledAt: now}
+	l.admitFor(now, rules.AdmissionPeriod)
+	for number, team := range rules.Teams {
 		for range team.Size {
 			l.seats = append(l.seats, Seat{Number: len(l.seats), Team: number})
 		}
@@ -79,61 +116,83 @@ func newLedger(now time.Duration, game Game) *ledger {
 	return l
 }
 
-func (l *ledger) admitting(now time.Duration) bool {
-	return !l.finished && !l.stopAdmits && (l.AdmissionPeriod < 0 || now < l.openedAt+l.AdmissionPeriod)
+func (l *ledger) admitFor(now, period time.Duration) {
+	if l.admitsUntil = now + period; period < 0 || l.admitsUntil < now {
+		l.admitsUntil = forever
+	}
 }
+
+func (l *ledger) admitting(now time.Duration) bool { return !l.finished && now < l.admitsUntil }
 
 func (l *ledger) seatOf(userID string) *Seat {
-	at := slices.IndexFunc(l.seats, func(s Seat) bool { return s.State != api.Seat_OPEN && s.UserID == userID })
-	if at < 0 {
-		return nil
-	}
-	return &l.seats[at]
-}
-
-func (l *ledger) deserted() bool {
-	return !slices.ContainsFunc(l.seats, func(s Seat) bool { return s.State != api.Seat_OPEN })
-}
-
-// openSeat picks the seat for a newcomer: in a team below its minimum if there is one, and else in the smallest.
-func (l *ledger) openSeat(now time.Duration, userID string) (*Seat, error) {
-	switch {
-	case slices.Contains(l.kicked, userID):
-		return nil, api.Forbidden.Errorf("you were removed from this game")
-	case !l.admitting(now):
-		return nil, api.Closed.Errorf("this round takes no more players; try again when it has ended")
-	case len(l.changes) >= maxUnreadChanges:
-		return nil, errNotTicking
-	}
-	taken := make([]int, len(l.Teams))
-	for _, s := range l.seats {
-		if s.State != api.Seat_OPEN {
-			taken[s.Team]++
-		}
-	}
-	rank := func(s *Seat) int {
-		if taken[s.Team] < l.Teams[s.Team].Min {
-			return taken[s.Team] - len(l.seats)
-		}
-		return taken[s.Team]
-	}
-	var best *Seat
 	for i := range l.seats {
-		if s := &l.seats[i]; s.State == api.Seat_OPEN && (best == nil || rank(s) < rank(best)) {
-			best = s
+		if s := &l.seats[i]; s.hasPerson() && s.UserID == userID {
+			return s
 		}
 	}
-	if best == nil {
-		return nil, api.Full.Errorf("all %d seats are taken", len(l.seats))
-	}
-	return best, nil
+	return nil
 }
 
-var errNotTicking = api.Unavailable.Errorf("this game is not answering")
+func (l *ledger) deserted() bool { return !slices.ContainsFunc(l.seats, Seat.hasPerson) }
+
+const anyTeam = -1
+
+func (l *ledger) taken(team int) (count int) {
+	for i := range l.seats {
+		if s := &l.seats[i]; s.State != api.Seat_OPEN && (team == anyTeam || s.Team == team) {
+			count++
+		}
+	}
+	return count
+}
+
+// teamsFor returns the teams with room for some players, best first: those below their minimum, then the smallest.
+func (l *ledger) teamsFor(players int) (teams []int) {
+	for number, team := range l.rules.Teams {
+		if l.taken(number)+players <= team.Size {
+			teams = append(teams, number)
+		}
+	}
+	rank := func(team int) int {
+		if l.taken(team) < l.rules.Teams[team].Min {
+			return l.taken(team) - len(l.seats)
+		}
+		return l.taken(team)
+	}
+	slices.SortStableFunc(teams, func(a, b int) int { return rank(a) - rank(b) })
+	return teams
+}
+
+// teamFor returns the team that a group would join now, or why it cannot.
+func (l *ledger) teamFor(now time.Duration, group Group) (int, *api.Error) {
+	switch {
+	case slices.ContainsFunc(group.Players, func(p Player) bool { return slices.Contains(l.kicked, p.UserID) }):
+		return 0, errKicked
+	case !l.admitting(now):
+		return 0, errClosed
+	case len(l.changes) >= maxUnreadChanges || now-l.polledAt > quietLimit:
+		return 0, errNotTicking
+	}
+	if teams := l.teamsFor(len(group.Players)); len(teams) > 0 {
+		return teams[0], nil
+	}
+	return 0, errFull
+}
+
+func (l *ledger) openSeatIn(team int) *Seat {
+	return &l.seats[slices.IndexFunc(l.seats, func(s Seat) bool { return s.Team == team && s.State == api.Seat_OPEN })]
+}
 
 // change replaces a seat's line, and keeps the step for the match to read.
 func (l *ledger) change(seat *Seat, next Seat, cause *api.Error) {
 	next.Number, next.Team = seat.Number, seat.Team
 	l.changes = append(l.changes, Change{Before: *seat, After: next, Cause: cause})
 	*seat = next
+}
+
+// advance moves a seat to another state with the same player.
+func (l *ledger) advance(seat *Seat, state api.Seat_State, client delivery.Client, until time.Duration, cause *api.Error) {
+	next := *seat
+	next.State, next.Client, next.Until = state, client, until
+	l.change(seat, next, cause)
 }

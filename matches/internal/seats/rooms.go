@@ -88,7 +88,7 @@ func (d *Directory) Enter(now time.Duration, userID, space string, arrival Arriv
 	}
 	r := d.roomFor(v, space)
 	previous := v.reserved
-	v.reserved, v.reservedUntil, v.arrival = r, now+d.spaceGraces.Connect, arrival
+	v.reserved, v.reservedUntil, v.arrival = r, now+d.config.SpaceGraces.Connect, arrival
 	r.users[userID], r.usedAt = v, now
 	previous.release(v)
 	return r.id
@@ -167,7 +167,7 @@ func (d *Directory) Depart(now time.Duration, visit Visit, dropped bool) {
 
 func (d *Directory) depart(now time.Duration, v *visitor, dropped bool) {
 	was := v.in
-	v.in, v.awayUntil = nil, now+d.spaceGraces.Rejoin
+	v.in, v.awayUntil = nil, now+d.config.SpaceGraces.Rejoin
 	if !dropped {
 		v.space = ""
 	}

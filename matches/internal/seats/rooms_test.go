@@ -12,7 +12,7 @@ import (
 )
 
 func TestARushFillsRoomsOneByOne(t *testing.T) {
-	d, sizes := NewDirectory(graces), map[RoomID]int{}
+	d, sizes := NewDirectory(Config{SpaceGraces: graces}), map[RoomID]int{}
 	for i := range 210 {
 		room := d.Enter(0, fmt.Sprint(i), "town", Arrival{})
 		if sizes[room]++; d.Enter(0, fmt.Sprint(i), "town", Arrival{}) != room {
@@ -25,7 +25,7 @@ func TestARushFillsRoomsOneByOne(t *testing.T) {
 }
 
 func TestWhoMayJoinARoom(t *testing.T) {
-	d := NewDirectory(graces)
+	d := NewDirectory(Config{SpaceGraces: graces})
 	town := d.Enter(0, "a", "town", Arrival{Spawn: "gate"})
 	if _, err := d.Arrive(0, town, socket("stranger", 1)); token(err) != api.NoSeat {
 		t.Fatalf("a stranger: %v", err)
@@ -50,7 +50,7 @@ func TestWhoMayJoinARoom(t *testing.T) {
 
 func TestRoomsUnderRandomTraffic(t *testing.T) {
 	for seed := range uint64(5) {
-		random, d, now := rand.New(rand.NewPCG(seed, 1)), NewDirectory(graces), time.Duration(0)
+		random, d, now := rand.New(rand.NewPCG(seed, 1)), NewDirectory(Config{SpaceGraces: graces}), time.Duration(0)
 		rooms, visits, fullest := map[string]RoomID{}, map[string]Visit{}, 0
 		for step := range 5000 {
 			user := fmt.Sprint(random.IntN(200))

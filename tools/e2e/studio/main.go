@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
@@ -22,6 +23,7 @@ import (
 type order struct {
 	Do, Space, ID, Text string
 	At, Velocity        space.Vec
+	Count               int64
 }
 
 // blocks has an entry "listener speaker" for each speaker whom a listener does not hear.
@@ -32,7 +34,7 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 	if env := ctx.Value(runtime.RUNTIME_CTX_ENV).(map[string]string); env["STUDIO_FORGETS_INITIALIZER"] != "" {
 		initializer = nil
 	}
-	plaza, err := module.Register(ctx, logger, db, nk, initializer, module.Config{
+	plaza, err := module.Register(ctx, logger, db, flakyNakama{nk}, initializer, module.Config{
 		Games: []minigame.Definition{tag.Definition(), duel.Definition(), puppetGame("puppet", false), puppetGame("shy-puppet", true)},
 		LoadLook: func(ctx context.Context, userID string) ([]byte, error) {
 			users, err := nk.UsersGetId(ctx, []string{userID}, nil)
@@ -63,6 +65,18 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 		}
 		return "", obey(plaza, ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string), o)
 	})
+}
+
+// failures is how many of the next matches cannot be created.
+var failures atomic.Int64
+
+type flakyNakama struct{ runtime.NakamaModule }
+
+func (n flakyNakama) MatchCreate(ctx context.Context, module string, params map[string]any) (string, error) {
+	if failures.Add(-1) >= 0 {
+		return "", errors.New("no matches today")
+	}
+	return n.NakamaModule.MatchCreate(ctx, module, params)
 }
 
 func lookOf(username string) ([]byte, error) {
@@ -96,6 +110,8 @@ func obey(plaza *module.Plaza, callerID string, o order) error {
 		return s.Teleport(o.ID, o.At)
 	case "block":
 		blocks.Store(callerID+" "+o.ID, o.Text)
+	case "fail-matches":
+		failures.Store(o.Count)
 	case "unblock":
 		unblock <- struct{}{}
 	}

@@ -13,8 +13,9 @@ var unblock = make(chan struct{})
 
 // puppet is a game that does what its inputs say. Its public view is the count of its public events.
 type puppet struct {
-	round  minigame.Round
-	events uint32
+	round        minigame.Round
+	events       uint32
+	reportsSeats bool
 }
 
 func puppetGame(name string, shy bool) minigame.Definition {
@@ -24,10 +25,17 @@ func puppetGame(name string, shy bool) minigame.Definition {
 	}
 }
 
-func (*puppet) SeatChanged(minigame.Player, minigame.Change) {}
-func (*puppet) Start()                                       {}
-func (*puppet) Timer(int)                                    {}
-func (*puppet) Tick()                                        {}
+// SeatChanged tells all players what the game has learnt.
+func (p *puppet) SeatChanged(player minigame.Player, change minigame.Change) {
+	if p.reportsSeats {
+		p.round.Emit(minigame.ToPlayers(), minigame.Message{Type: uint32(change), Data: fmt.Append(nil, player.Seat, " ", player.Party)})
+	}
+}
+
+func (*puppet) AdmissionEnded() {}
+func (*puppet) Start()          {}
+func (*puppet) Timer(int)       {}
+func (*puppet) Tick()           {}
 
 func (p *puppet) Input(player minigame.Player, input minigame.Message) error {
 	switch string(input.Data) {
@@ -37,6 +45,10 @@ func (p *puppet) Input(player minigame.Player, input minigame.Message) error {
 		<-unblock
 	case "end":
 		p.round.End(minigame.Result{})
+	case "abort":
+		p.round.Abort(true)
+	case "report":
+		p.reportsSeats = true
 	case "kick":
 		p.round.Kick(int(input.Type))
 	case "roam":

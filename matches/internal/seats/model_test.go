@@ -1,0 +1,226 @@
+package seats
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+// model drives a directory at random. It keeps its own copy of each round's seats, built from their changes alone, as
+// a match does.
+type model struct {
+	*table
+	random  *rand.Rand
+	copies  map[string][]Seat
+	stalled map[string]bool
+	// waited counts the passes that left someone queued, to show that the run reaches the cap.
+	waited int
+}
+
+var steps = map[api.Seat_State][]api.Seat_State{
+	api.Seat_OPEN: {api.Seat_RESERVED}, api.Seat_RESERVED: {api.Seat_PLAYING, api.Seat_OPEN},
+	api.Seat_PLAYING: {api.Seat_PLAYING, api.Seat_HELD, api.Seat_OPEN}, api.Seat_HELD: {api.Seat_PLAYING, api.Seat_OPEN},
+}
+
+func (m *model) user() string { return fmt.Sprint("user", m.random.IntN(30)) }
+
+func (m *model) group() Group {
+	users := []string{m.user()}
+	for m.random.IntN(3) == 0 {
+		if other := m.user(); !slices.Contains(users, other) {
+			users = append(users, other)
+		}
+	}
+	group := party(users...)
+	if len(users) > 1 {
+		group.Party = fmt.Sprint("party", m.random.IntN(2)) // Parties change their members, and keep their ids.
+	}
+	return group
+}
+
+func (m *model) act() {
+	user, game, gameID := m.user(), []string{"duel", "hunt"}[m.random.IntN(2)], ""
+	if l := m.seated[user]; l != nil {
+		game, gameID = l.Game, l.GameID
+	}
+	client := socket(user, m.random.IntN(2))
+	switch roll := m.random.IntN(100); {
+	case roll < 20:
+		_ = m.Enqueue(m.now, Ask{Game: game, Group: m.group()})
+	case roll < 24:
+		_ = m.Enqueue(m.now, Ask{Game: game, Group: m.group(), GameID: gameID})
+	case roll < 28:
+		_, _ = m.ReserveAtStation(m.now, m.group(), "duel", "table")
+	case roll < 31:
+		_, _ = m.Reserve(m.now, m.group(), gameID)
+	case roll < 33:
+		_, _ = m.ReserveTogether(m.now, game, []Group{party(user), party(fmt.Sprint("guest", m.random.Int()))})
+	case roll < 62:
+		_ = m.Join(m.now, gameID, client)
+	case roll < 72:
+		m.Part(m.now, gameID, client, roll < 68)
+	case roll < 78:
+		_ = m.Withdraw(user) || m.Leave(m.now, user)
+	case roll < 80:
+		m.Kick(gameID, user, nil)
+	case roll < 82:
+		m.Finish(m.now, gameID, roll == 80)
+	case roll < 83:
+		m.End(m.now, gameID)
+	case roll < 84:
+		m.stalled[gameID] = true
+	case roll < 86:
+		m.AdmitFor(m.now, gameID, time.Duration(m.random.IntN(3)-1)*time.Minute)
+	case roll < 87:
+		m.FillWithBots(gameID)
+	default:
+		m.now += time.Duration(m.random.IntN(8000)) * time.Millisecond
+	}
+}
+
+// tickGames polls as matches do, and ends rounds as matches and the watchdog do.
+func (m *model) tickGames() {
+	for _, l := range slices.Clone(m.ledgers) {
+		if m.stalled[l.GameID] {
+			continue
+		}
+		if m.copies[l.GameID] == nil {
+			m.copies[l.GameID] = make([]Seat, len(l.seats))
+		}
+		seats := m.copies[l.GameID]
+		poll, _ := m.PollGame(m.now, l.GameID)
+		for _, change := range poll.Changes {
+			seat := &seats[change.After.Number]
+			if seat.State != change.Before.State || !change.After.Bot && !slices.Contains(steps[seat.State], change.After.State) {
+				m.Fatalf("%+v after %+v", change, seat)
+			}
+			*seat = change.After
+		}
+		if !slices.EqualFunc(seats, l.seats, func(a, b Seat) bool { return a.State == b.State && a.UserID == b.UserID }) {
+			m.Fatalf("the match has %+v, and the ledger %+v", seats, l.seats)
+		}
+		if poll.Deserted || l.finished && m.random.IntN(10) == 0 {
+			m.End(m.now, l.GameID)
+		}
+	}
+	for _, round := range m.Stalled(m.now - 5*time.Second) {
+		m.End(m.now, round.GameID)
+	}
+}
+
+func (m *model) checkInvariants() {
+	has, stations := map[string]int{}, map[string]int{}
+	for _, l := range m.ledgers {
+		inTeam := map[int]int{}
+		for _, seat := range l.seats {
+			if seat.State != api.Seat_OPEN {
+				inTeam[seat.Team]++
+			}
+			if inTeam[seat.Team] > rules[l.Game].Teams[seat.Team].Size {
+				m.Fatalf("an overfull team in %+v", l.seats)
+			}
+			if seat.hasPerson() {
+				if has[seat.UserID]++; m.seated[seat.UserID] != l || slices.Contains(l.kicked, seat.UserID) {
+					m.Fatalf("%s should not be in %s", seat.UserID, l.GameID)
+				}
+			}
+		}
+		if l.Station != "" && !l.deserted() {
+			if stations[l.Station]++; m.atStation[l.Station] != l {
+				m.Fatalf("station %s has the wrong round", l.Station)
+			}
+		}
+	}
+	for _, t := range m.queue {
+		for _, p := range t.Players {
+			if has[p.UserID]++; m.ticketOf[p.UserID] != t {
+				m.Fatalf("%s has the wrong ticket", p.UserID)
+			}
+		}
+	}
+	for user, count := range has {
+		if count > 1 {
+			m.Fatalf("%s has %d seats and tickets", user, count)
+		}
+	}
+	if len(has) != len(m.seated)+len(m.ticketOf) || len(stations) != len(m.atStation) || len(m.games) != len(m.ledgers) || len(m.games) > m.config.MaxGames {
+		m.Fatal("the directory keeps something that no ledger or ticket has, or is over its cap")
+	}
+}
+
+// pass plans, and checks that no party was split and that nobody waits while a seat that fits is open.
+func (m *model) pass() {
+	before := slices.Clone(m.queue)
+	m.Plan(m.now)
+	for _, t := range before {
+		first := m.StandingOf(m.now, t.Players[0].UserID)
+		for _, p := range t.Players {
+			other := m.StandingOf(m.now, p.UserID)
+			if other.Queued != first.Queued || (other.Seat == nil) != (first.Seat == nil) ||
+				other.Seat != nil && (other.Seat.Round != first.Seat.Round || other.Seat.Team != first.Seat.Team) {
+				m.Fatalf("a party was split: %+v and %+v", first, other)
+			}
+		}
+	}
+	for _, t := range m.queue {
+		if m.now < t.notBefore {
+			continue
+		}
+		if m.waited++; t.GameID == "" && len(m.games) < m.config.MaxGames {
+			m.Fatalf("%+v waits below the cap", t.Ask)
+		}
+		for _, l := range m.ledgers {
+			if l.Game == t.Game && (t.GameID == "" || t.GameID == l.GameID) && m.fits(t, l) {
+				m.Fatalf("%+v waits, and %+v has room", t.Ask, l.seats)
+			}
+		}
+	}
+}
+
+func (m *model) fits(t *ticket, l *ledger) bool {
+	if l.finished || m.now >= l.admitsUntil || m.stalled[l.GameID] ||
+		slices.ContainsFunc(t.Players, func(p Player) bool { return slices.Contains(l.kicked, p.UserID) }) {
+		return false
+	}
+	open := map[int]int{}
+	for _, seat := range l.seats {
+		if seat.State == api.Seat_OPEN {
+			if open[seat.Team]++; open[seat.Team] >= len(t.Players) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func TestSeatsUnderRandomInterleavings(t *testing.T) {
+	for seed := range uint64(30) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			m := &model{table: newTable(t, 4), random: rand.New(rand.NewPCG(seed, 1)), copies: map[string][]Seat{}, stalled: map[string]bool{}}
+			for range 1500 {
+				m.act()
+				m.checkInvariants()
+				if m.random.IntN(2) == 0 {
+					m.tickGames()
+					m.checkInvariants()
+					m.pass()
+					m.checkInvariants()
+				}
+			}
+			for range maxAttempts + 1 {
+				for _, l := range slices.Clone(m.ledgers) {
+					m.End(m.now, l.GameID)
+				}
+				m.now += time.Hour
+				m.Plan(m.now)
+			}
+			if m.waited == 0 || len(m.ledgers)+len(m.queue)+len(m.seated)+len(m.ticketOf)+len(m.atStation)+len(m.news) > 0 {
+				t.Fatalf("%d waits; in the end %d rounds and %d tickets remain", m.waited, len(m.ledgers), len(m.queue))
+			}
+		})
+	}
+}

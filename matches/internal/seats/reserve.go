@@ -1,0 +1,196 @@
+package seats
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+// Reservation names a seat that a player has.
+type Reservation struct {
+	Round
+	Seat, Team int
+}
+
+var errCap = api.Full.Errorf("the server runs as many games as it may; try again later")
+
+// ReserveAtStation gives a group seats in the round at a station, and opens one if there is none. It returns the seat
+// of the one who asks; the others get theirs as news.
+func (d *Directory) ReserveAtStation(now time.Duration, group Group, game, station string) (Reservation, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.plan(now) // Those who wait come first.
+	if l := d.atStation[station]; l != nil {
+		if d.expire(now, l); d.atStation[station] == l {
+			return d.reserve(now, group, l)
+		}
+	}
+	if err := d.checkFree(now, group, game); err != nil {
+		return Reservation{}, err
+	}
+	if len(d.games) >= d.config.MaxGames {
+		return Reservation{}, errCap
+	}
+	return d.reserve(now, group, d.open(now, game, station))
+}
+
+// Reserve gives a group seats in a round, as ReserveAtStation does.
+func (d *Directory) Reserve(now time.Duration, group Group, gameID string) (Reservation, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.plan(now)
+	l := d.games[gameID]
+	if l == nil {
+		return Reservation{}, errEnded
+	}
+	d.expire(now, l)
+	return d.reserve(now, group, l)
+}
+
+// reserve gives a player who asks again the same seat, and extends nothing.
+func (d *Directory) reserve(now time.Duration, group Group, l *ledger) (Reservation, error) {
+	asker := group.Players[0].UserID
+	if seat := l.seatOf(asker); seat != nil && !l.finished && (group.Party == "" || group.Party == seat.Party) {
+		return l.reservation(seat), nil
+	}
+	if err := d.checkFree(now, group, l.Game); err != nil {
+		return Reservation{}, err
+	}
+	team, refusal := l.teamFor(now, group)
+	if refusal != nil {
+		return Reservation{}, refusal
+	}
+	d.seatGroup(now, l, team, group, nil, true)
+	return l.reservation(l.seatOf(asker)), nil
+}
+
+// ReserveTogether opens a round for groups that someone else has matched. A group with a player who has a seat or a
+// ticket already is left out. The caller tells the players, so there is no news.
+func (d *Directory) ReserveTogether(now time.Duration, game string, groups []Group) (Round, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	rules, err := d.rulesFor(game)
+	if err != nil {
+		return Round{}, err
+	}
+	d.plan(now)
+	groups = slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return d.busyPlayer(now, g) != "" })
+	slices.SortStableFunc(groups, func(a, b Group) int { return len(b.Players) - len(a.Players) })
+	teams, steps := make([]int, len(groups)), maxPackingSteps
+	switch {
+	case len(groups) == 0:
+		return Round{}, api.AlreadySeated.Errorf("all who were matched have a seat or a ticket already")
+	case !newLedger(now, Round{}, rules).pack(groups, teams, &steps):
+		return Round{}, api.PartyTooLarge.Errorf("those who were matched do not fit the teams of %s", game)
+	case len(d.games) >= d.config.MaxGames:
+		return Round{}, errCap
+	}
+	l, told := d.open(now, game, d.freeStation(rules, "")), len(d.news)
+	for i, group := range groups {
+		d.seatGroup(now, l, teams[i], group, &ticket{Ask: Ask{Game: game, Group: group}}, false)
+	}
+	d.news = d.news[:told]
+	return l.Round, nil
+}
+
+const maxPackingSteps = 2000
+
+// pack finds a team for each group, in a ledger that is only for trying.
+func (l *ledger) pack(groups []Group, teams []int, steps *int) bool {
+	if len(groups) == 0 {
+		return true
+	}
+	before := slices.Clone(l.seats)
+	for _, teams[0] = range l.teamsFor(len(groups[0].Players)) {
+		for range groups[0].Players {
+			l.openSeatIn(teams[0]).State = api.Seat_RESERVED
+		}
+		if *steps--; *steps > 0 && l.pack(groups[1:], teams[1:], steps) {
+			return true
+		}
+		copy(l.seats, before)
+	}
+	return false
+}
+
+// checkFree makes sure that a group can ever fit the game, and that none of it has a seat or a ticket.
+func (d *Directory) checkFree(now time.Duration, group Group, game string) error {
+	largest := slices.MaxFunc(d.config.Games[game].Teams, func(a, b Team) int { return a.Size - b.Size }).Size
+	if len(group.Players) > largest {
+		return api.PartyTooLarge.Errorf("the party has %d players, and the largest team of %s has %d seats", len(group.Players), game, largest)
+	}
+	switch d.busyPlayer(now, group) {
+	case "":
+		return nil
+	case group.Players[0].UserID:
+		return api.AlreadySeated.Errorf("you have another seat or ticket; call plaza_leave first")
+	}
+	return api.AlreadySeated.Errorf("someone in the party has another seat or ticket, and must call plaza_leave first")
+}
+
+func (d *Directory) busyPlayer(now time.Duration, group Group) (userID string) {
+	for _, p := range group.Players {
+		if d.liveLedgerOf(now, p.UserID) != nil || d.ticketOf[p.UserID] != nil {
+			return p.UserID
+		}
+	}
+	return ""
+}
+
+// liveLedgerOf returns the unfinished round in which a user has a seat, or nil.
+func (d *Directory) liveLedgerOf(now time.Duration, userID string) *ledger {
+	if l := d.seated[userID]; l != nil {
+		d.expire(now, l)
+	}
+	if l := d.seated[userID]; l != nil && !l.finished {
+		return l
+	}
+	return nil
+}
+
+// open adds a ledger. The caller seats someone in it at once.
+func (d *Directory) open(now time.Duration, game, station string) *ledger {
+	l := newLedger(now, Round{GameID: d.config.NewGameID(), Game: game, Station: station}, d.config.Games[game])
+	if d.ledgers, d.games[l.GameID] = append(d.ledgers, l), l; station != "" {
+		d.atStation[station] = l
+	}
+	return l
+}
+
+// freeStation picks a station with no round, in the preferred space if it can. It returns "" if there is none.
+func (d *Directory) freeStation(rules Rules, preferred string) (name string) {
+	for _, station := range rules.Stations {
+		if d.atStation[station.Name] == nil {
+			if station.Space == preferred {
+				return station.Name
+			}
+			name = cmp.Or(name, station.Name)
+		}
+	}
+	return name
+}
+
+// seatGroup reserves seats that are known to be open. answered means that the first player learns of it from a reply.
+func (d *Directory) seatGroup(now time.Duration, l *ledger, team int, group Group, t *ticket, answered bool) {
+	for i, player := range group.Players {
+		d.leaveFinished(player.UserID)
+		seat := l.openSeatIn(team)
+		l.change(seat, Seat{State: api.Seat_RESERVED, Player: player, Party: group.Party, Until: now + l.rules.Connect, ticket: t}, nil)
+		d.seated[player.UserID] = l
+		reservation := l.reservation(seat)
+		d.news = append(d.news, News{UserID: player.UserID, Game: l.Game, Seat: &reservation, Answered: answered && i == 0})
+	}
+}
+
+// leaveFinished takes a free user out of the round whose result they are still being shown.
+func (d *Directory) leaveFinished(userID string) {
+	if l := d.seated[userID]; l != nil {
+		d.vacate(l, l.seatOf(userID), api.Left.Errorf("you asked for another game"))
+	}
+}
+
+func (l *ledger) reservation(seat *Seat) Reservation {
+	return Reservation{l.Round, seat.Number, seat.Team}
+}

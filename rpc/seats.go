@@ -1,0 +1,92 @@
+package rpc
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+)
+
+type playRequest struct {
+	Station string `json:"station"`
+	MatchID string `json:"match_id"`
+	PartyID string `json:"party_id"`
+}
+
+func (p players) play(ctx context.Context, from caller, request playRequest) (any, error) {
+	if (request.Station == "") == (request.MatchID == "") {
+		return nil, api.BadRequest.Errorf("give either station or match_id")
+	}
+	party, err := p.partyOf(from, request.PartyID)
+	if err != nil {
+		return nil, err
+	}
+	if request.MatchID != "" {
+		return p.world.PlayIn(ctx, party, request.MatchID)
+	}
+	return p.world.PlayAt(ctx, party, request.Station)
+}
+
+type backfillRequest struct {
+	Game     string `json:"game"`
+	PartyID  string `json:"party_id"`
+	FriendID string `json:"friend_id"`
+	Wait     bool   `json:"wait"`
+}
+
+type backfillReply struct {
+	Status string `json:"status"`
+	*wiring.Seat
+}
+
+func (p players) backfill(ctx context.Context, from caller, request backfillRequest) (_ any, err error) {
+	if request.Game == "" && request.FriendID == "" {
+		return nil, api.BadRequest.Errorf("give game, friend_id or both")
+	}
+	ask := wiring.Backfill{Game: request.Game, Wait: request.Wait}
+	if ask.Party, err = p.partyOf(from, request.PartyID); err != nil {
+		return nil, err
+	}
+	if request.FriendID != "" {
+		if ask.FriendID, err = p.reachable(ctx, from, request.FriendID); err != nil {
+			return nil, err
+		}
+	}
+	seat, err := p.world.Backfill(ctx, ask)
+	if seat == nil {
+		return backfillReply{Status: "queued"}, err
+	}
+	return backfillReply{Status: "reserved", Seat: seat}, err
+}
+
+// partyOf reads a party's members from Nakama, with the caller first. With no id, the caller is alone.
+func (p players) partyOf(from caller, partyID string) (wiring.Party, error) {
+	party := wiring.Party{UserIDs: []string{from.userID}}
+	if partyID == "" {
+		return party, nil
+	}
+	id, node, _ := strings.Cut(strings.TrimSpace(partyID), ".")
+	if id = strings.ToLower(id); !uuid.MatchString(id) || node == "" {
+		return party, api.BadRequest.Errorf("party_id must be the id of a Nakama party")
+	}
+	party.ID = id + "." + node
+	members, err := p.post.PartyMembers(party.ID)
+	if err != nil {
+		return party, err
+	}
+	if !slices.Contains(members, from.userID) {
+		return party, api.Forbidden.Errorf("you are not in that party")
+	}
+	party.UserIDs = append(party.UserIDs, slices.DeleteFunc(members, func(id string) bool { return id == from.userID })...)
+	return party, nil
+}
+
+type leaveReply struct {
+	Left bool `json:"left"`
+}
+
+func (p players) leave(_ context.Context, from caller, _ empty) (any, error) {
+	return leaveReply{Left: p.world.Leave(from.userID)}, nil
+}
