@@ -20,9 +20,12 @@ const (
 
 var gameCounts = []int{25, 250, 750}
 
+// askTimes has, beside the asks, a call that plans nothing. It shows how much of a delay is the load on the server.
+type askTimes struct{ asks, leaves delays }
+
 // backfill times asks while more and more games of tag are being played.
 func backfill(ctx context.Context, lab lab) error {
-	results := make([]delays, len(gameCounts))
+	results := make([]askTimes, len(gameCounts))
 	for i, games := range gameCounts {
 		if err := stack.Step(fmt.Sprintf("Asking for seats with %d games running", games), func() error {
 			return timeAsks(ctx, lab, games, &results[i])
@@ -33,12 +36,13 @@ func backfill(ctx context.Context, lab lab) error {
 	row, done := table(fmt.Sprintf("From asking to reserved, at %d asks a second", time.Second/askGap))
 	defer done()
 	for i, games := range gameCounts {
-		row(fmt.Sprint(games, " games running"), "%s", &results[i])
+		row(fmt.Sprint(games, " games running"), "%s", &results[i].asks)
+		row("  plaza_leave, for comparison", "%s", &results[i].leaves)
 	}
 	return nil
 }
 
-func timeAsks(ctx context.Context, lab lab, games int, timed *delays) error {
+func timeAsks(ctx context.Context, lab lab, games int, timed *askTimes) error {
 	server, err := lab.start(ctx, "backfill", stack.Options{Settings: []string{"PLAZA_CONNECT_GRACE=5m"}})
 	if err != nil {
 		return err
@@ -68,9 +72,12 @@ func timeAsks(ctx context.Context, lab lab, games int, timed *delays) error {
 		if _, err := reserve(ctx, asker); err != nil {
 			return err
 		}
-		timed.add(time.Since(began))
+		timed.asks.add(time.Since(began))
 		time.Sleep(time.Second)
-		return asker.RPC(ctx, "plaza_leave", nil, nil)
+		began = time.Now()
+		err := asker.RPC(ctx, "plaza_leave", nil, nil)
+		timed.leaves.add(time.Since(began))
+		return err
 	}); err != nil {
 		return err
 	}
