@@ -33,6 +33,7 @@ const (
 	Kicked        Token = "kicked"
 	Idle          Token = "idle"
 	Aborted       Token = "aborted"
+	Unrestorable  Token = "unrestorable"
 	GameOver      Token = "game_over"
 	TooFewPlayers Token = "too_few_players"
 )

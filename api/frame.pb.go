@@ -468,7 +468,9 @@ type Event struct {
 	//	*Event_Speech
 	//	*Event_Emote
 	//	*Event_Game
-	What          isEvent_What `protobuf_oneof:"what"`
+	What isEvent_What `protobuf_oneof:"what"`
+	// Of a game event, among its game's public events. Skip those that a spectator's snapshot includes.
+	Number        uint64 `protobuf:"varint,5,opt,name=number,proto3" json:"number,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -542,6 +544,13 @@ func (x *Event) GetGame() *Payload {
 		}
 	}
 	return nil
+}
+
+func (x *Event) GetNumber() uint64 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
 }
 
 type isEvent_What interface {
@@ -621,12 +630,13 @@ const file_plaza_v1_frame_proto_rawDesc = "" +
 	"\x06_stateB\a\n" +
 	"\x05_animB\a\n" +
 	"\x05_awayB\t\n" +
-	"\a_anchor\"\x82\x01\n" +
+	"\a_anchor\"\x9a\x01\n" +
 	"\x05Event\x12\x16\n" +
 	"\x06entity\x18\x01 \x01(\rR\x06entity\x12\x18\n" +
 	"\x06speech\x18\x02 \x01(\tH\x00R\x06speech\x12\x16\n" +
 	"\x05emote\x18\x03 \x01(\rH\x00R\x05emote\x12'\n" +
-	"\x04game\x18\x04 \x01(\v2\x11.plaza.v1.PayloadH\x00R\x04gameB\x06\n" +
+	"\x04game\x18\x04 \x01(\v2\x11.plaza.v1.PayloadH\x00R\x04game\x12\x16\n" +
+	"\x06number\x18\x05 \x01(\x04R\x06numberB\x06\n" +
 	"\x04whatB#Z!github.com/nakama-plaza/plaza/apib\x06proto3"
 
 var (

@@ -422,7 +422,9 @@ type Result struct {
 	// The game's own data.
 	Data []byte `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
 	// Empty if the game finished; otherwise a stable token that says why not, such as "too_few_players".
-	Aborted       string `protobuf:"bytes,3,opt,name=aborted,proto3" json:"aborted,omitempty"`
+	Aborted string `protobuf:"bytes,3,opt,name=aborted,proto3" json:"aborted,omitempty"`
+	// The result has been stored, and cannot be lost. Until then it is pending.
+	Final         bool `protobuf:"varint,4,opt,name=final,proto3" json:"final,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -476,6 +478,13 @@ func (x *Result) GetAborted() string {
 		return x.Aborted
 	}
 	return ""
+}
+
+func (x *Result) GetFinal() bool {
+	if x != nil {
+		return x.Final
+	}
+	return false
 }
 
 // How one player did.
@@ -699,16 +708,27 @@ func (x *GameUpdate) GetEvents() []*GameEvent {
 	return nil
 }
 
-// One player's whole view of a game. It is sent on each join and when play begins.
+// One player's or spectator's whole view of a game, or a page of it.
 type Snapshot struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Also the epoch of the game's frames.
 	Epoch uint32 `protobuf:"varint,1,opt,name=epoch,proto3" json:"epoch,omitempty"`
 	// The number of the last event that the view includes.
-	LastEvent     uint64   `protobuf:"varint,2,opt,name=last_event,json=lastEvent,proto3" json:"last_event,omitempty"`
-	Seat          uint32   `protobuf:"varint,3,opt,name=seat,proto3" json:"seat,omitempty"`
-	Team          uint32   `protobuf:"varint,4,opt,name=team,proto3" json:"team,omitempty"`
-	View          *Payload `protobuf:"bytes,5,opt,name=view,proto3" json:"view,omitempty"`
+	LastEvent uint64 `protobuf:"varint,2,opt,name=last_event,json=lastEvent,proto3" json:"last_event,omitempty"`
+	Seat      uint32 `protobuf:"varint,3,opt,name=seat,proto3" json:"seat,omitempty"`
+	Team      uint32 `protobuf:"varint,4,opt,name=team,proto3" json:"team,omitempty"`
+	// The view is whole once offset plus the length of its data equals size. Until then, add each next page's data.
+	View   *Payload `protobuf:"bytes,5,opt,name=view,proto3" json:"view,omitempty"`
+	Offset uint32   `protobuf:"varint,6,opt,name=offset,proto3" json:"offset,omitempty"`
+	Size   uint32   `protobuf:"varint,7,opt,name=size,proto3" json:"size,omitempty"`
+	// Of this message's format: 1.
+	Version uint32 `protobuf:"varint,8,opt,name=version,proto3" json:"version,omitempty"`
+	// The number of the player's last input that was applied or refused. Send later ones again.
+	LastInput uint64 `protobuf:"varint,9,opt,name=last_input,json=lastInput,proto3" json:"last_input,omitempty"`
+	// The view is the public one, and seat and team mean nothing.
+	Spectator bool `protobuf:"varint,10,opt,name=spectator,proto3" json:"spectator,omitempty"`
+	// On the first page. It says who is away, and for how long. Its seats name no avatars.
+	Status        *GameStatus `protobuf:"bytes,11,opt,name=status,proto3" json:"status,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -774,6 +794,48 @@ func (x *Snapshot) GetTeam() uint32 {
 func (x *Snapshot) GetView() *Payload {
 	if x != nil {
 		return x.View
+	}
+	return nil
+}
+
+func (x *Snapshot) GetOffset() uint32 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
+func (x *Snapshot) GetSize() uint32 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *Snapshot) GetVersion() uint32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *Snapshot) GetLastInput() uint64 {
+	if x != nil {
+		return x.LastInput
+	}
+	return 0
+}
+
+func (x *Snapshot) GetSpectator() bool {
+	if x != nil {
+		return x.Spectator
+	}
+	return false
+}
+
+func (x *Snapshot) GetStatus() *GameStatus {
+	if x != nil {
+		return x.Status
 	}
 	return nil
 }
@@ -875,11 +937,12 @@ const file_plaza_v1_game_proto_rawDesc = "" +
 	"\x04OPEN\x10\x00\x12\f\n" +
 	"\bRESERVED\x10\x01\x12\v\n" +
 	"\aPLAYING\x10\x02\x12\b\n" +
-	"\x04HELD\x10\x03\"h\n" +
+	"\x04HELD\x10\x03\"~\n" +
 	"\x06Result\x120\n" +
 	"\tstandings\x18\x01 \x03(\v2\x12.plaza.v1.StandingR\tstandings\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x18\n" +
-	"\aaborted\x18\x03 \x01(\tR\aaborted\"\x88\x02\n" +
+	"\aaborted\x18\x03 \x01(\tR\aaborted\x12\x14\n" +
+	"\x05final\x18\x04 \x01(\bR\x05final\"\x88\x02\n" +
 	"\bStanding\x12\x17\n" +
 	"\auser_id\x18\x01 \x01(\tR\x06userId\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\rR\x04seat\x12\x12\n" +
@@ -903,14 +966,22 @@ const file_plaza_v1_game_proto_rawDesc = "" +
 	"\n" +
 	"last_input\x18\x02 \x01(\x04R\tlastInput\x12.\n" +
 	"\bsnapshot\x18\x03 \x01(\v2\x12.plaza.v1.SnapshotR\bsnapshot\x12+\n" +
-	"\x06events\x18\x04 \x03(\v2\x13.plaza.v1.GameEventR\x06events\"\x8e\x01\n" +
+	"\x06events\x18\x04 \x03(\v2\x13.plaza.v1.GameEventR\x06events\"\xbf\x02\n" +
 	"\bSnapshot\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\rR\x05epoch\x12\x1d\n" +
 	"\n" +
 	"last_event\x18\x02 \x01(\x04R\tlastEvent\x12\x12\n" +
 	"\x04seat\x18\x03 \x01(\rR\x04seat\x12\x12\n" +
 	"\x04team\x18\x04 \x01(\rR\x04team\x12%\n" +
-	"\x04view\x18\x05 \x01(\v2\x11.plaza.v1.PayloadR\x04view\"P\n" +
+	"\x04view\x18\x05 \x01(\v2\x11.plaza.v1.PayloadR\x04view\x12\x16\n" +
+	"\x06offset\x18\x06 \x01(\rR\x06offset\x12\x12\n" +
+	"\x04size\x18\a \x01(\rR\x04size\x12\x18\n" +
+	"\aversion\x18\b \x01(\rR\aversion\x12\x1d\n" +
+	"\n" +
+	"last_input\x18\t \x01(\x04R\tlastInput\x12\x1c\n" +
+	"\tspectator\x18\n" +
+	" \x01(\bR\tspectator\x12,\n" +
+	"\x06status\x18\v \x01(\v2\x14.plaza.v1.GameStatusR\x06status\"P\n" +
 	"\tGameEvent\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x04R\x06number\x12+\n" +
 	"\apayload\x18\x02 \x01(\v2\x11.plaza.v1.PayloadR\apayloadB#Z!github.com/nakama-plaza/plaza/apib\x06proto3"
@@ -954,12 +1025,13 @@ var file_plaza_v1_game_proto_depIdxs = []int32{
 	9,  // 7: plaza.v1.GameUpdate.snapshot:type_name -> plaza.v1.Snapshot
 	10, // 8: plaza.v1.GameUpdate.events:type_name -> plaza.v1.GameEvent
 	11, // 9: plaza.v1.Snapshot.view:type_name -> plaza.v1.Payload
-	11, // 10: plaza.v1.GameEvent.payload:type_name -> plaza.v1.Payload
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	3,  // 10: plaza.v1.Snapshot.status:type_name -> plaza.v1.GameStatus
+	11, // 11: plaza.v1.GameEvent.payload:type_name -> plaza.v1.Payload
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_plaza_v1_game_proto_init() }

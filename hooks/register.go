@@ -10,6 +10,7 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 // registerHooks takes the slots that the studio has left to Plaza. Session events add up, and displace nothing.
@@ -42,6 +43,17 @@ func refreshAfter[Request any](f *friends, name string,
 	return register(func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, _ Request) (err error) {
 		panicked := guard.Run(logger, "the hook after "+name, func() { err = f.Refresh(ctx, userOf(ctx)) })
 		return errors.Join(panicked, err)
+	})
+}
+
+// RegisterShutdown takes Nakama's one slot for the shutdown hook.
+func RegisterShutdown(server wiring.Server, shutdown func(context.Context) error) error {
+	return server.Initializer.RegisterShutdown(func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule) {
+		_ = guard.Run(logger, "the shutdown hook", func() { // Run logs a panic.
+			if err := shutdown(ctx); err != nil {
+				logger.Error("plaza: not all was stored before the shutdown: %v", err)
+			}
+		})
 	})
 }
 

@@ -39,8 +39,9 @@ func newCatalogue(settings wiring.Settings) (catalogue, error) {
 		if _, twice := c.definitions[d.Name]; twice {
 			return c, fmt.Errorf("two games are named %q", d.Name)
 		}
+		d.RejoinGrace = cmp.Or(d.RejoinGrace, settings.RejoinGrace)
 		rules := seats.Rules{
-			Graces:          seats.Graces{Connect: cmp.Or(d.ConnectGrace, settings.ConnectGrace), Rejoin: cmp.Or(d.RejoinGrace, settings.RejoinGrace)},
+			Graces:          seats.Graces{Connect: cmp.Or(d.ConnectGrace, settings.ConnectGrace), Rejoin: d.RejoinGrace},
 			AdmissionPeriod: cmp.Or(d.AdmissionPeriod, settings.AdmissionPeriod), NoBackfill: d.NoBackfill, Stations: stations[d.Name],
 		}
 		for _, team := range d.Teams {

@@ -19,7 +19,8 @@ func (w *world) Enter(ctx context.Context, userID, name string) (wiring.Entry, e
 	if w.spaces.Space(name) == nil {
 		return wiring.Entry{}, api.NotFound.Errorf("there is no space %.64q", name)
 	}
-	return w.enter(ctx, userID, name, nil)
+	w.keeper.ForgetFormerPlace(userID)
+	return w.enter(ctx, userID, name, seats.Arrival{})
 }
 
 func (w *world) EnterBeside(ctx context.Context, userID, friendID string) (wiring.Entry, error) {
@@ -30,15 +31,15 @@ func (w *world) EnterBeside(ctx context.Context, userID, friendID string) (wirin
 	if friend == nil {
 		return wiring.Entry{}, api.NotFound.Errorf("that friend is in no space")
 	}
-	return w.enter(ctx, userID, friend.Space, &friend.Standing.Position)
+	return w.enter(ctx, userID, friend.Space, seats.Arrival{Beside: &friend.Standing.Position})
 }
 
-func (w *world) enter(ctx context.Context, userID, name string, beside *interest.Vec) (wiring.Entry, error) {
+func (w *world) enter(ctx context.Context, userID, name string, arrival seats.Arrival) (wiring.Entry, error) {
 	at, outfit, err := w.lookUp(ctx, userID)
 	if err != nil {
 		return wiring.Entry{}, err
 	}
-	arrival := seats.Arrival{Outfit: outfit, Beside: beside}
+	arrival.Outfit = outfit
 	if at != nil && at.Portal != nil && at.Portal.To == name {
 		arrival.Spawn = at.Portal.Spawn
 	}

@@ -7,12 +7,15 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/heroiclabs/nakama-common/runtime"
+
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/internal/backfill"
 	"github.com/nakama-plaza/plaza/matches/internal/gamehost"
+	"github.com/nakama-plaza/plaza/matches/internal/keeper"
 	"github.com/nakama-plaza/plaza/matches/internal/scene"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
@@ -28,6 +31,7 @@ type world struct {
 	spaces    *spacehost.Host
 	games     *gamehost.Host
 	backfill  *backfill.Loop
+	keeper    *keeper.Keeper
 }
 
 // Start registers Plaza's matches, and runs its spaces and its backfill until ctx ends.
@@ -41,9 +45,15 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 		Games:       catalogue.rules, MaxGames: settings.MaxGames, TicketTTL: settings.TicketTTL,
 		NewGameID: newGameID, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})}
+	w.keeper, err = keeper.Start(ctx, keeper.Config{
+		Nakama: server.Nakama, Log: server.Log, World: settings.World, RejoinGrace: settings.RejoinGrace, OnResult: settings.OnResult,
+	})
+	if err != nil {
+		return nil, err
+	}
 	frameBytes := delivery.FrameBytes(settings.ByteBudget / spacehost.TickRate)
 	w.games, err = gamehost.New(gamehost.Config{
-		Games: catalogue.definitions, Places: catalogue.places, Directory: w.directory, Post: server.Post,
+		Games: catalogue.definitions, Places: catalogue.places, Directory: w.directory, Keeper: w.keeper, Post: server.Post,
 		FrameBytes: frameBytes, InputLimit: settings.InputLimit,
 		Show: func(name string, feed *scene.Feed) { w.spaces.Space(name).Show(feed) },
 	}, server.Initializer)
@@ -60,6 +70,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	}
 	w.backfill = backfill.Start(ctx, backfill.Config{Directory: w.directory, Launch: w.games.Launch, Tell: settings.Tell, Log: server.Log})
 	go guard.Every(ctx, server.Log, "sweep", sweepInterval, nil, w.sweep)
+	go guard.Every(ctx, server.Log, "noting places", placeInterval, nil, func() { _ = w.notePlaces(ctx) }) // The next time may do.
 	return w, nil
 }
 
@@ -80,6 +91,10 @@ func (w *world) Watch(client delivery.Client, matchID string) error {
 }
 
 func (w *world) Unwatch(client delivery.Client, matchID string) { w.games.Unwatch(client, matchID) }
+
+func (w *world) PayOnce(ctx context.Context, key string, updates []*runtime.WalletUpdate) error {
+	return w.keeper.PayOnce(ctx, key, updates)
+}
 
 func (w *world) Owns(matchID string) bool { return w.spaces.Owns(matchID) || w.games.Owns(matchID) }
 

@@ -45,9 +45,9 @@ type Config struct {
 	// may come at once. Zero means 40. PLAZA_INPUT_RATE.
 	InputRate int
 	// SkipHooks names the Nakama calls whose one hook slot Plaza leaves to the studio. The studio's own hook should then
-	// call [Plaza.LimitInput] before MatchDataSend, [Plaza.SeatMatched] for MatchmakerMatched, and
-	// [Plaza.RefreshFriends] after AddFriends, DeleteFriends, BlockFriends, ImportFacebookFriends, ImportSteamFriends,
-	// LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
+	// call [Plaza.LimitInput] before MatchDataSend, [Plaza.SeatMatched] for MatchmakerMatched,
+	// [Plaza.Shutdown] for Shutdown, and [Plaza.RefreshFriends] after AddFriends, DeleteFriends, BlockFriends,
+	// ImportFacebookFriends, ImportSteamFriends, LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
 	SkipHooks []string
 
 	// OfflineGrace is how long a player with no socket still counts as online. Zero means 5s, and a negative value not
@@ -56,7 +56,9 @@ type Config struct {
 	// FriendRefresh is how often each online player's friends are read again, for changes that no hook sees. Zero means
 	// 60s. PLAZA_FRIEND_REFRESH.
 	FriendRefresh time.Duration
-	// World is the name that friends see for this server. Empty means the node's name. PLAZA_WORLD.
+	// World is the name that friends see for this server, and under which it stores its games and places.
+	// It must stay the same across restarts, and differ between servers that share a database.
+	// Empty means the node's name. PLAZA_WORLD.
 	World string
 
 	// NATSURL must be empty: this version runs one world. PLAZA_NATS_URL.
@@ -66,6 +68,10 @@ type Config struct {
 	// may use the database until ctx ends. An error fails that call; the client reads it only if it is an *api.Error.
 	// Nil means no look.
 	LoadLook func(ctx context.Context, userID string) ([]byte, error)
+	// OnResult gets the result of every round that began to play, once it is stored. It is called at least once for each
+	// game id, and again, across restarts too, until it returns nil; so pay rewards with [Plaza.PayOnce]. Up to 16 calls
+	// run at once, each on a goroutine of its own, and may block until ctx ends.
+	OnResult func(ctx context.Context, plaza *Plaza, record minigame.Record) error
 	// CheckMove replaces the layout's blocked areas. If it panics, the move is blocked. Nil means the layout's.
 	CheckMove space.MoveCheck
 	// Hears narrows who hears nearby speech, beyond blocks. It runs on the space's goroutine for each line and listener,

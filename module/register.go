@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/hooks"
@@ -20,45 +19,10 @@ import (
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches"
+	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/rpc"
 )
-
-// Plaza is how server code reaches a running Plaza. Its methods may be called from any goroutine.
-type Plaza struct {
-	world       wiring.World
-	friends     wiring.Friends
-	limitInput  func(context.Context, *rtapi.Envelope) error
-	seatMatched func(context.Context, []runtime.MatchmakerEntry) (string, error)
-}
-
-// Space returns the space with this name in the layout.
-func (p *Plaza) Space(name string) (space.Space, error) {
-	if s := p.world.Space(name); s != nil {
-		return s, nil
-	}
-	return nil, fmt.Errorf("plaza: the layout has no space %q", name)
-}
-
-// LimitInput is the body of Plaza's before-hook on MatchDataSend, for a studio that names it in [Config.SkipHooks] to
-// have its own there. Return its error from that hook.
-func (p *Plaza) LimitInput(ctx context.Context, envelope *rtapi.Envelope) error {
-	return p.limitInput(ctx, envelope)
-}
-
-// SeatMatched is the body of Plaza's matchmaker hook, for a studio that names MatchmakerMatched in [Config.SkipHooks] to
-// have its own. It opens a round for players who were matched on the property "plaza_game", reserves their seats, and
-// returns its match id. It returns "" if none of them has that property. It can wait for [Config.LoadLook].
-func (p *Plaza) SeatMatched(ctx context.Context, entries []runtime.MatchmakerEntry) (string, error) {
-	return p.seatMatched(ctx, entries)
-}
-
-// RefreshFriends reads some users' friends and blocks again. Call it after server code has changed them, and from a
-// hook that takes the place of Plaza's. One user of each changed pair is enough; for a block, name the blocker. It
-// waits for the database, two seconds at most. After an error the change still takes effect, later.
-func (p *Plaza) RefreshFriends(ctx context.Context, userIDs ...string) error {
-	return p.friends.Refresh(ctx, userIDs...)
-}
 
 // Register adds Plaza to the server. Call it once, with the arguments of InitModule, and return its error from there:
 // Nakama then logs the cause and exits with a failure.
@@ -100,6 +64,18 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	friends := hooks.NewFriends(server, settings)
 	settings.Tell = friends.Tell
 	guardCallbacks(server.Log, config, friends, &settings)
+	plaza, ready := &Plaza{friends: friends}, make(chan struct{})
+	if config.OnResult != nil {
+		// Results from before a restart are due at once, and must not see a Plaza that is half made.
+		settings.OnResult = func(ctx context.Context, record minigame.Record) error {
+			select {
+			case <-ready:
+				return config.OnResult(ctx, plaza, record)
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	}
 
 	world, err := matches.Start(ctx, server, settings)
 	if err != nil {
@@ -108,21 +84,26 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err := errors.Join(friends.Start(ctx, world), rpc.Register(server, world, friends)); err != nil {
 		return nil, err
 	}
-	plaza := &Plaza{
-		world: world, friends: friends,
-		limitInput: hooks.InputLimiter(server, world, settings.InputLimit), seatMatched: hooks.MatchedSeater(world),
-	}
-	if !slices.Contains(config.SkipHooks, "MatchDataSend") {
-		err = hooks.RegisterInputLimiter(server, plaza.limitInput)
-	}
-	if !slices.Contains(config.SkipHooks, "MatchmakerMatched") {
-		err = errors.Join(err, hooks.RegisterMatchedSeater(server, plaza.seatMatched))
-	}
-	if err != nil {
+	plaza.world, plaza.limitInput, plaza.seatMatched = world, hooks.InputLimiter(server, world, settings.InputLimit), hooks.MatchedSeater(world)
+	if err := registerHooks(server, plaza, config.SkipHooks); err != nil {
 		return nil, err
 	}
+	close(ready)
 	server.Log.Info("plaza: serving %d spaces, starting in %q, and the games %s", len(plan.Spaces), plan.Spaces[0].Name, strings.Join(games, ", "))
 	return plaza, nil
+}
+
+func registerHooks(server wiring.Server, plaza *Plaza, skipped []string) (err error) {
+	for name, register := range map[string]func() error{
+		"MatchDataSend":     func() error { return hooks.RegisterInputLimiter(server, plaza.LimitInput) },
+		"MatchmakerMatched": func() error { return hooks.RegisterMatchedSeater(server, plaza.SeatMatched) },
+		"Shutdown":          func() error { return hooks.RegisterShutdown(server, plaza.Shutdown) },
+	} {
+		if !slices.Contains(skipped, name) {
+			err = errors.Join(err, register())
+		}
+	}
+	return err
 }
 
 // guardCallbacks copies the studio's callbacks, so that a panic in one is logged by name and costs only that call.

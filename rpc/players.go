@@ -25,26 +25,18 @@ type enterRequest struct {
 	FriendID string `json:"friend_id"`
 }
 
-type enterReply struct {
-	MatchID    string `json:"match_id"`
-	Space      string `json:"space"`
-	LayoutHash string `json:"layout_hash"`
-}
-
 func (p players) enter(ctx context.Context, from caller, request enterRequest) (any, error) {
 	switch {
 	case request.Instance != "":
 		return nil, api.BadRequest.Errorf("this version of Plaza does not support instance")
 	case request.FriendID == "":
-		entry, err := p.world.Enter(ctx, from.userID, request.Space)
-		return enterReply(entry), err
+		return p.world.Enter(ctx, from.userID, request.Space)
 	}
 	friendID, err := p.reachable(ctx, from, request.FriendID)
 	if err != nil {
 		return nil, err
 	}
-	entry, err := p.world.EnterBeside(ctx, from.userID, friendID)
-	return enterReply(entry), err
+	return p.world.EnterBeside(ctx, from.userID, friendID)
 }
 
 // reachable checks a friend_id.

@@ -33,15 +33,17 @@ func Register(server wiring.Server, world wiring.World, friends wiring.Friends) 
 	p := players{world, friends, server.Post, ratelimit.NewKeyed(callLimit)}
 	var errs []error
 	for id, serve := range map[string]handler{
-		"plaza_enter":    decoding(p.enter),
-		"plaza_play":     decoding(p.play),
-		"plaza_backfill": decoding(p.backfill),
-		"plaza_leave":    decoding(p.leave),
-		"plaza_watch":    decoding(p.watch),
-		"plaza_unwatch":  decoding(p.unwatch),
-		"plaza_friends":  decoding(p.listFriends),
-		"plaza_status":   decoding(p.status),
-		"plaza_message":  decoding(p.message),
+		"plaza_enter":     decoding(p.enter),
+		"plaza_play":      decoding(p.play),
+		"plaza_backfill":  decoding(p.backfill),
+		"plaza_leave":     decoding(p.leave),
+		"plaza_reconnect": decoding(p.reconnect),
+		"plaza_snapshot":  decoding(p.snapshot),
+		"plaza_watch":     decoding(p.watch),
+		"plaza_unwatch":   decoding(p.unwatch),
+		"plaza_friends":   decoding(p.listFriends),
+		"plaza_status":    decoding(p.status),
+		"plaza_message":   decoding(p.message),
 	} {
 		errs = append(errs, server.Initializer.RegisterRpc(id,
 			func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (reply string, err error) {

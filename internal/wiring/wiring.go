@@ -21,7 +21,7 @@ import (
 
 // Hooks are the Nakama calls on which Plaza takes the one slot for a hook.
 var Hooks = []string{
-	"MatchDataSend", "MatchmakerMatched", "AddFriends", "DeleteFriends", "BlockFriends",
+	"MatchDataSend", "MatchmakerMatched", "Shutdown", "AddFriends", "DeleteFriends", "BlockFriends",
 	"ImportFacebookFriends", "ImportSteamFriends", "LinkFacebook", "LinkSteam",
 }
 
@@ -32,7 +32,7 @@ type Server struct {
 	Initializer runtime.Initializer
 }
 
-// Settings are checked and complete. The callbacks do not panic, and each may be nil.
+// Settings are checked and complete. Each callback may be nil. Of them, only OnResult can panic.
 type Settings struct {
 	Layout *layout.Layout
 	Games  []minigame.Definition
@@ -51,6 +51,7 @@ type Settings struct {
 	// Tell passes news to a user who is online. It must not wait, and is never nil.
 	Tell      func(userID string, news SeatNews)
 	Filter    *chat.Filter
+	OnResult  func(context.Context, minigame.Record) error
 	LoadLook  func(ctx context.Context, userID string) ([]byte, error)
 	CheckMove space.MoveCheck
 	Hears     func(listenerID, speakerID string) bool
@@ -79,6 +80,12 @@ type World interface {
 	Leave(userID string) bool
 	Watch(client delivery.Client, matchID string) error
 	Unwatch(client delivery.Client, matchID string)
+	// Reconnect returns all that a user has to go back to. The session id may be empty.
+	Reconnect(ctx context.Context, userID, sessionID string) (Return, error)
+	Snapshot(ctx context.Context, matchID string, question Question) (View, error)
+	PayOnce(ctx context.Context, key string, updates []*runtime.WalletUpdate) error
+	// Shutdown waits for the games to freeze, and stores all that waits.
+	Shutdown(ctx context.Context) error
 	// Owns reports whether a match is Plaza's.
 	Owns(matchID string) bool
 	// Space returns nil if there is none of that name.
@@ -86,7 +93,11 @@ type World interface {
 }
 
 // Entry is a reserved place in a space.
-type Entry struct{ MatchID, Space, LayoutHash string }
+type Entry struct {
+	MatchID    string `json:"match_id"`
+	Space      string `json:"space"`
+	LayoutHash string `json:"layout_hash"`
+}
 
 // Seat is a reserved seat in a game, as replies and the presence stream give it.
 type Seat struct {

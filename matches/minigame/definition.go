@@ -29,6 +29,11 @@ type Definition struct {
 	// A negative AdmissionPeriod gives out seats for as long as the round lasts.
 	ConnectGrace, RejoinGrace, AdmissionPeriod time.Duration
 
+	// Restore, if set, brings a round back after a restart from what [Saver.Save] gave. It gets the Version that the
+	// game had then, and an error aborts the round. Those who were connected are then reported as [Dropped].
+	Restore func(round Round, version uint32, saved []byte) (Game, error)
+	Version uint32
+
 	// NoBackfill refuses plaza_backfill and the matchmaker, so that players can only walk in.
 	NoBackfill bool
 	// NoRemoteWatch refuses plaza_watch, so that only passers-by can look on.

@@ -18,9 +18,17 @@ type Game interface {
 	// Tick is called [Definition.TickRate] times a second during play, after inputs and timers.
 	Tick()
 	// View describes the round as an audience may know it, and must change nothing. It can be called in any phase.
-	// A seat's view, of up to 8 KiB, is sent when its player joins and when play begins. The spectators' view, of up
+	// A seat's view, of up to 128 KiB, is sent when its player joins and when play begins. The spectators' view, of up
 	// to 1 KiB, is asked for every tick and sent to everyone, players too, when it has changed.
 	View(audience Audience) Message
+}
+
+// Saver is a [Game] that can outlive the server. Its [Definition] has a Restore.
+type Saver interface {
+	Game
+	// Save returns the game's own state, up to 1 MiB, and must change nothing. It is called during play, about once a
+	// second at most. Plaza itself saves the clock, timers, randomness, seats, avatars and entities.
+	Save() []byte
 }
 
 // Message is an input, an event or a view: a type number and bytes in any encoding.

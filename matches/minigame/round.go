@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/sealed"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -83,6 +84,14 @@ type Result struct {
 	Standings []Standing
 	// Data is the game's own, up to 1 KiB. It is public.
 	Data []byte
+}
+
+// Record is a result that has been stored.
+type Record struct {
+	GameID, Game, Station string
+	EndedAt               time.Time
+	// Result lists all who took part, bots and those who left too.
+	Result *api.Result
 }
 
 // Standing is how one player did.

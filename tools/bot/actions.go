@@ -96,10 +96,7 @@ func (b *Bot) Backfill(ctx context.Context, request any) (*Seat, error) {
 
 // Sit joins the game of a seat that the bot has, and waits for its snapshot and its scene.
 func (b *Bot) Sit(ctx context.Context, seat Seat) error {
-	b.Read(func(s *State) {
-		delete(s.Removed, s.gameMatch)
-		s.gameMatch, s.Game, s.Snapshot, s.GameEvents, s.LastInput, b.lastInput = seat.MatchID, Scene{}, nil, nil, 0, 0
-	})
+	b.switchGame(seat.MatchID)
 	if _, err := b.JoinMatch(ctx, seat.MatchID); err != nil {
 		return err
 	}

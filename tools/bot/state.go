@@ -25,10 +25,11 @@ type State struct {
 	Portals     []*api.Portal
 
 	// Game is the scene of the bot's own game, and Snapshot and GameEvents are what that game has told its seat.
-	Game       Scene
-	Snapshot   *api.Snapshot
-	GameEvents []*api.GameEvent
-	LastInput  uint64
+	Game        Scene
+	Snapshot    *api.Snapshot
+	GameEvents  []*api.GameEvent
+	LastInput   uint64
+	GameUpdates int
 
 	// Watched has the games watched from afar, by match id.
 	Watched map[string]*Scene
@@ -46,6 +47,7 @@ type State struct {
 	Gaps int
 
 	spaceMatch, gameMatch string
+	partial               *api.Snapshot
 	// clockZero is the local time at which the server's clock read 0, plus the least delay seen.
 	clockZero time.Time
 }
@@ -208,9 +210,10 @@ func (s *State) applyUpdate(matchID string, update *api.GameUpdate) error {
 	if matchID != s.gameMatch {
 		return nil
 	}
-	if s.LastInput = update.GetLastInput(); update.Snapshot != nil {
-		s.Snapshot = update.GetSnapshot()
+	if s.GameUpdates++; update.Snapshot != nil {
+		s.addPage(update.GetSnapshot())
 	}
+	s.LastInput = update.GetLastInput()
 	for _, event := range update.GetEvents() {
 		last := s.Snapshot.GetLastEvent()
 		if count := len(s.GameEvents); count > 0 {

@@ -163,6 +163,12 @@ func TestAnEntrySaysWhereAFriendIsAndOneCallJoinsThem(t *testing.T) {
 	}
 }
 
+func TestTheWorldIsTheNodesNameByDefault(t *testing.T) {
+	t.Parallel()
+	ada, ben := twoFriends(t, stock)
+	require.Equal(t, "plaza", ada.listed(ben.Account).World)
+}
+
 func TestOnlyMutualFriendsSeeEachOther(t *testing.T) {
 	t.Parallel()
 	for _, ending := range []string{"remove", "block"} {
@@ -215,7 +221,6 @@ func TestWithAHookSkippedItsChangesShowWithinTheRefreshTime(t *testing.T) {
 	require.Regexp(t, `(?i)After function invocation","id":"DeleteFriends"`, server.Log())
 	require.NotRegexp(t, `(?i)After function invocation","id":"BlockFriends"`, server.Log())
 	ada, ben := twoFriends(t, server)
-	require.Equal(t, "plaza", read(ada, func(s *state) string { return s.Online[ben.UserID].World }), "the node's name")
 	change(t, ada.Account, "block", ben.Account)
 	ada.awaitFriend(ben.Account, false)
 	ben.awaitFriend(ada.Account, false)
@@ -262,16 +267,11 @@ func TestInvisibleIsExactlyLikeOffline(t *testing.T) {
 func TestStoredRecordsAreVersionedAndOutOfClientsReach(t *testing.T) {
 	t.Parallel()
 	ada := online(t, newAccount(t, studio, "ada"))
-	store := func(collection string, owner *bot.Account, value string) {
-		_, err := database.SQL(t.Context(), fmt.Sprintf(`INSERT INTO storage (collection, key, user_id, value, version, read, write)
-			VALUES ('%s', '%s', '00000000-0000-0000-0000-000000000000', '%s', 'v', 0, 0)`, collection, owner.UserID, value))
-		require.NoError(t, err)
-	}
 	first, later := friendOf(t, ada.Account, studio, "first"), friendOf(t, ada.Account, studio, "later")
-	store("plaza_last_seen", first, readFile(t, "testdata/last_seen_v1.json"))
+	store(t, "plaza_last_seen", first.UserID, readFile(t, "testdata/last_seen_v1.json"))
 	require.EqualValues(t, 1798000000, ada.listed(first).LastSeen)
-	store("plaza_status", first, readFile(t, "testdata/status_v1.json"))
-	store("plaza_status", later, `{"version": 2, "mood": "new"}`)
+	store(t, "plaza_status", first.UserID, readFile(t, "testdata/status_v1.json"))
+	store(t, "plaza_status", later.UserID, `{"version": 2, "mood": "new"}`)
 	requireToken(t, api.Internal, online(t, later).call("plaza_status", object{"text": "overwritten"}))
 	online(t, first)
 	ada.await("the stored text", func(s *state) bool { return s.Online[first.UserID].Text == "gone fishing" })

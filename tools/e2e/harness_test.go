@@ -48,7 +48,8 @@ func ownServer(t *testing.T, options stack.Options) *stack.Nakama {
 }
 
 func ownServerOn(t *testing.T, db *stack.Postgres, options stack.Options) *stack.Nakama {
-	options.Dir = t.TempDir()
+	// Servers that share a database need worlds of their own. A later setting wins.
+	options.Dir, options.Settings = t.TempDir(), append([]string{newWorld()}, options.Settings...)
 	server, err := checkout.StartNakama(t.Context(), db, options)
 	require.NoError(t, err)
 	t.Cleanup(server.Stop)

@@ -28,7 +28,7 @@ func studioOptions(dir string, settings ...string) stack.Options {
 	return stack.Options{
 		Dir: dir, Modules: checkout.Path("build", "e2e-modules"),
 		Settings: append([]string{"PLAZA_LAYOUT=tools/e2e/testdata/layout.json", "PLAZA_CONNECT_GRACE=4", "PLAZA_REJOIN_GRACE=4s",
-			"PLAZA_OFFLINE_GRACE=3s", "PLAZA_WORLD=oak"}, settings...),
+			"PLAZA_OFFLINE_GRACE=3s"}, settings...),
 	}
 }
 
@@ -52,7 +52,7 @@ func run(ctx context.Context, m *testing.M) (err error) {
 		return err
 	}
 	defer stock.Stop()
-	if studio, err = checkout.StartNakama(ctx, database, studioOptions(filepath.Join(logs, "studio"))); err != nil {
+	if studio, err = checkout.StartNakama(ctx, database, studioOptions(filepath.Join(logs, "studio"), "PLAZA_WORLD=oak")); err != nil {
 		return err
 	}
 	defer studio.Stop()

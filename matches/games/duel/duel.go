@@ -1,6 +1,6 @@
 // Package duel is a card game of turns and hidden hands, for two teams of one or two. One side attacks with a card and
 // the other answers. An element that beats the other's doubles its power, and the weaker side loses the difference in
-// hearts. Then the side that answered attacks. Play pauses when someone drops.
+// hearts. Then the side that answered attacks. Play pauses when someone drops, and survives a restart.
 package duel
 
 import (
@@ -46,6 +46,8 @@ func Definition() minigame.Definition {
 		Teams:       []minigame.Team{{Size: teamSize, Min: 1}, {Size: teamSize, Min: 1}},
 		Countdown:   3 * time.Second,
 		PauseBudget: time.Minute,
+		Version:     version,
+		Restore:     restore,
 	}
 }
 

@@ -60,6 +60,8 @@ func (s *Sim) Arrive(now int64, matchID string, admission seats.Admission) {
 		a = s.spawn(now, admission.UserID, admission.Username, admission.Arrival)
 	case a.visit.Number > admission.Number:
 		return
+	case a.visit.Number == 0: // A stand-in has yet to get its player's own place.
+		s.position(now, a, admission.Arrival)
 	}
 	s.disconnect(now, a)
 	viewer, err := s.grid.Watch(a.entity)
@@ -92,24 +94,37 @@ func (s *Sim) Locate(now int64, userID string) *Whereabouts {
 	if a == nil {
 		return nil
 	}
-	a.walker.advance(now)
 	entity, _ := s.grid.Entity(a.entity)
 	return &Whereabouts{
 		Outfit:   seats.Outfit{Look: entity.Look, State: entity.State},
-		Standing: interest.Motion{Position: a.walker.motion.At(now), Facing: a.walker.motion.Facing},
+		Standing: a.standing(now),
 		Portal:   a.lastPortal,
 	}
+}
+
+// Places returns the own place of each player who is here or away, by user id.
+func (s *Sim) Places(now int64) map[string]interest.Motion {
+	places := make(map[string]interest.Motion, len(s.avatars))
+	for _, a := range s.avatars {
+		if a.connection != nil || now < a.awayUntil {
+			places[a.userID] = a.standing(now)
+		}
+	}
+	return places
+}
+
+// standing reads a copy of the walker, so that the next tick still finds a walk that has ended, and publishes that.
+func (a *avatar) standing(now int64) interest.Motion {
+	w := a.walker
+	w.advance(now)
+	return interest.Motion{Position: w.motion.At(now), Facing: w.motion.Facing}
 }
 
 func (s *Sim) spawn(now int64, userID, name string, arrival seats.Arrival) *avatar {
 	a := &avatar{userID: userID, walker: walker{
 		terrain: ground{s.config.Layout, s.config.CheckMove, userID}, speed: float64(round(s.config.Layout.Speed * 100)),
 	}}
-	at, facing := s.config.Layout.SpawnPoint(arrival.Spawn, s.config.Random)
-	if a.trail = units.Centimetres(at); arrival.Beside != nil {
-		a.trail = s.beside(a, *arrival.Beside)
-	}
-	a.walker.place(now, a.trail, units.Facing(facing))
+	s.position(now, a, arrival)
 	var err error
 	a.entity, err = s.grid.Add(interest.Entity{
 		Kind: api.KindPlayer, UserID: userID, Name: name, Motion: a.walker.motion,
@@ -118,6 +133,23 @@ func (s *Sim) spawn(now int64, userID, name string, arrival seats.Arrival) *avat
 	must(err)
 	s.avatars, s.byUser[userID] = append(s.avatars, a), a
 	return a
+}
+
+func (s *Sim) position(now int64, a *avatar, arrival seats.Arrival) {
+	spawn, facing := s.config.Layout.SpawnPoint(arrival.Spawn, s.config.Random)
+	at := interest.Motion{Position: units.Centimetres(spawn), Facing: units.Facing(facing)}
+	if former := arrival.At; former != nil && a.walker.terrain.passable(former.Position, former.Position) {
+		at = *former
+	} else if arrival.Beside != nil {
+		at.Position = s.beside(a, *arrival.Beside)
+	}
+	s.put(now, a, at.Position, at.Facing)
+}
+
+// put gives an avatar a new place of its own. Being put in a portal is not stepping into it.
+func (s *Sim) put(now int64, a *avatar, at interest.Vec, facing uint32) {
+	a.trail, a.inPortal = at, s.config.Layout.PortalOn(units.Metres(at), units.Metres(at)) != nil
+	a.walker.place(now, at, facing)
 }
 
 // beside picks a place for an avatar within a metre or two of another's.

@@ -215,3 +215,14 @@ func TestATeleportIsAJumpThatMovesUnderWayDoNotUndo(t *testing.T) {
 	w.pass(100)
 	p.wantStanding(vec{X: 60}, api.Correction_TELEPORTED)
 }
+
+func TestLookingAtAnAvatarDoesNotKeepItsStopFromOthers(t *testing.T) {
+	w := newWorld(t)
+	p := w.arrive("a", "")
+	p.send(&api.WalkTo{Target: &api.Vec{X: 90}})
+	w.pass(100)
+	w.sim.Locate(w.now+99, "a")
+	w.sim.Places(w.now + 99)
+	w.pass(100)
+	p.wantStanding(vec{X: 90})
+}

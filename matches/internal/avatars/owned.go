@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/matches/internal/units"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -54,9 +53,7 @@ func (s *Sim) Teleport(now int64, userID string, to interest.Vec) {
 	if a == nil {
 		return
 	}
-	at := units.Metres(to)
-	a.trail, a.inPortal = to, s.config.Layout.PortalOn(at, at) != nil
-	a.walker.place(now, to, a.walker.motion.Facing)
+	s.put(now, a, to, a.walker.motion.Facing)
 	if a.stage == nil {
 		must(s.grid.Jump(a.entity, a.walker.motion))
 		s.correct(now, a, api.Correction_TELEPORTED)

@@ -93,7 +93,7 @@ func TestAGameBorrowsAvatarsAndGivesThemBack(t *testing.T) {
 		t.Fatalf("from beside the game, its far players look like %+v", seen)
 	}
 
-	must(feed.Publish(nil, []*api.Payload{{Type: 5}}))
+	must(feed.Publish(nil, []*api.GameEvent{{Payload: &api.Payload{Type: 5}}}))
 	feed.Close()
 	w.pass(300)
 	p.wantStanding(vec{X: 40}, api.Correction_GAME_BEGAN, api.Correction_GAME_ENDED)

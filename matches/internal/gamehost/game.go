@@ -30,11 +30,17 @@ type game struct {
 	id         string
 	definition minigame.Definition
 	place      minigame.Place
-	epoch      uint32
-	launch     match.Launch
-	matchID    atomic.Value // string, once the match is open
-	spaceFeed  scene.Feed
-	watchers   watchList
+	// station is where the round is shown. It is empty off the map, where a restored round may be despite its place.
+	station   string
+	restored  *round.Checkpoint
+	epoch     uint32
+	launch    match.Launch
+	matchID   atomic.Value // string, once the match is open
+	spaceFeed scene.Feed
+	watchers  watchList
+	questions chan *question
+	closed    chan struct{}
+	record    record
 
 	// The rest belongs to the match's goroutine.
 	match    *match.Match
@@ -42,8 +48,10 @@ type game struct {
 	audience *audience
 	feeds    []*scene.Feed
 	// players holds the socket of each seat that is playing.
-	players map[int]delivery.Client
-	label   string
+	players       map[int]delivery.Client
+	label         string
+	savedAt       time.Duration
+	savedRevision uint64
 }
 
 func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
@@ -54,9 +62,13 @@ func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
 		Ledger: g.host.config.Directory, Log: g.host.config.Post.Log.WithField("game_id", g.id),
 	}
 	_, _ = rand.Read(setup.Seed[:]) // It never fails.
-	g.round = round.New(now, setup)
+	if g.restored == nil {
+		g.round = round.New(now, setup)
+	} else {
+		g.round, g.restored = round.Restore(now, setup, g.restored), nil
+	}
 	g.audience = newAudience(g.host.config, m.ID, g.epoch)
-	if g.feeds = []*scene.Feed{&g.audience.feed}; g.place.Space != "" {
+	if g.feeds = []*scene.Feed{&g.audience.feed}; g.station != "" {
 		g.feeds = append(g.feeds, &g.spaceFeed)
 		g.host.config.Show(g.place.Space, &g.spaceFeed)
 	}
@@ -69,7 +81,9 @@ func (g *game) Admit(now time.Duration, client delivery.Client) error {
 	if err := g.host.config.Directory.Join(now, g.id, client); err != nil {
 		return err
 	}
-	g.readLedger(now)
+	if g.readLedger(now) {
+		g.sendUpdates() // Someone who comes back need not wait for the next tick.
+	}
 	return nil
 }
 
@@ -139,10 +153,11 @@ func (g *game) input(now time.Duration, input match.Input) error {
 }
 
 func (g *game) Tick(now time.Duration) bool {
-	if !g.readLedger(now) {
+	if g.Wake(now); !g.readLedger(now) {
 		return false
 	}
 	g.round.Tick(now)
+	g.persist(now, false)
 	changed, events := g.round.TakePublic()
 	// The watchdog may have ended the game while its code ran. Its players have been told, and get nothing more.
 	watching, open := g.host.watches.poll(&g.watchers)
@@ -159,13 +174,14 @@ func (g *game) Tick(now time.Duration) bool {
 	}
 	// The result stays until all has been sent, so that the end of the match cuts off no event.
 	if cause := g.round.Over(); cause != nil && caughtUp {
+		g.persist(now, false)
 		g.Close(cause)
 		return false
 	}
 	return true
 }
 
-func (g *game) publish(changed *scene.Scene, events []*api.Payload) {
+func (g *game) publish(changed *scene.Scene, events []*api.GameEvent) {
 	for _, feed := range g.feeds {
 		if err := feed.Publish(changed, events); err != nil {
 			g.host.config.Post.Log.Error("plaza: game %s (%s) is aborted: %v", g.definition.Name, g.id, err)
@@ -193,6 +209,7 @@ func (g *game) sendUpdates() (all bool) {
 
 // Close frees the seats before it tells the players, so that they can sit down again at once.
 func (g *game) Close(cause *api.Error) {
+	g.recordCutShort(cause)
 	post := g.host.config.Post
 	players, watchers := g.host.forget(g), g.host.watches.close(&g.watchers)
 	g.spaceFeed.Close()
@@ -207,12 +224,12 @@ func (g *game) Close(cause *api.Error) {
 // describe returns the label. Any client can read it, so it names no user.
 func (g *game) describe() string {
 	label, _ := json.Marshal(map[string]any{ // Strings and numbers always encode.
-		"plaza": "game", "game": g.definition.Name, "game_id": g.id, "space": g.place.Space, "station": g.place.Station,
+		"plaza": "game", "game": g.definition.Name, "game_id": g.id, "space": g.place.Space, "station": g.station,
 		"phase": strings.ToLower(g.round.Phase().String()), "players": len(g.players),
 	})
 	return string(label)
 }
 
 func (g *game) String() string {
-	return fmt.Sprintf("game %s at %s, %s, %d players", g.definition.Name, cmp.Or(g.place.Station, "no station"), g.round.Phase(), len(g.players))
+	return fmt.Sprintf("game %s at %s, %s, %d players", g.definition.Name, cmp.Or(g.station, "no station"), g.round.Phase(), len(g.players))
 }

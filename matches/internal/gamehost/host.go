@@ -12,6 +12,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/matches/internal/keeper"
 	"github.com/nakama-plaza/plaza/matches/internal/match"
 	"github.com/nakama-plaza/plaza/matches/internal/scene"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
@@ -27,6 +28,7 @@ type Config struct {
 	Games      map[string]minigame.Definition
 	Places     map[string]minigame.Place
 	Directory  *seats.Directory
+	Keeper     *keeper.Keeper
 	Post       delivery.Post
 	FrameBytes int
 	InputLimit ratelimit.Limit
@@ -71,11 +73,16 @@ func (h *Host) gameOf(r seats.Round) *game {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.games[r.GameID] == nil && h.config.Directory.Has(r.GameID) {
-		h.games[r.GameID] = &game{
-			host: h, id: r.GameID, definition: h.config.Games[r.Game], place: h.config.Places[r.Station], epoch: match.NewEpoch(),
-		}
+		h.games[r.GameID] = h.newGame(r, h.config.Places[r.Station])
 	}
 	return h.games[r.GameID]
+}
+
+func (h *Host) newGame(r seats.Round, place minigame.Place) *game {
+	return &game{
+		host: h, id: r.GameID, definition: h.config.Games[r.Game], place: place, station: r.Station, epoch: match.NewEpoch(),
+		questions: make(chan *question, maxQuestions), closed: make(chan struct{}),
+	}
 }
 
 // RoundIn returns the round that a match runs.
@@ -84,7 +91,7 @@ func (h *Host) RoundIn(matchID string) (seats.Round, error) {
 	if err != nil {
 		return seats.Round{}, err
 	}
-	return seats.Round{GameID: g.id, Game: g.definition.Name, Station: g.place.Station}, nil
+	return seats.Round{GameID: g.id, Game: g.definition.Name, Station: g.station}, nil
 }
 
 var errNoGame = api.NotFound.Errorf("no game is running in that match")
@@ -110,6 +117,9 @@ func (h *Host) EndStalled(now time.Duration) {
 func (h *Host) forget(g *game) []delivery.Client {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	delete(h.games, g.id)
+	if h.games[g.id] == g {
+		delete(h.games, g.id)
+		close(g.closed)
+	}
 	return h.config.Directory.End(clock.Now(), g.id)
 }

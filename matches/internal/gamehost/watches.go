@@ -14,6 +14,8 @@ const (
 	maxWatchersPerGame  = 2000
 )
 
+var errNearbyOnly = api.Forbidden.Errorf("this game can only be watched from nearby")
+
 // watches records who watches which game. Its lock guards every watchList.
 type watches struct {
 	mu        sync.Mutex
@@ -35,7 +37,7 @@ func (h *Host) Watch(client delivery.Client, matchID string) error {
 		return err
 	}
 	if g.definition.NoRemoteWatch {
-		return api.Forbidden.Errorf("this game can only be watched from nearby")
+		return errNearbyOnly
 	}
 	return h.watches.add(&g.watchers, client)
 }
@@ -49,10 +51,7 @@ func (h *Host) Unwatch(client delivery.Client, matchID string) {
 
 // DropClosedWatchers ends the watches of sockets that have closed. No match hears of that.
 func (h *Host) DropClosedWatchers() {
-	h.mu.Lock()
-	games := slices.Collect(maps.Values(h.games))
-	h.mu.Unlock()
-	for _, g := range games {
+	for _, g := range h.all() {
 		for _, client := range h.watches.list(&g.watchers) {
 			if !h.config.Post.Connected(client) {
 				h.watches.remove(&g.watchers, client)

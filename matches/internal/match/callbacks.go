@@ -76,12 +76,18 @@ func (m *Match) MatchLoop(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runt
 }
 
 // MatchTerminate ends the match at once, so that the server need not wait out its shutdown grace.
-func (m *Match) MatchTerminate(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, runtime.MatchDispatcher, int64, any, int) any {
-	m.close(api.Draining.Errorf("the server is shutting down"))
-	return nil
+func (m *Match) MatchTerminate(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, _ int) any {
+	return m.guarded("MatchTerminate", dispatcher, func() bool {
+		m.handler.Freeze(clock.Now())
+		m.handler.Close(api.Draining.Errorf("the server is shutting down; connect again and call plaza_reconnect"))
+		return false
+	})
 }
 
-// MatchSignal does nothing. Matches read their changes from the directory, so that nobody waits on a signal.
-func (m *Match) MatchSignal(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, runtime.MatchDispatcher, int64, any, string) (any, string) {
-	return m, ""
+// MatchSignal only wakes the handler. A signal carries nothing, so one that is lost or repeated does no harm.
+func (m *Match) MatchSignal(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, _ string) (any, string) {
+	return m.guarded("MatchSignal", dispatcher, func() bool {
+		m.handler.Wake(clock.Now())
+		return true
+	}), ""
 }

@@ -25,6 +25,10 @@ type Handler interface {
 	Receive(now time.Duration, input Input) error
 	// Tick follows the messages of each tick. It returns false to end the match.
 	Tick(now time.Duration) bool
+	// Wake is called for a signal, between ticks.
+	Wake(now time.Duration)
+	// Freeze comes before Close when the server shuts down.
+	Freeze(now time.Duration)
 	// Close frees what the match holds and tells its players. It may be called from any goroutine, more than once.
 	Close(cause *api.Error)
 	// String is what the console shows. It must hold no secrets.

@@ -51,7 +51,7 @@ func (r *Round) addAvatar(player seats.Player, seated minigame.Player) *actor {
 }
 
 // TakePublic returns the scene, or nil if it has not changed, and the public events since the last call.
-func (r *Round) TakePublic() (changed *scene.Scene, events []*api.Payload) {
+func (r *Round) TakePublic() (changed *scene.Scene, events []*api.GameEvent) {
 	if r.game != nil {
 		r.guarded("View", func() {
 			if view := r.game.View(minigame.ToSpectators()); view.Type != r.view.Type || !bytes.Equal(view.Data, r.view.Data) {

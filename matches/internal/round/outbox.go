@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -22,7 +24,7 @@ const (
 // outbox is what waits to go to one player.
 type outbox struct {
 	waiting   []outgoing
-	lastEvent uint64
+	log       eventLog
 	lastInput uint64
 	owesAck   bool
 }
@@ -46,7 +48,7 @@ func (r *Round) emit(audience minigame.Audience, event minigame.Message) {
 	if audience == minigame.ToSpectators() {
 		payload = payloadOf("a public event", event, interest.MaxEvent)
 		checkWaiting(len(r.publicEvents))
-		r.publicEvents = append(r.publicEvents, payload)
+		r.publicEvents = append(r.publicEvents, r.publicLog.add(payload))
 	} else {
 		payload = payloadOf("an event", event, maxPrivateBytes)
 	}
@@ -55,11 +57,9 @@ func (r *Round) emit(audience minigame.Audience, event minigame.Message) {
 		if !s.taken() || !audience.Includes(s.Player) {
 			continue
 		}
-		// A player who is away gets a snapshot on return, and needs only the count.
-		if s.outbox.lastEvent++; s.connected() {
+		if numbered := s.outbox.log.add(payload); s.connected() {
 			checkWaiting(len(s.outbox.waiting))
-			numbered := &api.GameEvent{Number: s.outbox.lastEvent, Payload: payload}
-			s.outbox.waiting = append(s.outbox.waiting, outgoing{event: numbered, size: len(event.Data) + itemOverhead})
+			s.outbox.waiting = append(s.outbox.waiting, outgoing{event: numbered, size: sizeOf(numbered)})
 		}
 	}
 }
@@ -71,15 +71,11 @@ func checkWaiting(count int) {
 }
 
 func (r *Round) queueSnapshot(s *seat) {
-	if !s.connected() || r.game == nil {
-		return
+	if s.connected() {
+		for _, page := range r.snapshot(s) {
+			s.outbox.waiting = append(s.outbox.waiting, outgoing{snapshot: page, size: min(proto.Size(page)+itemOverhead, updateBytes)})
+		}
 	}
-	r.guarded("View", func() {
-		view := payloadOf("a seat's view", r.game.View(minigame.ToSeat(s.Seat)), maxPrivateBytes)
-		s.outbox.waiting = append(s.outbox.waiting, outgoing{size: len(view.GetData()) + itemOverhead, snapshot: &api.Snapshot{
-			Epoch: r.setup.Epoch, LastEvent: s.outbox.lastEvent, Seat: uint32(s.Seat), Team: uint32(s.Team), View: view,
-		}})
-	})
 }
 
 // TakeUpdate returns the next message for a seat, or nil if there is nothing to say.

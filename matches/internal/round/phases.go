@@ -60,11 +60,13 @@ func (r *Round) start() {
 	r.started = true
 	r.call("Start", func() { r.game.Start() })
 	for i := range r.seats {
+		r.seats[i].outbox.log.cut()
 		r.queueSnapshot(&r.seats[i])
 	}
 }
 
 func (r *Round) enter(phase api.GameStatus_Phase, ends time.Duration) {
+	r.revision++
 	r.clockBase = r.clock()
 	r.phase, r.phaseBegan, r.phaseEnds, r.changed = phase, r.now, ends, true
 }
@@ -120,6 +122,7 @@ func (r *Round) fireTimers() {
 	for _, id := range due {
 		if at, set := r.timers[id]; set && at <= r.clock() {
 			delete(r.timers, id)
+			r.revision++
 			r.call("Timer", func() { r.game.Timer(id) })
 		}
 	}

@@ -16,16 +16,67 @@ var outcomes = map[minigame.Outcome]api.Standing_Outcome{
 	minigame.Won: api.Standing_WON, minigame.Lost: api.Standing_LOST, minigame.Drew: api.Standing_DREW,
 }
 
+// leaver is someone who played and has gone. timedOut means that they never chose to.
+type leaver struct {
+	minigame.Player
+	timedOut bool
+}
+
+// Ending is a result as it is recorded.
+type Ending struct {
+	GameID, Game, Station string
+	Result                *api.Result
+	// Concerned are the users who may come back to ask how it ended.
+	Concerned []string
+}
+
+func endingOf(gameID, game, station string, result *api.Result, seated []minigame.Player, leavers []leaver) Ending {
+	e := Ending{GameID: gameID, Game: game, Station: station, Result: result}
+	for _, l := range leavers {
+		if l.timedOut {
+			seated = append(seated, l.Player)
+		}
+	}
+	for _, player := range seated {
+		if !player.Bot && !slices.Contains(e.Concerned, player.UserID) {
+			e.Concerned = append(e.Concerned, player.UserID)
+		}
+	}
+	return e
+}
+
+// Ending returns the round's ending, and whether it has come. Until then, it is what to record if the round is cut
+// short, less the cause. It is nil for a round that never began to play.
+func (r *Round) Ending() (ending *Ending, ended bool) {
+	if !r.started {
+		return nil, false
+	}
+	if r.ending != nil {
+		return r.ending, true
+	}
+	return r.endingWith(complete(&api.Result{}, r.players(), r.leavers)), false
+}
+
+func (r *Round) endingWith(result *api.Result) *Ending {
+	return new(endingOf(r.setup.GameID, r.setup.Definition.Name, r.setup.Place.Station, result, r.players(), r.leavers))
+}
+
+// MarkFinal shows that the result has been stored.
+func (r *Round) MarkFinal() {
+	if old := r.result; !old.GetFinal() {
+		r.result = &api.Result{Standings: old.GetStandings(), Data: old.GetData(), Aborted: old.GetAborted(), Final: true}
+		r.changed = true
+	}
+}
+
 func standingOf(player minigame.Player) *api.Standing {
 	return &api.Standing{UserId: player.UserID, Seat: uint32(player.Seat), Team: uint32(player.Team), Bot: player.Bot}
 }
 
-func (r *Round) noteLeaver(player minigame.Player) {
-	if r.started && !player.Bot {
-		standing := standingOf(player)
-		standing.Outcome = api.Standing_LEFT
-		r.leavers = slices.DeleteFunc(r.leavers, func(s *api.Standing) bool { return s.GetUserId() == player.UserID })
-		r.leavers = append(r.leavers[max(0, len(r.leavers)-maxLeavers+1):], standing)
+func (r *Round) noteLeaver(gone leaver) {
+	if r.started && !gone.Bot {
+		r.leavers = slices.DeleteFunc(r.leavers, func(l leaver) bool { return l.UserID == gone.UserID })
+		r.leavers = append(r.leavers[max(0, len(r.leavers)-maxLeavers+1):], gone)
 	}
 }
 
@@ -33,10 +84,10 @@ func (r *Round) end(given minigame.Result) {
 	result := &api.Result{Data: payloadOf("a result", minigame.Message{Data: given.Data}, interest.MaxEvent).GetData()}
 	for _, g := range given.Standings {
 		s := r.seat(g.Seat)
-		if !s.taken() || lists(result, standingOf(s.Player)) || g.Rank < 0 {
+		standing := standingOf(s.Player)
+		if !s.taken() || lists(result, standing) || g.Rank < 0 {
 			panic(fmt.Sprintf("the standing of seat %d is for no player, is given twice, or has a negative rank", g.Seat))
 		}
-		standing := standingOf(s.Player)
 		standing.Rank, standing.Score, standing.Outcome = uint32(g.Rank), g.Score, outcomes[g.Outcome]
 		result.Standings = append(result.Standings, standing)
 	}
@@ -52,20 +103,26 @@ func (r *Round) finish(result *api.Result, requeue bool) {
 	if r.result != nil {
 		return
 	}
-	var others []*api.Standing
-	for _, s := range r.seats {
-		if s.taken() {
-			others = append(others, standingOf(s.Player))
-		}
-	}
-	for _, standing := range append(others, r.leavers...) {
-		if !lists(result, standing) {
-			result.Standings = append(result.Standings, standing)
-		}
-	}
-	r.result, r.admitting = result, false
+	r.result, r.admitting = complete(result, r.players(), r.leavers), false
+	r.ending = r.endingWith(r.result)
 	r.enter(api.GameStatus_RESULT, r.now+r.setup.Definition.ShowResult)
 	r.setup.Ledger.Finish(r.now, r.setup.GameID, requeue)
+}
+
+// complete adds all who took part and are not listed.
+func complete(result *api.Result, seated []minigame.Player, leavers []leaver) *api.Result {
+	add := func(player minigame.Player, outcome api.Standing_Outcome) {
+		if standing := standingOf(player); !lists(result, standing) {
+			standing.Outcome, result.Standings = outcome, append(result.Standings, standing)
+		}
+	}
+	for _, player := range seated {
+		add(player, api.Standing_OUTCOME_UNSPECIFIED)
+	}
+	for _, l := range leavers {
+		add(l.Player, api.Standing_LEFT)
+	}
+	return result
 }
 
 // lists tells people by their ids, and bots by their seats.

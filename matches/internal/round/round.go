@@ -31,7 +31,12 @@ type Setup struct {
 // Round is one round.
 type Round struct {
 	setup  Setup
+	source *rand.ChaCha8
 	random *rand.Rand
+	// restoring is the checkpoint that the Game is yet to be made from.
+	restoring *Checkpoint
+	// revision rises with all that may have changed the Game, but for its ticks.
+	revision uint64
 	// game is nil before the first step, and after it has panicked.
 	game minigame.Game
 	// now is the server time of the current step.
@@ -48,20 +53,23 @@ type Round struct {
 
 	seats     []seat
 	admitting bool
-	leavers   []*api.Standing
+	leavers   []leaver
+	ending    *Ending
 	result    *api.Result
 
 	cast         cast
 	view         minigame.Message
-	publicEvents []*api.Payload
+	publicEvents []*api.GameEvent
+	publicLog    eventLog
 	// changed means that the scene may differ from the last one taken.
 	changed bool
 }
 
 // New returns a round in its lobby. The Game is not made until the first step.
 func New(now time.Duration, setup Setup) *Round {
+	source := rand.NewChaCha8(setup.Seed)
 	r := &Round{
-		setup: setup, random: rand.New(rand.NewChaCha8(setup.Seed)), now: now,
+		setup: setup, source: source, random: rand.New(source), now: now,
 		lobbyEnds: now + setup.Definition.Lobby, timers: map[int]time.Duration{},
 		cast: cast{byKey: map[string]*actor{}}, admitting: true,
 	}
@@ -79,12 +87,37 @@ func (r *Round) step(now time.Duration) {
 	r.chargePause(max(0, now-r.now))
 	r.now = max(r.now, now)
 	if r.game == nil && r.result == nil {
-		r.guarded("New", func() {
-			if r.game = r.setup.Definition.New(tools{r: r}); r.game == nil {
-				panic("New returned nil")
-			}
-		})
+		r.guarded("New", r.makeGame)
 	}
+}
+
+func (r *Round) makeGame() {
+	d := r.setup.Definition
+	if c := r.restoring; c == nil {
+		r.game = d.New(tools{r: r})
+	} else if game, err := d.Restore(tools{r: r}, c.GameVersion, c.State); err == nil {
+		r.game, r.restoring = game, nil
+	} else {
+		r.setup.Log.Error("plaza: game %s refused its checkpoint, and is aborted: %v", d.Name, err)
+		r.abort(api.Unrestorable, false)
+		r.phaseEnds = r.now
+		return
+	}
+	if _, saves := r.game.(minigame.Saver); r.game == nil || d.Restore != nil && !saves {
+		panic("the Game is nil, or has a Restore and no Save method")
+	}
+}
+
+// Revision changes when the round may have, other than by the passing of time.
+func (r *Round) Revision() uint64 { return r.revision }
+
+func (r *Round) players() (players []minigame.Player) {
+	for i := range r.seats {
+		if s := &r.seats[i]; s.taken() {
+			players = append(players, s.Player)
+		}
+	}
+	return players
 }
 
 // call runs a method of the Game, unless the round has its result.
@@ -121,6 +154,8 @@ func (r *Round) Over() *api.Error {
 		return api.TooFewPlayers.Errorf("the round did not have enough players")
 	case r.result.GetAborted() == string(api.Aborted):
 		return api.Aborted.Errorf("the game aborted the round")
+	case r.result.GetAborted() == string(api.Unrestorable):
+		return api.Unrestorable.Errorf("the round could not be restored")
 	}
 	return api.Internal.Errorf("the game failed; the server's log has the cause")
 }

@@ -1,6 +1,7 @@
 package round_test
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -156,16 +157,20 @@ func TestALobbyThatNeverFillsEndsAndSaysSo(t *testing.T) {
 func TestEachAudienceGetsItsOwnEventsNumberedWithoutGaps(t *testing.T) {
 	table, game, a, b := started(t)
 	teammate := table.Seat("teammate")
+	table.Step()
 	for name, audience := range []minigame.Audience{minigame.ToSeat(a.Seat), minigame.ToTeam(a.Team), minigame.ToPlayers(), minigame.ToSpectators(), {}} {
 		game.Emit(audience, minigame.Message{Type: uint32(name)})
 	}
 	table.Step()
 	for player, want := range map[*roundtest.Player]string{a: "1:0 2:1 3:2 4:3 ", teammate: "1:1 2:2 3:3 ", b: "1:2 2:3 "} {
-		got := ""
-		for _, event := range player.Events() {
-			got += fmt.Sprint(event.GetNumber(), ":", event.GetPayload().GetType(), " ")
+		got, snapshot := "", (*api.Snapshot)(nil)
+		for _, update := range player.Updates {
+			snapshot = cmp.Or(update.GetSnapshot(), snapshot)
 		}
-		if view := player.Updates[0].GetSnapshot().GetView().GetData(); got != want || string(view) != fmt.Sprint("secret of ", player.Seat) {
+		for _, event := range player.Events() {
+			got += fmt.Sprint(event.GetNumber()-snapshot.GetLastEvent(), ":", event.GetPayload().GetType(), " ")
+		}
+		if view := snapshot.GetView().GetData(); got != want || string(view) != fmt.Sprint("secret of ", player.Seat) {
 			t.Errorf("%s got %q and the view %q", player.UserID, got, view)
 		}
 	}
@@ -184,7 +189,7 @@ func TestAReturningPlayerGetsASnapshotInPlaceOfMissedEvents(t *testing.T) {
 	a.Return()
 	game.Emit(minigame.ToPlayers(), minigame.Message{Type: 2})
 	table.Step()
-	if update := a.Updates[0]; update.GetSnapshot().GetLastEvent() != 1 || len(update.GetEvents()) != 1 || update.GetEvents()[0].GetNumber() != 2 {
+	if update := a.Updates[0]; update.GetSnapshot().GetLastEvent() != 2 || len(update.GetEvents()) != 1 || update.GetEvents()[0].GetNumber() != 3 {
 		t.Fatal(update)
 	}
 }

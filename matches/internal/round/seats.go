@@ -24,6 +24,7 @@ type seat struct {
 	activeAt time.Duration
 	avatar   *actor
 	outbox   outbox
+	catchUp  catchUp
 }
 
 // taken reports whether the Game knows of a player in the seat.
@@ -64,7 +65,8 @@ func (r *Round) kickIdlers() {
 }
 
 func (r *Round) changeSeat(s *seat, next seats.Seat) {
-	wasTaken := s.taken()
+	wasTaken, wasHeld, heldUntil := s.taken(), s.state == api.Seat_HELD, s.heldUntil
+	r.revision++
 	s.state, s.heldUntil, s.activeAt = next.State, 0, r.clock()
 	switch {
 	case next.State == api.Seat_PLAYING && !wasTaken:
@@ -73,30 +75,27 @@ func (r *Round) changeSeat(s *seat, next seats.Seat) {
 			s.Username = fmt.Sprint("Bot ", s.Seat+1)
 		}
 		s.avatar = r.addAvatar(next.Player, s.Player)
-		r.welcome(s, minigame.Joined)
+		r.tell(s.Player, minigame.Joined)
+		r.resume(s, next.Client.SessionID)
 	case next.State == api.Seat_PLAYING:
 		s.avatar.Away = false
-		r.welcome(s, minigame.Returned)
+		r.tell(s.Player, minigame.Returned)
+		r.resume(s, next.Client.SessionID)
 	case next.State == api.Seat_HELD:
-		s.heldUntil, s.avatar.Away = next.Until, true
+		if s.heldUntil, s.avatar.Away = next.Until, true; wasHeld { // It was away before a restart too.
+			return
+		}
 		if r.started {
 			// The countdown after a pause holds everyone up too, so dropping again and again uses up the budget.
 			s.pauseLeft -= r.setup.Definition.Countdown
 		}
 		r.tell(s.Player, minigame.Dropped)
 	case wasTaken:
-		r.noteLeaver(s.Player)
+		r.noteLeaver(leaver{s.Player, wasHeld && heldUntil != 0 && r.now >= heldUntil})
 		r.tell(s.Player, minigame.Left)
 		r.cast.remove(s.avatar)
 		*s = seat{Player: minigame.Player{Seat: s.Seat, Team: s.Team}}
 	}
-}
-
-// welcome starts a socket off with a snapshot, which includes all events so far.
-func (r *Round) welcome(s *seat, change minigame.Change) {
-	r.tell(s.Player, change)
-	s.outbox.waiting = nil
-	r.queueSnapshot(s)
 }
 
 func (r *Round) tell(player minigame.Player, change minigame.Change) {
@@ -117,6 +116,7 @@ func (r *Round) Input(now time.Duration, number int, input *api.GameInput) error
 		return api.NotPlaying.Errorf("the round is in phase %s", strings.ToLower(r.phase.String()))
 	}
 	var refusal error
+	r.revision++
 	r.call("Input", func() {
 		payload := input.GetPayload()
 		if err := r.game.Input(s.Player, minigame.Message{Type: payload.GetType(), Data: payload.GetData()}); err != nil {

@@ -32,14 +32,7 @@ func (t tools) Place() minigame.Place {
 	return place
 }
 
-func (t tools) Players() (players []minigame.Player) {
-	for i := range t.r.seats {
-		if s := &t.r.seats[i]; s.taken() {
-			players = append(players, s.Player)
-		}
-	}
-	return players
-}
+func (t tools) Players() []minigame.Player { return t.r.players() }
 
 func (t tools) Now() time.Duration { return t.r.clock() }
 func (t tools) Random() *rand.Rand { return t.r.random }

@@ -3,6 +3,7 @@ package roundtest
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"testing"
 	"time"
@@ -30,39 +31,59 @@ type Table struct {
 	t         testing.TB
 	directory *seats.Directory
 	interval  time.Duration
+	epoch     uint32
 	players   map[int]*Player
 }
 
 // Player is a seated player, and all that its seat has been sent.
 type Player struct {
 	seats.Reservation
-	UserID  string
-	Updates []*api.GameUpdate
+	UserID string
+	// SessionID is the socket that joins and leaves. Change it for a new one.
+	SessionID string
+	Updates   []*api.GameUpdate
 
 	table *Table
 }
 
 // New opens a round.
 func New(t testing.TB, definition minigame.Definition, seed byte) *Table {
+	table := &Table{Now: time.Second, t: t, players: map[int]*Player{}}
+	table.Round = round.New(table.Now, table.boot(definition, seed))
+	return table
+}
+
+// boot starts with an empty directory, as a server does.
+func (t *Table) boot(definition minigame.Definition, seed byte) round.Setup {
 	definition, err := round.Complete(definition)
 	if err != nil {
-		t.Fatal(err)
+		t.t.Fatal(err)
 	}
-	rules := seats.Rules{Graces: seats.Graces{Connect: time.Minute, Rejoin: time.Hour}, AdmissionPeriod: cmp.Or(definition.AdmissionPeriod, -1)}
+	definition.RejoinGrace = cmp.Or(definition.RejoinGrace, time.Hour)
+	rules := seats.Rules{Graces: seats.Graces{Connect: time.Minute, Rejoin: definition.RejoinGrace}, AdmissionPeriod: cmp.Or(definition.AdmissionPeriod, -1)}
 	for _, team := range definition.Teams {
 		rules.Teams = append(rules.Teams, seats.Team(team))
 	}
-	table := &Table{
-		Now: time.Second, t: t, players: map[int]*Player{}, interval: time.Second / time.Duration(max(10, definition.TickRate)),
-		directory: seats.NewDirectory(seats.Config{
-			Games: map[string]seats.Rules{gameID: rules}, MaxGames: 1, TicketTTL: time.Minute, NewGameID: func() string { return gameID },
-		}),
-	}
-	table.Round = round.New(table.Now, round.Setup{
-		Definition: definition, GameID: gameID, Place: minigame.Place{Radius: 8}, Seed: [32]byte{seed},
-		Ledger: table.directory, Log: logger{table},
+	t.directory = seats.NewDirectory(seats.Config{
+		Games: map[string]seats.Rules{gameID: rules}, MaxGames: 1, TicketTTL: time.Minute, NewGameID: func() string { return gameID },
 	})
-	return table
+	t.interval = time.Second / time.Duration(max(10, definition.TickRate))
+	t.epoch++
+	return round.Setup{
+		Definition: definition, GameID: gameID, Place: minigame.Place{Radius: 8}, Epoch: t.epoch, Seed: [32]byte{seed},
+		Ledger: t.directory, Log: logger{t},
+	}
+}
+
+// Restart saves the round as JSON and restores it under a definition, with all its players away.
+func (t *Table) Restart(definition minigame.Definition) {
+	var c round.Checkpoint
+	if err := json.Unmarshal(delivery.JSON(t.Checkpoint()), &c); err != nil || !c.Fits(definition) {
+		t.t.Fatalf("the checkpoint does not fit: %v", err)
+	}
+	t.Round = round.Restore(t.Now, t.boot(definition, 0), &c)
+	terms, held := c.Ledger(t.Now)
+	t.directory.Restore(t.Now, seats.Round{GameID: gameID, Game: gameID}, terms, held)
 }
 
 // Seat reserves a seat and joins it.
@@ -72,7 +93,7 @@ func (t *Table) Seat(userID string) *Player {
 	if err != nil {
 		t.t.Fatal(err)
 	}
-	p := &Player{Reservation: reservation, UserID: userID, table: t}
+	p := &Player{Reservation: reservation, UserID: userID, SessionID: userID, table: t}
 	t.players[p.Seat] = p
 	p.Return()
 	return p
@@ -85,7 +106,10 @@ func (t *Table) Pass(length time.Duration) {
 		t.readLedger()
 		t.Tick(t.Now)
 		changed, events := t.TakePublic()
-		if t.Events = append(t.Events, events...); changed != nil {
+		for _, event := range events {
+			t.Events = append(t.Events, event.GetPayload())
+		}
+		if changed != nil {
 			t.Scene = changed
 		}
 		for seat, p := range t.players {
@@ -105,7 +129,7 @@ func (t *Table) readLedger() {
 }
 
 func (p *Player) client() delivery.Client {
-	return delivery.Client{UserID: p.UserID, SessionID: p.UserID}
+	return delivery.Client{UserID: p.UserID, SessionID: p.SessionID}
 }
 
 // Return joins the seat again.

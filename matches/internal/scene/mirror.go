@@ -53,7 +53,7 @@ func (m *Mirror) Update(now int64) bool {
 	}
 	sent := 0
 	for ; sent < len(events); sent++ {
-		err := m.grid.Emit(&api.Event{Entity: uint32(m.stage), What: &api.Event_Game{Game: events[sent]}})
+		err := m.grid.Emit(&api.Event{Entity: uint32(m.stage), Number: events[sent].GetNumber(), What: &api.Event_Game{Game: events[sent].GetPayload()}})
 		if errors.Is(err, interest.ErrBacklog) {
 			break
 		}

@@ -40,12 +40,12 @@ var errBacklog = errors.New("the game emits public events faster than they can b
 type Feed struct {
 	mu     sync.Mutex
 	scene  *Scene
-	events []*api.Payload
+	events []*api.GameEvent
 	closed bool
 }
 
 // Publish adds the events, and replaces the scene unless that is nil. It fails if too many events wait.
-func (f *Feed) Publish(scene *Scene, events []*api.Payload) error {
+func (f *Feed) Publish(scene *Scene, events []*api.GameEvent) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if scene != nil {
@@ -65,7 +65,7 @@ func (f *Feed) Close() {
 	f.closed = true
 }
 
-func (f *Feed) read() (scene *Scene, events []*api.Payload, closed bool) {
+func (f *Feed) read() (scene *Scene, events []*api.GameEvent, closed bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.scene, f.events, f.closed

@@ -33,9 +33,9 @@ func (t *table) wantNews(want ...string) {
 	}
 }
 
-func (t *table) seatAll(game string, users ...string) {
+func (t *table) seatAll(users ...string) {
 	for _, user := range users {
-		t.enqueue(game, party(user), "")
+		t.enqueue("duel", party(user), "")
 	}
 	for _, news := range t.Plan(t.now) {
 		t.join(news.Seat.GameID, socket(news.UserID, 1), "")
@@ -44,7 +44,7 @@ func (t *table) seatAll(game string, users ...string) {
 
 func TestTheFullestRoundComesFirstThenTheOldestAndStationsBeforeNowhere(t *testing.T) {
 	s := newTable(t, 9)
-	s.seatAll("duel", strings.Split("abcdefghijkl", "")...)
+	s.seatAll(strings.Split("abcdefghijkl", "")...)
 	for _, user := range []string{"a", "c", "f", "i"} {
 		s.Leave(s.now, user)
 	}
@@ -64,7 +64,7 @@ func TestANewRoundOpensInTheAskersSpace(t *testing.T) {
 
 func TestAtTheCapSeatsGoInOrderOfAskingAndBeforeWalkIns(t *testing.T) {
 	s := newTable(t, 1)
-	s.seatAll("duel", "a", "b", "c", "d")
+	s.seatAll("a", "b", "c", "d")
 	for _, group := range []Group{party("e", "f"), party("g"), party("h"), party("g")} {
 		s.enqueue("duel", group, "")
 	}
@@ -85,7 +85,7 @@ func TestAtTheCapSeatsGoInOrderOfAskingAndBeforeWalkIns(t *testing.T) {
 
 func TestHowTicketsEnd(t *testing.T) {
 	s := newTable(t, 1)
-	s.seatAll("duel", "a", "b", "c", "d")
+	s.seatAll("a", "b", "c", "d")
 	s.enqueue("duel", party("e", "f", "g"), api.PartyTooLarge)
 	s.enqueue("hunt", party("e", "a"), api.AlreadySeated)
 	s.enqueue("chess", party("e"), api.NotFound)
@@ -126,7 +126,7 @@ func TestThoseReservedForARoundThatFailsAreRetriedWithBackoffUpToALimit(t *testi
 
 func TestAKickedPlayerAndAStalledRoundAreKeptApart(t *testing.T) {
 	s := newTable(t, 9)
-	s.seatAll("duel", "a", "b")
+	s.seatAll("a", "b")
 	s.Kick("round1", "b", nil)
 	s.enqueue("duel", party("b"), "")
 	s.wantNews("b: round2 at porch, team 0")
@@ -137,7 +137,7 @@ func TestAKickedPlayerAndAStalledRoundAreKeptApart(t *testing.T) {
 
 func TestMatchedPartiesArePackedIntoUnevenTeams(t *testing.T) {
 	s := newTable(t, 9)
-	s.seatAll("duel", "busy")
+	s.seatAll("busy")
 	groups := []Group{party("a", "b"), party("c", "d", "e"), party("f", "g"), party("busy")}
 	if _, err := s.ReserveTogether(s.now, "relay", append(groups, party("h"))); token(err) != api.PartyTooLarge {
 		t.Fatal(err)

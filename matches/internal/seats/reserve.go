@@ -153,10 +153,14 @@ func (d *Directory) liveLedgerOf(now time.Duration, userID string) *ledger {
 // open adds a ledger. The caller seats someone in it at once.
 func (d *Directory) open(now time.Duration, game, station string) *ledger {
 	l := newLedger(now, Round{GameID: d.config.NewGameID(), Game: game, Station: station}, d.config.Games[game])
-	if d.ledgers, d.games[l.GameID] = append(d.ledgers, l), l; station != "" {
-		d.atStation[station] = l
-	}
+	d.add(l)
 	return l
+}
+
+func (d *Directory) add(l *ledger) {
+	if d.ledgers, d.games[l.GameID] = append(d.ledgers, l), l; l.Station != "" {
+		d.atStation[l.Station] = l
+	}
 }
 
 // freeStation picks a station with no round, in the preferred space if it can. It returns "" if there is none.

@@ -28,6 +28,8 @@ type Arrival struct {
 	Outfit
 	// Spawn names a spawn point, or is empty for any.
 	Spawn string
+	// At, if set and free, is the very place to appear at instead.
+	At *interest.Motion
 	// Beside, if set, is a place to appear next to instead.
 	Beside *interest.Vec
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/nakama-plaza/plaza/matches/internal/match"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/space"
+	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 // Config describes a Host.
@@ -87,11 +88,25 @@ func (h *Host) Locate(ctx context.Context, userID string) (*Location, error) {
 	if name == "" {
 		return nil, nil
 	}
-	found, err := h.spaces[name].locate(ctx, userID)
+	found, err := ask(ctx, h.spaces[name], func(sim *avatars.Sim, now int64) *avatars.Whereabouts { return sim.Locate(now, userID) })
 	if found == nil {
 		return nil, err
 	}
 	return &Location{Whereabouts: found, Space: name, Present: present}, nil
+}
+
+// EachAvatar visits the own place of every player who is in a space or away from one. It waits for each space.
+func (h *Host) EachAvatar(ctx context.Context, visit func(space, userID string, at interest.Motion)) error {
+	for name, s := range h.spaces {
+		places, err := ask(ctx, s, (*avatars.Sim).Places)
+		if err != nil {
+			return err
+		}
+		for userID, at := range places {
+			visit(name, userID, at)
+		}
+	}
+	return nil
 }
 
 // Enter reserves a place in a space, and returns the id of the match to join.

@@ -45,6 +45,7 @@ func (r *room) Admit(now time.Duration, client delivery.Client) error {
 	}
 	r.visits[client.SessionID] = admission.Visit
 	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Arrive(now, r.match.ID, admission) })
+	r.space.hurry()
 	// A device that is taken over goes before the new one is counted, so the match never shows one too many.
 	r.evict()
 	return nil
@@ -81,6 +82,9 @@ func (r *room) forget(client delivery.Client) {
 	delete(r.visits, client.SessionID)
 	delete(r.lastLine, client.SessionID)
 }
+
+func (r *room) Wake(time.Duration)   {}
+func (r *room) Freeze(time.Duration) {}
 
 func (r *room) Tick(time.Duration) bool { return r.evict() }
 

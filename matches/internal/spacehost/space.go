@@ -21,8 +21,8 @@ const TickRate = 10
 // inboxSize bounds the commands that wait for one tick. It is large enough for server code to fill a space at start-up.
 const inboxSize = 1 << 17
 
-// locateTimeout is long enough for any tick that is not stuck.
-const locateTimeout = 2 * time.Second
+// askTimeout is long enough for any tick that is not stuck.
+const askTimeout = 2 * time.Second
 
 var errBusy = api.Unavailable.Errorf("the space is too busy; try again")
 
@@ -96,24 +96,28 @@ func (s *Space) Show(feed *scene.Feed) {
 	s.insist(func(sim *avatars.Sim, _ int64) { sim.Show(feed) })
 }
 
-// locate finds a user's avatar, or returns nil. It waits for the space's goroutine, so only RPCs may call it.
-func (s *Space) locate(ctx context.Context, userID string) (*avatars.Whereabouts, error) {
-	answer := make(chan *avatars.Whereabouts, 1)
-	err := s.offer(func(sim *avatars.Sim, now int64) { answer <- sim.Locate(now, userID) })
-	if err != nil {
-		return nil, err
-	}
+// hurry has the inbox emptied now, and not at the next tick.
+func (s *Space) hurry() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
 	}
+}
+
+// ask reads from a space's Sim. It waits for the space's goroutine, so no tick may call it.
+func ask[T any](ctx context.Context, s *Space, read func(sim *avatars.Sim, now int64) T) (none T, _ error) {
+	answer := make(chan T, 1)
+	if err := s.offer(func(sim *avatars.Sim, now int64) { answer <- read(sim, now) }); err != nil {
+		return none, err
+	}
+	s.hurry()
 	select {
 	case found := <-answer:
 		return found, nil
 	case <-ctx.Done():
-	case <-time.After(locateTimeout):
+	case <-time.After(askTimeout):
 	}
-	return nil, errBusy
+	return none, errBusy
 }
 
 // output delivers a Sim's messages.

@@ -69,7 +69,7 @@ func timeAsks(ctx context.Context, lab lab, games int, timed *askTimes) error {
 	// are opened too.
 	if err := paced(ctx, asks, askGap, func(i int) error {
 		asker, began := bots[i%askers], time.Now()
-		if _, err := reserve(ctx, asker); err != nil {
+		if _, err := reserve(ctx, asker, "tag"); err != nil {
 			return err
 		}
 		timed.asks.add(time.Since(began))
@@ -95,7 +95,7 @@ func startGames(ctx context.Context, players []*bot.Bot) ([]bot.Seat, error) {
 	seats := make([]bot.Seat, len(players))
 	var err error
 	for i := 0; i < len(players) && err == nil; i++ {
-		seats[i], err = reserve(ctx, players[i])
+		seats[i], err = reserve(ctx, players[i], "tag")
 	}
 	if err != nil {
 		return nil, err
@@ -111,8 +111,8 @@ func startGames(ctx context.Context, players []*bot.Bot) ([]bot.Seat, error) {
 	})
 }
 
-func reserve(ctx context.Context, b *bot.Bot) (bot.Seat, error) {
-	seat, err := b.Backfill(ctx, map[string]string{"game": "tag"})
+func reserve(ctx context.Context, b *bot.Bot, game string) (bot.Seat, error) {
+	seat, err := b.Backfill(ctx, map[string]string{"game": game})
 	if err != nil {
 		return bot.Seat{}, err
 	}

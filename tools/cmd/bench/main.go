@@ -18,12 +18,12 @@ import (
 )
 
 var (
-	only    = flag.String("only", "", "run one scenario: walk, presence or backfill")
+	only    = flag.String("only", "", "run one scenario: walk, presence, backfill or reconnect")
 	players = flag.Int("players", 1000, "how many bots walk, from 2 to 10,000")
 	length  = flag.Duration("for", 30*time.Second, "how long they walk, up to 10m")
 )
 
-var scenarios = []scenario{{"walk", walk}, {"presence", presence}, {"backfill", backfill}}
+var scenarios = []scenario{{"walk", walk}, {"presence", presence}, {"backfill", backfill}, {"reconnect", reconnect}}
 
 type scenario struct {
 	name string
@@ -70,6 +70,15 @@ type lab struct {
 func (l lab) start(ctx context.Context, name string, options stack.Options) (*stack.Nakama, error) {
 	options.Dir = l.checkout.Path("build", "bench", name)
 	return l.checkout.StartNakama(ctx, l.db, options)
+}
+
+// startOn starts a server whose one space is a field.
+func (l lab) startOn(ctx context.Context, name string, f *field) (*stack.Nakama, error) {
+	path := l.checkout.Path("build", "bench", "field.json")
+	if err := os.WriteFile(path, f.layout(), 0o644); err != nil {
+		return nil, err
+	}
+	return l.start(ctx, name, stack.Options{Settings: []string{"PLAZA_LAYOUT=" + path}})
 }
 
 func clientOf(server *stack.Nakama) bot.Server {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
@@ -14,11 +13,8 @@ const warmUp = 5 * time.Second
 // walk measures bots that walk on an open field. It fails if one is disconnected or corrected, misses a frame, or ends
 // with a view that is not the truth.
 func walk(ctx context.Context, lab lab) error {
-	field, layoutPath := newField(*players), lab.checkout.Path("build", "bench", "field.json")
-	if err := os.WriteFile(layoutPath, field.layout(), 0o644); err != nil {
-		return err
-	}
-	server, err := lab.start(ctx, "walk", stack.Options{Settings: []string{"PLAZA_LAYOUT=" + layoutPath}})
+	field := newField(*players)
+	server, err := lab.startOn(ctx, "walk", field)
 	if err != nil {
 		return err
 	}

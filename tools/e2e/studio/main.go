@@ -31,7 +31,8 @@ var blocks sync.Map
 
 // InitModule is the name that Nakama looks for.
 func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runtime.NakamaModule, initializer runtime.Initializer) error {
-	if env := ctx.Value(runtime.RUNTIME_CTX_ENV).(map[string]string); env["STUDIO_FORGETS_INITIALIZER"] != "" {
+	env := ctx.Value(runtime.RUNTIME_CTX_ENV).(map[string]string)
+	if env["STUDIO_FORGETS_INITIALIZER"] != "" {
 		initializer = nil
 	}
 	plaza, err := module.Register(ctx, logger, db, flakyNakama{nk}, initializer, module.Config{
@@ -44,6 +45,13 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 			return lookOf(users[0].GetUsername())
 		},
 		FilterText: filterText,
+		OnResult: func(ctx context.Context, plaza *module.Plaza, record minigame.Record) error {
+			err := plaza.PayOnce(ctx, record.GameID, rewards(record)...)
+			if err == nil && env["STUDIO_FAILS_AFTER_PAYING"] != "" {
+				return errors.New("paid, and then fell over")
+			}
+			return err
+		},
 		Hears: func(listenerID, speakerID string) bool {
 			how, blocked := blocks.Load(listenerID + " " + speakerID)
 			if how == "panic" {
@@ -77,6 +85,15 @@ func (n flakyNakama) MatchCreate(ctx context.Context, module string, params map[
 		return "", errors.New("no matches today")
 	}
 	return n.NakamaModule.MatchCreate(ctx, module, params)
+}
+
+func rewards(record minigame.Record) (updates []*runtime.WalletUpdate) {
+	for _, standing := range record.Result.GetStandings() {
+		if standing.GetOutcome() == api.Standing_WON && !standing.GetBot() {
+			updates = append(updates, &runtime.WalletUpdate{UserID: standing.GetUserId(), Changeset: map[string]int64{"coins": 10}})
+		}
+	}
+	return updates
 }
 
 func lookOf(username string) ([]byte, error) {

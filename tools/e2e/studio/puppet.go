@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"time"
 
@@ -16,6 +17,7 @@ type puppet struct {
 	round        minigame.Round
 	events       uint32
 	reportsSeats bool
+	hoards       bool
 }
 
 func puppetGame(name string, shy bool) minigame.Definition {
@@ -47,6 +49,8 @@ func (p *puppet) Input(player minigame.Player, input minigame.Message) error {
 		p.round.End(minigame.Result{})
 	case "abort":
 		p.round.Abort(true)
+	case "hoard":
+		p.hoards = true
 	case "report":
 		p.reportsSeats = true
 	case "kick":
@@ -64,6 +68,9 @@ func (p *puppet) Input(player minigame.Player, input minigame.Message) error {
 	return nil
 }
 
-func (p *puppet) View(minigame.Audience) minigame.Message {
+func (p *puppet) View(audience minigame.Audience) minigame.Message {
+	if _, seated := audience.Seat(); seated && p.hoards {
+		return minigame.Message{Data: bytes.Repeat([]byte("treasure! "), 10_000)}
+	}
 	return minigame.Message{Data: fmt.Append(nil, p.events)}
 }

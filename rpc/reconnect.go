@@ -1,0 +1,42 @@
+package rpc
+
+import (
+	"context"
+	"math"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+)
+
+// sessionOf returns the socket that a call applies to, or "" if the user has none.
+func (p players) sessionOf(from caller) string {
+	client, _ := p.friends.Socket(from.userID, from.sessionID)
+	return client.SessionID
+}
+
+func (p players) reconnect(ctx context.Context, from caller, _ empty) (any, error) {
+	return p.world.Reconnect(ctx, from.userID, p.sessionOf(from))
+}
+
+// The numbers are floats because some engines write every number as one.
+type snapshotRequest struct {
+	MatchID string   `json:"match_id"`
+	Epoch   float64  `json:"epoch"`
+	Since   *float64 `json:"since"`
+	Cursor  string   `json:"cursor"`
+}
+
+func (p players) snapshot(ctx context.Context, from caller, request snapshotRequest) (any, error) {
+	whole := func(value, most float64) bool { return value >= 0 && value <= most && value == math.Trunc(value) }
+	switch {
+	case request.MatchID == "":
+		return nil, api.BadRequest.Errorf("match_id is missing")
+	case !whole(request.Epoch, math.MaxUint32) || request.Since != nil && !whole(*request.Since, 1<<53):
+		return nil, api.BadRequest.Errorf("epoch and since must be whole numbers, as a snapshot gave them")
+	}
+	question := wiring.Question{UserID: from.userID, SessionID: p.sessionOf(from), Epoch: uint32(request.Epoch), Cursor: request.Cursor}
+	if request.Since != nil {
+		question.Since = new(uint64(*request.Since))
+	}
+	return p.world.Snapshot(ctx, request.MatchID, question)
+}

@@ -1,0 +1,73 @@
+package e2e
+
+import (
+	"io"
+	"net"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/nakama-plaza/plaza/tools/bot"
+)
+
+// link is one player's network: a proxy on loopback for one connection.
+type link struct {
+	client, server net.Conn
+	// stalled is held while the link passes nothing on, in either direction.
+	stalled sync.RWMutex
+}
+
+type stallable struct {
+	io.Writer
+	link *link
+}
+
+func (s stallable) Write(data []byte) (int, error) {
+	s.link.stalled.RLock()
+	defer s.link.stalled.RUnlock()
+	return s.Writer.Write(data)
+}
+
+// connectThroughProxy opens a socket for an account, over a link that the test controls.
+func connectThroughProxy(t *testing.T, account *bot.Account) (player, *link) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	l := &link{}
+	l.server, err = net.Dial("tcp", account.Server.Address)
+	require.NoError(t, err)
+	accepted := make(chan struct{})
+	go func() {
+		defer close(accepted)
+		if client, err := listener.Accept(); err == nil {
+			l.client = client
+			go l.pipe(l.server, client)
+			go l.pipe(client, l.server)
+		}
+	}()
+	proxied := *account
+	proxied.Server.Address = listener.Addr().String()
+	p := connectWith(t, &proxied, bot.Options{})
+	<-accepted
+	p.Account = account
+	return p, l
+}
+
+func (l *link) pipe(to, from net.Conn) {
+	_, _ = io.Copy(stallable{to, l}, from) // An error is how a link ends.
+	l.stalled.RLock()
+	defer l.stalled.RUnlock()
+	to.Close()
+}
+
+// stall makes the link silent, with neither end told. What is sent meanwhile arrives after resume.
+func (l *link) stall() (resume func()) {
+	l.stalled.Lock()
+	return l.stalled.Unlock
+}
+
+func (l *link) cut() {
+	l.client.Close()
+	l.server.Close()
+}
