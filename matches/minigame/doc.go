@@ -4,7 +4,7 @@
 // layout file. The packages under matches/games are two complete examples.
 //
 // Plaza makes a new Game for every round and gives it a [Round], through which it reads the clock and acts. Plaza owns
-// the seats, the lobby, the countdown, pauses and the showing of the game to passers-by.
+// the seats, the lobby, the countdown, pauses, reconnects and the showing of the game to passers-by.
 //
 // All calls for one round are made on one goroutine, so a Game needs no locks. It must not block, and must not use its
 // Round from another goroutine. A panic in a Game aborts that round and is logged with its stack. So does a call to
