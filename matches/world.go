@@ -32,6 +32,8 @@ type world struct {
 	games     *gamehost.Host
 	backfill  *backfill.Loop
 	keeper    *keeper.Keeper
+	// sweptAt belongs to the sweeper.
+	sweptAt time.Duration
 }
 
 // Start registers Plaza's matches, and runs its spaces and its backfill until ctx ends.
@@ -75,8 +77,13 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 }
 
 func (w *world) sweep() {
-	w.directory.SweepRooms(clock.Now())
-	w.games.EndStalled(clock.Now())
+	now := clock.Now()
+	w.directory.SweepRooms(now)
+	// If this goroutine was held up too, the whole server stood still, and no game is to blame.
+	if now-w.sweptAt < 2*sweepInterval {
+		w.games.EndStalled(now)
+	}
+	w.sweptAt = now
 	w.games.DropClosedWatchers()
 }
 

@@ -94,6 +94,9 @@ func TestPassersBySeeAllOfAGameInOrderAndLateOnesItsStateFirst(t *testing.T) {
 	early.await("the first event", func(s *state) bool { return len(s.Near.Events) > 0 })
 	late := connectWith(t, newAccount(t, studio, "late"), bot.Options{OnFrame: func(s *state, frame *api.Frame) {
 		for _, event := range frame.GetEvents() {
+			if event.GetNumber() != uint64(event.GetGame().GetType()) {
+				t.Errorf("event %d has the number %d", event.GetGame().GetType(), event.GetNumber())
+			}
 			if count, _ := strconv.Atoi(string(s.Near.Round(seat.GameID).State)); count < int(event.GetGame().GetType()) {
 				t.Errorf("event %d came with the state %d", event.GetGame().GetType(), count)
 			}

@@ -216,3 +216,25 @@ func TestALookThatCannotBeLoadedFailsOnlyThatCall(t *testing.T) {
 	require.Contains(t, studio.Log(), "hunter2")
 	require.Contains(t, studio.Log(), "panic in Config.LoadLook")
 }
+
+func TestALostLeaveIsSweptUpAndAPanicEndsOneMatchOnly(t *testing.T) {
+	t.Parallel()
+	server := patientServer(t)
+	ada, ben, cy := connect(t, server, "ada"), connect(t, server, "ben"), connect(t, server, "cy")
+	adaSeat, benSeat := ada.playPuppet("stage"), ben.playPuppet("kicks")
+	benEntry, cyEntry := ben.enter("stage"), cy.enter("lobby")
+	spoil := func(matchID, how string) {
+		cy.mustCall("studio_do", object{"do": "spoil-roster", "space": "lobby", "id": matchID, "text": how})
+	}
+	spoil(adaSeat.MatchID, "lose")
+	spoil(cyEntry.MatchID, "panic")
+
+	cy.awaitRemoval(cyEntry.MatchID, api.Internal)
+	require.Regexp(t, `panic in plaza_space MatchLoop: the roster is cursed.*match/roster\.go:\d+`, server.Log())
+	require.NotEqual(t, cyEntry.MatchID, cy.reconnect().Space.MatchID)
+	ben.await("Ada's seat held", func(s *state) bool {
+		status := s.Near.Status(adaSeat.GameID)
+		return status != nil && status.GetSeats()[0].GetState() == api.Seat_HELD
+	})
+	ben.Read(func(s *state) { require.Empty(t, s.Removed, "%s and %s go on", benEntry.MatchID, benSeat.MatchID) })
+}

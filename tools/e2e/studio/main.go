@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
-	"sync/atomic"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
@@ -75,18 +74,6 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 	})
 }
 
-// failures is how many of the next matches cannot be created.
-var failures atomic.Int64
-
-type flakyNakama struct{ runtime.NakamaModule }
-
-func (n flakyNakama) MatchCreate(ctx context.Context, module string, params map[string]any) (string, error) {
-	if failures.Add(-1) >= 0 {
-		return "", errors.New("no matches today")
-	}
-	return n.NakamaModule.MatchCreate(ctx, module, params)
-}
-
 func rewards(record minigame.Record) (updates []*runtime.WalletUpdate) {
 	for _, standing := range record.Result.GetStandings() {
 		if standing.GetOutcome() == api.Standing_WON && !standing.GetBot() {
@@ -129,6 +116,8 @@ func obey(plaza *module.Plaza, callerID string, o order) error {
 		blocks.Store(callerID+" "+o.ID, o.Text)
 	case "fail-matches":
 		failures.Store(o.Count)
+	case "spoil-roster":
+		rosterFaults.Store(o.ID, o.Text)
 	case "unblock":
 		unblock <- struct{}{}
 	}
