@@ -128,3 +128,13 @@ func TestSeatNewsWaitsForTheNextSocketAndNeverNamesASeatThatIsGone(t *testing.T)
 		t.Fatal(out)
 	}
 }
+
+func TestOneUsersReloadShowsAndHidesBothAtOnce(t *testing.T) {
+	w, viewer, subject := twoFriends(t)
+	for _, friends := range []bool{false, true} {
+		subject.lists[viewer.UserID] = friends
+		w.core.Reload(subject.id)
+		w.pass(gatherFor + 4*step)
+		w.checkTruth()
+	}
+}

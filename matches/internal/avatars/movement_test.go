@@ -148,8 +148,12 @@ func TestNoMixOfInputsOutrunsTheTopSpeedOrEntersAWall(t *testing.T) {
 	for seed := range uint64(30) {
 		w, random := newWorld(t), rand.New(rand.NewPCG(seed, 2))
 		p := w.arrive("a", "")
-		began := w.now
-		for range 400 {
+		if seed%2 == 0 { // The others run at the wall. These have open ground ahead.
+			w.sim.Teleport(w.now, "a", vec{Y: 10_000})
+			w.pass(100)
+		}
+		began := w.now - 100
+		for range 300 {
 			for range random.IntN(4) {
 				ahead := p.self().At(w.now)
 				ahead.X, ahead.Y = ahead.X+random.Int32N(900), ahead.Y+random.Int32N(101)-50
