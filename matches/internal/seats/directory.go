@@ -37,10 +37,12 @@ type Directory struct {
 	config Config
 	mu     sync.Mutex
 
-	ledgers   []*ledger // oldest first
-	games     map[string]*ledger
-	atStation map[string]*ledger
-	seated    map[string]*ledger // by user id
+	ledgers    []*ledger // oldest first
+	games      map[string]*ledger
+	atStation  map[string]*ledger
+	seated     map[string]*ledger  // by user id
+	shelves    map[shelf][]*ledger // each oldest first
+	lastLedger uint64
 
 	queue      []*ticket // in order of asking
 	ticketOf   map[string]*ticket
@@ -58,6 +60,6 @@ type Directory struct {
 func NewDirectory(config Config) *Directory {
 	return &Directory{
 		config: config, games: map[string]*ledger{}, atStation: map[string]*ledger{}, seated: map[string]*ledger{},
-		ticketOf: map[string]*ticket{}, rooms: map[RoomID]*room{}, roomsIn: map[string][]*room{}, visitors: map[string]*visitor{},
+		shelves: map[shelf][]*ledger{}, ticketOf: map[string]*ticket{}, rooms: map[RoomID]*room{}, roomsIn: map[string][]*room{}, visitors: map[string]*visitor{},
 	}
 }

@@ -76,7 +76,10 @@ func (d *Directory) Kick(gameID, userID string, cause *api.Error) {
 // AdmitFor sets how much longer a game gives out seats: 0 for no longer, and a negative period for always. Seats that
 // are reserved or held stay good.
 func (d *Directory) AdmitFor(now time.Duration, gameID string, period time.Duration) {
-	d.withGame(gameID, func(l *ledger) { l.admitFor(now, period) })
+	d.withGame(gameID, func(l *ledger) {
+		l.admitFor(now, period)
+		l.lapsed = !l.admitting(now)
+	})
 }
 
 // FillWithBots puts a bot in each open seat.
@@ -115,7 +118,7 @@ func (d *Directory) PollGame(now time.Duration, gameID string) (poll Poll, open 
 	d.withGame(gameID, func(l *ledger) {
 		d.expire(now, l)
 		poll, open = Poll{Changes: l.changes, Admitting: l.admitting(now), Deserted: l.deserted()}, true
-		l.changes, l.polledAt = nil, now
+		l.changes, l.polledAt, l.lapsed = nil, now, !poll.Admitting
 	})
 	return poll, open
 }
@@ -175,6 +178,7 @@ func (d *Directory) withGame(gameID string, work func(*ledger)) {
 	defer d.mu.Unlock()
 	if l := d.games[gameID]; l != nil {
 		work(l)
+		d.reshelve(l)
 	}
 }
 
@@ -206,4 +210,5 @@ func (d *Directory) vacate(l *ledger, seat *Seat, cause *api.Error) {
 		l.finished = true
 		delete(d.atStation, l.Station)
 	}
+	d.reshelve(l)
 }

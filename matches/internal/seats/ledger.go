@@ -103,6 +103,10 @@ type ledger struct {
 	admitsUntil time.Duration
 	// finished means that the round has its result. Its players are free to sit down elsewhere.
 	finished bool
+	// serial is greater for a newer round. lapsed means that admission was over at the last poll.
+	serial uint64
+	lapsed bool
+	shelf  shelf
 }
 
 func newLedger(now time.Duration, round Round, rules Rules) *ledger {

@@ -135,6 +135,13 @@ func (m *model) checkInvariants() {
 			}
 		}
 	}
+	for at, ledgers := range m.shelves {
+		for _, l := range ledgers {
+			if m.games[l.GameID] != l || at != (shelf{l.Game, l.taken(anyTeam)}) {
+				m.Fatalf("%s is on the wrong shelf", l.GameID)
+			}
+		}
+	}
 	for _, t := range m.queue {
 		for _, p := range t.Players {
 			if has[p.UserID]++; m.ticketOf[p.UserID] != t {

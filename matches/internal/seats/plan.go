@@ -23,21 +23,11 @@ func (d *Directory) Plan(now time.Duration) (news []News) {
 }
 
 func (d *Directory) plan(now time.Duration) {
-	if len(d.queue) == 0 {
-		return
-	}
-	// What needs players is worked out from the ledgers each time, so there is no second count to go wrong.
-	var wanting []*ledger
-	for _, l := range d.ledgers {
-		if d.expire(now, l); l.admitting(now) && l.taken(anyTeam) < len(l.seats) {
-			wanting = append(wanting, l)
-		}
-	}
-	d.queue = slices.DeleteFunc(d.queue, func(t *ticket) bool { return d.settle(now, t, &wanting) })
+	d.queue = slices.DeleteFunc(d.queue, func(t *ticket) bool { return d.settle(now, t) })
 }
 
 // settle reports whether a ticket has been placed or has ended.
-func (d *Directory) settle(now time.Duration, t *ticket, wanting *[]*ledger) bool {
+func (d *Directory) settle(now time.Duration, t *ticket) bool {
 	switch {
 	case now >= t.expires && !t.fresh:
 		d.endTicket(t, api.NoticeTicketExpired)
@@ -48,10 +38,10 @@ func (d *Directory) settle(now time.Duration, t *ticket, wanting *[]*ledger) boo
 	case now < t.notBefore:
 		return false
 	}
-	l, team := bestFor(now, t, *wanting)
+	l, team := d.bestFor(now, t)
 	if l == nil && t.GameID == "" && len(d.games) < d.config.MaxGames {
 		l = d.open(now, t.Game, d.freeStation(d.config.Games[t.Game], t.Space))
-		team, *wanting = l.teamsFor(len(t.Players))[0], append(*wanting, l)
+		team = l.teamsFor(len(t.Players))[0]
 	}
 	if l == nil {
 		return false
@@ -61,24 +51,6 @@ func (d *Directory) settle(now time.Duration, t *ticket, wanting *[]*ledger) boo
 	if t.GameID != "" { // No other round can make up for this one.
 		origin = nil
 	}
-	if d.seatGroup(now, l, team, t.Group, origin, t.fresh); l.taken(anyTeam) == len(l.seats) {
-		*wanting = slices.DeleteFunc(*wanting, func(other *ledger) bool { return other == l })
-	}
+	d.seatGroup(now, l, team, t.Group, origin, t.fresh)
 	return true
-}
-
-// bestFor picks the fullest round with room for a ticket, and the oldest of those. The ledgers are oldest first.
-func bestFor(now time.Duration, t *ticket, ledgers []*ledger) (best *ledger, team int) {
-	fullest := -1
-	for _, l := range ledgers {
-		if l.Game != t.Game || t.GameID != "" && t.GameID != l.GameID {
-			continue
-		}
-		if taken := l.taken(anyTeam); taken > fullest {
-			if fitting, refusal := l.teamFor(now, t.Group); refusal == nil {
-				best, team, fullest = l, fitting, taken
-			}
-		}
-	}
-	return best, team
 }

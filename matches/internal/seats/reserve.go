@@ -21,11 +21,9 @@ var errCap = api.Full.Errorf("the server runs as many games as it may; try again
 func (d *Directory) ReserveAtStation(now time.Duration, group Group, game, station string) (Reservation, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.plan(now) // Those who wait come first.
+	d.serveQueueFirst(now, d.atStation[station])
 	if l := d.atStation[station]; l != nil {
-		if d.expire(now, l); d.atStation[station] == l {
-			return d.reserve(now, group, l)
-		}
+		return d.reserve(now, group, l)
 	}
 	if err := d.checkFree(now, group, game); err != nil {
 		return Reservation{}, err
@@ -40,13 +38,20 @@ func (d *Directory) ReserveAtStation(now time.Duration, group Group, game, stati
 func (d *Directory) Reserve(now time.Duration, group Group, gameID string) (Reservation, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.plan(now)
 	l := d.games[gameID]
 	if l == nil {
 		return Reservation{}, errEnded
 	}
-	d.expire(now, l)
+	d.serveQueueFirst(now, l)
 	return d.reserve(now, group, l)
+}
+
+// serveQueueFirst keeps someone who picks a round, which may be nil, from passing those who wait.
+func (d *Directory) serveQueueFirst(now time.Duration, l *ledger) {
+	if l != nil {
+		d.expire(now, l)
+	}
+	d.plan(now)
 }
 
 // reserve gives a player who asks again the same seat, and extends nothing.
@@ -158,6 +163,9 @@ func (d *Directory) open(now time.Duration, game, station string) *ledger {
 }
 
 func (d *Directory) add(l *ledger) {
+	d.lastLedger++
+	l.serial = d.lastLedger
+	d.reshelve(l)
 	if d.ledgers, d.games[l.GameID] = append(d.ledgers, l), l; l.Station != "" {
 		d.atStation[l.Station] = l
 	}
@@ -186,6 +194,7 @@ func (d *Directory) seatGroup(now time.Duration, l *ledger, team int, group Grou
 		reservation := l.reservation(seat)
 		d.news = append(d.news, News{UserID: player.UserID, Game: l.Game, Seat: &reservation, Answered: answered && i == 0})
 	}
+	d.reshelve(l)
 }
 
 // leaveFinished takes a free user out of the round whose result they are still being shown.
