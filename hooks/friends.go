@@ -29,7 +29,7 @@ type friends struct {
 	// blocks has the blocked users of each loaded user. Spaces read it on their ticks, so it is not behind mu.
 	blocks               sync.Map // user id to map[string]bool
 	messages, statusEdit *ratelimit.Keyed
-	wakeLoader           chan struct{}
+	wakeLoader           guard.Wake
 
 	// mu is never held across I/O.
 	mu   sync.Mutex
@@ -43,7 +43,7 @@ func NewFriends(server wiring.Server, settings wiring.Settings) wiring.Friends {
 	return &friends{
 		server: server, settings: settings, store: store.Store{DB: server.DB, Nakama: server.Nakama, Log: server.Log},
 		messages: ratelimit.NewKeyed(messageLimit), statusEdit: ratelimit.NewKeyed(statusLimit),
-		wakeLoader: make(chan struct{}, 1), loadEnded: make(chan struct{}),
+		wakeLoader: guard.NewWake(), loadEnded: make(chan struct{}),
 	}
 }
 
@@ -84,7 +84,7 @@ func (f *friends) tick() {
 func (f *friends) Look(userID string) {
 	f.with(func(core *presence.Core, now time.Duration) {
 		if core.Look(now, userID); !core.Fresh(userID) {
-			f.wake()
+			f.wakeLoader.Signal()
 		}
 	})
 }

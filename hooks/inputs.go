@@ -47,7 +47,7 @@ func RegisterInputLimiter(server wiring.Server, limiter func(context.Context, *r
 		func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, envelope *rtapi.Envelope) (*rtapi.Envelope, error) {
 			var refusal error
 			if guard.Run(logger, "the input hook", func() { refusal = limiter(ctx, envelope) }) != nil {
-				refusal = api.Internal.Errorf("the server's log has the cause")
+				refusal = guard.ErrInternal
 			}
 			return envelope, refusal
 		})

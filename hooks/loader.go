@@ -21,14 +21,6 @@ const (
 	refreshTimeout  = 2 * time.Second
 )
 
-// wake spares the loader the wait for its next round.
-func (f *friends) wake() {
-	select {
-	case f.wakeLoader <- struct{}{}:
-	default:
-	}
-}
-
 // loadAll loads batch after batch. Users who arrive while one is under way share the next.
 func (f *friends) loadAll(ctx context.Context) {
 	for {
@@ -79,7 +71,7 @@ func (f *friends) Refresh(ctx context.Context, userIDs ...string) error {
 			core.Reload(waiting[i])
 		}
 	})
-	f.wake()
+	f.wakeLoader.Signal()
 	for {
 		var loadEnded <-chan struct{}
 		f.with(func(core *presence.Core, _ time.Duration) {

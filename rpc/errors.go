@@ -2,11 +2,11 @@ package rpc
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/guard"
 )
 
 // gRPC status codes, which Nakama turns into HTTP statuses.
@@ -27,17 +27,11 @@ var codes = map[api.Token]int{
 	api.Internal: internal, api.Draining: unavailable, api.Unavailable: unavailable,
 }
 
-var errInternal = api.Internal.Errorf("the server's log has the cause")
-
-// forClient gives an error its code. One that is not meant for clients, such as the database's, is logged instead.
+// forClient gives an error its code.
 func forClient(logger runtime.Logger, err error) error {
 	if err == nil {
 		return nil
 	}
-	public, ok := errors.AsType[*api.Error](err)
-	if !ok {
-		logger.Error("plaza: %v", err)
-		public = errInternal
-	}
+	public := guard.Public(logger, err)
 	return runtime.NewError(public.Error(), cmp.Or(codes[public.Token], failedPrecondition))
 }

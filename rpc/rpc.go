@@ -48,7 +48,7 @@ func Register(server wiring.Server, world wiring.World, friends wiring.Friends) 
 		errs = append(errs, server.Initializer.RegisterRpc(id,
 			func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (reply string, err error) {
 				if guard.Run(logger, id, func() { reply, err = p.call(ctx, serve, payload) }) != nil {
-					err = errInternal
+					err = guard.ErrInternal
 				}
 				return reply, forClient(logger, err)
 			}))

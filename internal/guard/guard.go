@@ -26,7 +26,7 @@ func Run(log Logger, name string, work func()) (err error) {
 }
 
 // Every calls work at an interval, and on each signal from wake, until ctx ends. A panic costs one call.
-func Every(ctx context.Context, log Logger, name string, interval time.Duration, wake <-chan struct{}, work func()) {
+func Every(ctx context.Context, log Logger, name string, interval time.Duration, wake Wake, work func()) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for {

@@ -31,11 +31,6 @@ func newArea(corners []space.Vec, floor, ceiling float64) *Area {
 	return a
 }
 
-// Centre returns the middle of the area's bounding box, on the ground.
-func (a *Area) Centre() space.Vec {
-	return space.Vec{X: (a.min.X + a.max.X) / 2, Y: (a.min.Y + a.max.Y) / 2}
-}
-
 // Contains reports whether a point is in the area.
 func (a *Area) Contains(p space.Vec) bool {
 	if !inBox(p, a.min, a.max) {

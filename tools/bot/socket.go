@@ -211,6 +211,3 @@ func (s *socket) Err() error {
 		return nil
 	}
 }
-
-// Closed is closed when the connection is.
-func (s *socket) Closed() <-chan struct{} { return s.closed }

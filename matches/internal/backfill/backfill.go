@@ -29,7 +29,7 @@ type Config struct {
 // Loop is the running loop.
 type Loop struct {
 	config Config
-	wake   chan struct{}
+	wake   guard.Wake
 	mu     sync.Mutex
 	// nextPass is closed at the end of the next pass to begin.
 	nextPass chan struct{}
@@ -37,7 +37,7 @@ type Loop struct {
 
 // Start runs the loop until ctx ends.
 func Start(ctx context.Context, config Config) *Loop {
-	l := &Loop{config: config, wake: make(chan struct{}, 1), nextPass: make(chan struct{})}
+	l := &Loop{config: config, wake: guard.NewWake(), nextPass: make(chan struct{})}
 	go guard.Every(ctx, config.Log, "backfill", interval, l.wake, func() { l.pass(ctx) })
 	return l
 }
@@ -75,10 +75,7 @@ func (l *Loop) Ask(ctx context.Context, ask seats.Ask) (*wiring.Seat, error) {
 	l.mu.Lock()
 	passed := l.nextPass
 	l.mu.Unlock()
-	select {
-	case l.wake <- struct{}{}:
-	default:
-	}
+	l.wake.Signal()
 	select {
 	case <-passed:
 	case <-ctx.Done():

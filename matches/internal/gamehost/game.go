@@ -3,7 +3,6 @@ package gamehost
 import (
 	"cmp"
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -223,11 +222,10 @@ func (g *game) Close(cause *api.Error) {
 
 // describe returns the label. Any client can read it, so it names no user.
 func (g *game) describe() string {
-	label, _ := json.Marshal(map[string]any{ // Strings and numbers always encode.
+	return string(delivery.JSON(map[string]any{
 		"plaza": "game", "game": g.definition.Name, "game_id": g.id, "space": g.place.Space, "station": g.station,
 		"phase": strings.ToLower(g.round.Phase().String()), "players": len(g.players),
-	})
-	return string(label)
+	}))
 }
 
 func (g *game) String() string {

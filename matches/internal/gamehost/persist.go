@@ -14,7 +14,7 @@ import (
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 )
 
-// A round is saved this soon after a change, and this often while its clocks run.
+// A round is saved this soon after a change, and this often otherwise, since its times remaining run down.
 const (
 	saveAfterChange = time.Second
 	saveAtLeast     = 2 * time.Second
@@ -33,7 +33,6 @@ type record struct {
 
 // persist hands the keeper the round's result or, when one is due, its checkpoint.
 func (g *game) persist(now time.Duration, force bool) {
-
 	since := now - g.savedAt
 	due := force || since >= saveAtLeast || since >= saveAfterChange && g.round.Revision() != g.savedRevision
 	if !due && g.round.Phase() != api.GameStatus_RESULT {

@@ -35,7 +35,7 @@ var errNotOurs = errors.New("another server has its checkpoint")
 // Save stores a checkpoint soon, in place of any earlier one of its game.
 func (k *Keeper) Save(c *round.Checkpoint) {
 	k.locked(func() { k.unsaved[c.GameID] = c })
-	k.wakeUp()
+	k.wake.Signal()
 }
 
 func (k *Keeper) writeCheckpoints(ctx context.Context) error {

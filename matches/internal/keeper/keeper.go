@@ -55,7 +55,7 @@ type Keeper struct {
 	Config
 	// owner names this run of the server in its checkpoints.
 	owner string
-	wake  chan struct{}
+	wake  guard.Wake
 	// writing makes flushes take turns.
 	writing sync.Mutex
 
@@ -80,7 +80,7 @@ type header struct {
 // Start reads what an earlier run of this world left, and writes until ctx ends.
 func Start(ctx context.Context, config Config) (*Keeper, error) {
 	k := &Keeper{
-		Config: config, owner: rand.Text(), wake: make(chan struct{}, 1),
+		Config: config, owner: rand.Text(), wake: guard.NewWake(),
 		unsaved: map[string]*round.Checkpoint{}, versions: map[string]string{},
 		orphans: map[string]*orphan{}, orphanOf: map[string]*orphan{}, pendingFor: map[string]*Receipt{},
 	}
@@ -114,13 +114,6 @@ func (k *Keeper) locked(work func()) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	work()
-}
-
-func (k *Keeper) wakeUp() {
-	select {
-	case k.wake <- struct{}{}:
-	default:
-	}
 }
 
 func (k *Keeper) header() header { return header{formatVersion, k.World} }

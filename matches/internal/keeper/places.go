@@ -59,7 +59,7 @@ func (k *Keeper) SetPlaces(places map[string]Place) {
 		maps.Copy(places, k.places.former)
 		k.places.wanted = places
 	})
-	k.wakeUp()
+	k.wake.Signal()
 }
 
 // FormerPlace returns where a user stood before the restart, unless they have had an avatar since.

@@ -12,6 +12,7 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/internal/round"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -21,7 +22,7 @@ const (
 	// maxPending bounds the results that wait for a database that is down.
 	maxPending = 200_000
 	// How long plaza_reconnect tells of a result: to someone who was away at the end, and to someone whose socket seemed
-	// to be there. Nakama notices a dead one well within the second.
+	// to be there. Nakama notices a dead one well within that minute.
 	tellAbsent  = 10 * time.Minute
 	tellPresent = time.Minute
 )
@@ -68,7 +69,7 @@ func (k *Keeper) Finish(ending round.Ending, present map[string]string, hold tim
 	}
 	k.locked(func() {
 		if delete(k.unsaved, ending.GameID); len(k.pending) >= maxPending {
-			k.Log.Error("plaza: too many results wait for the database, and this one is not stored: %s", put("", "", "", receipt.result).Value)
+			k.Log.Error("plaza: too many results wait for the database, and this one is not stored: %s", delivery.JSON(receipt.result))
 			return
 		}
 		k.pending = append(k.pending, receipt)
@@ -76,7 +77,7 @@ func (k *Keeper) Finish(ending round.Ending, present map[string]string, hold tim
 			k.pendingFor[userID] = receipt
 		}
 	})
-	k.wakeUp()
+	k.wake.Signal()
 	return receipt
 }
 

@@ -65,7 +65,7 @@ func (k *Keeper) call(ctx context.Context, u *unheard) {
 			k.Log.Warn("plaza: Config.OnResult failed for game %s, and is called again in %v: %v", u.gameID, u.wait, errors.Join(panicked, err))
 		}
 	})
-	k.wakeUp()
+	k.wake.Signal()
 }
 
 // hand passes the studio the record as it is stored.

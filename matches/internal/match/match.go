@@ -3,7 +3,6 @@
 package match
 
 import (
-	"errors"
 	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
@@ -88,13 +87,4 @@ func (m *Match) close(cause *api.Error) {
 	if m.handler != nil {
 		_ = guard.Run(m.log, m.kind.Name+" Close", func() { m.handler.Close(cause) }) // Run logs a panic.
 	}
-}
-
-// public returns an error as a client may read it.
-func (m *Match) public(err error) *api.Error {
-	if public, ok := errors.AsType[*api.Error](err); ok {
-		return public
-	}
-	m.log.Error("plaza: %v", err)
-	return api.Internal.Errorf("the server's log has the cause")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 )
 
@@ -64,7 +65,7 @@ func (m *Match) kick(clients ...delivery.Client) {
 
 func (m *Match) admit(now time.Duration, client delivery.Client) *api.Error {
 	if err := m.handler.Admit(now, client); err != nil {
-		return m.public(err)
+		return guard.Public(m.log, err)
 	}
 	m.members[client.SessionID] = &member{client: client}
 	return nil
@@ -109,7 +110,7 @@ func (m *Match) refuse(sender *member, tick, op int64, err error) {
 		sender.refusedIn, sender.refusals = tick, 0
 	}
 	if sender.refusals++; sender.refusals <= maxRefusalsPerTick {
-		cause := m.public(err)
+		cause := guard.Public(m.log, err)
 		numbered, _ := errors.AsType[inputError](err)
 		m.kind.Post.Tell(m.ID, sender.client, api.OpRefusal,
 			&api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op, Input: numbered.number})

@@ -13,6 +13,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/matches/internal/avatars"
@@ -64,7 +65,7 @@ func Start(ctx context.Context, config Config, initializer runtime.Initializer) 
 		if err != nil {
 			return nil, fmt.Errorf("space %q: %w", plan.Name, err)
 		}
-		s := &Space{layout: plan, post: config.Post, sim: sim, ownCheck: config.CheckMove != nil, wake: make(chan struct{}, 1)}
+		s := &Space{layout: plan, post: config.Post, sim: sim, ownCheck: config.CheckMove != nil, wake: guard.NewWake()}
 		h.spaces[plan.Name] = s
 		go s.run(ctx)
 	}

@@ -1,7 +1,6 @@
 package spacehost
 
 import (
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -31,8 +30,7 @@ type room struct {
 
 func (r *room) Open(_ time.Duration, m *match.Match) (int, string) {
 	r.match = m
-	label, _ := json.Marshal(map[string]string{"plaza": "space", "space": r.space.layout.Name}) // Strings always encode.
-	return roomTickRate, string(label)
+	return roomTickRate, string(delivery.JSON(map[string]string{"plaza": "space", "space": r.space.layout.Name}))
 }
 
 func (r *room) Admit(now time.Duration, client delivery.Client) error {
@@ -45,7 +43,7 @@ func (r *room) Admit(now time.Duration, client delivery.Client) error {
 	}
 	r.visits[client.SessionID] = admission.Visit
 	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Arrive(now, r.match.ID, admission) })
-	r.space.hurry()
+	r.space.wake.Signal()
 	// A device that is taken over goes before the new one is counted, so the match never shows one too many.
 	r.evict()
 	return nil

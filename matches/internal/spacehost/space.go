@@ -38,7 +38,7 @@ type Space struct {
 	mu    sync.Mutex
 	inbox []command
 	// wake makes the goroutine empty the inbox before its next tick.
-	wake chan struct{}
+	wake guard.Wake
 }
 
 // command runs on the space's goroutine. now is server time in milliseconds.
@@ -96,21 +96,13 @@ func (s *Space) Show(feed *scene.Feed) {
 	s.insist(func(sim *avatars.Sim, _ int64) { sim.Show(feed) })
 }
 
-// hurry has the inbox emptied now, and not at the next tick.
-func (s *Space) hurry() {
-	select {
-	case s.wake <- struct{}{}:
-	default:
-	}
-}
-
 // ask reads from a space's Sim. It waits for the space's goroutine, so no tick may call it.
 func ask[T any](ctx context.Context, s *Space, read func(sim *avatars.Sim, now int64) T) (none T, _ error) {
 	answer := make(chan T, 1)
 	if err := s.offer(func(sim *avatars.Sim, now int64) { answer <- read(sim, now) }); err != nil {
 		return none, err
 	}
-	s.hurry()
+	s.wake.Signal()
 	select {
 	case found := <-answer:
 		return found, nil
