@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/proto"
@@ -210,4 +211,18 @@ func TestSnapshotsArePagedAndMissedEventsComeFromTheLog(t *testing.T) {
 	for _, p := range []player{asked, joined} {
 		require.True(t, strings.Repeat("treasure! ", 10_000) == read(p, func(s *state) string { return string(s.Snapshot.GetView().GetData()) }))
 	}
+}
+
+func TestAGameSetsItsOwnHoldAndCanRefuseBackfill(t *testing.T) {
+	t.Parallel()
+	server := patientServer(t)
+	ada, ben := connect(t, server, "ada"), connect(t, server, "ben")
+	requireToken(t, api.Forbidden, ada.call("plaza_backfill", object{"game": "shy-puppet"}))
+	ada.play("shy")
+	seat := ben.playPuppet("shy")
+	ada.Close()
+	ben.await("a hold of three hours", func(s *state) bool {
+		status := s.Game.Status(seat.GameID)
+		return (status.GetSeats()[0].GetHeldUntil()-status.GetPhaseBegan())/time.Hour.Milliseconds() == 3
+	})
 }

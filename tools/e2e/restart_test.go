@@ -2,9 +2,11 @@ package e2e
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,6 +94,23 @@ func TestADuelSurvivesARestartAndAKill(t *testing.T) {
 			require.Contains(t, stored(t, database, "plaza_results", m.seat.GameID), m.players[1].UserID)
 			m.players[1].await("his place", func(s *state) bool { return s.Self().Anchor == 0 && s.Self().Motion.Position == vec{X: 100, Y: 100} })
 		})
+	}
+}
+
+func TestABusyGameIsCheckpointedAtMostOnceASecond(t *testing.T) {
+	t.Parallel()
+	m := startDuel(t, patientServer(t))
+	var clocks []int64
+	eventually(t, "four checkpoints", func() bool {
+		m.players[0].input(0, "{}") // Even an input that the game refuses counts as a change.
+		var checkpoint struct{ Clock int64 }
+		if json.Unmarshal([]byte(stored(t, database, "plaza_checkpoints", m.seat.GameID)), &checkpoint) == nil {
+			clocks = slices.Compact(append(clocks, checkpoint.Clock))
+		}
+		return len(clocks) == 4
+	})
+	for i := range 3 {
+		require.GreaterOrEqual(t, clocks[i+1]-clocks[i], int64(1000), clocks)
 	}
 }
 

@@ -21,8 +21,13 @@ type puppet struct {
 }
 
 func puppetGame(name string, shy bool) minigame.Definition {
+	var hold time.Duration
+	if shy {
+		hold = 3 * time.Hour
+	}
 	return minigame.Definition{
-		Name: name, Teams: []minigame.Team{{Size: 4, Min: 1}}, ShowResult: 300 * time.Millisecond, NoRemoteWatch: shy,
+		Name: name, Teams: []minigame.Team{{Size: 4, Min: 1}}, ShowResult: 300 * time.Millisecond,
+		NoRemoteWatch: shy, NoBackfill: shy, RejoinGrace: hold,
 		New: func(round minigame.Round) minigame.Game { return &puppet{round: round} },
 	}
 }
