@@ -19,6 +19,7 @@ const (
 	PartyTooLarge  Token = "party_too_large"
 	NotPlaying     Token = "not_playing"
 	IllegalMove    Token = "illegal_move"
+	Muted          Token = "muted"
 	RateLimited    Token = "rate_limited"
 	OutdatedClient Token = "outdated_client"
 	Draining       Token = "draining"

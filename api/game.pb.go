@@ -207,8 +207,10 @@ type GameStatus struct {
 	// Whether an open seat may still be taken.
 	Admitting bool `protobuf:"varint,10,opt,name=admitting,proto3" json:"admitting,omitempty"`
 	// The type number of the public view, whose bytes are the state of the game's entity.
-	ViewType      uint32  `protobuf:"varint,11,opt,name=view_type,json=viewType,proto3" json:"view_type,omitempty"`
-	Result        *Result `protobuf:"bytes,12,opt,name=result,proto3" json:"result,omitempty"`
+	ViewType uint32  `protobuf:"varint,11,opt,name=view_type,json=viewType,proto3" json:"view_type,omitempty"`
+	Result   *Result `protobuf:"bytes,12,opt,name=result,proto3" json:"result,omitempty"`
+	// Players report their own motion, with Move to the game's match while PLAYING. That match sends their Corrections.
+	Steered       bool `protobuf:"varint,13,opt,name=steered,proto3" json:"steered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -325,6 +327,13 @@ func (x *GameStatus) GetResult() *Result {
 		return x.Result
 	}
 	return nil
+}
+
+func (x *GameStatus) GetSteered() bool {
+	if x != nil {
+		return x.Steered
+	}
+	return false
 }
 
 // One seat of a game.
@@ -898,7 +907,7 @@ var File_plaza_v1_game_proto protoreflect.FileDescriptor
 
 const file_plaza_v1_game_proto_rawDesc = "" +
 	"\n" +
-	"\x13plaza/v1/game.proto\x12\bplaza.v1\x1a\x15plaza/v1/common.proto\"\xe0\x03\n" +
+	"\x13plaza/v1/game.proto\x12\bplaza.v1\x1a\x15plaza/v1/common.proto\"\xfa\x03\n" +
 	"\n" +
 	"GameStatus\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x19\n" +
@@ -915,7 +924,8 @@ const file_plaza_v1_game_proto_rawDesc = "" +
 	"\tadmitting\x18\n" +
 	" \x01(\bR\tadmitting\x12\x1b\n" +
 	"\tview_type\x18\v \x01(\rR\bviewType\x12(\n" +
-	"\x06result\x18\f \x01(\v2\x10.plaza.v1.ResultR\x06result\"]\n" +
+	"\x06result\x18\f \x01(\v2\x10.plaza.v1.ResultR\x06result\x12\x18\n" +
+	"\asteered\x18\r \x01(\bR\asteered\"]\n" +
 	"\x05Phase\x12\x15\n" +
 	"\x11PHASE_UNSPECIFIED\x10\x00\x12\t\n" +
 	"\x05LOBBY\x10\x01\x12\r\n" +

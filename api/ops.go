@@ -20,9 +20,11 @@ const (
 	OpWelcome    int64 = 60
 	OpCorrection int64 = 61
 	OpPortal     int64 = 62
+	OpSpeed      int64 = 63
 	OpGameUpdate int64 = 80
 	OpFrame      int64 = 81
 )
 
-// OpStudio is the first op code that is the studio's. Plaza never gives a meaning to it or to any above.
+// OpStudio is the first op code that is the studio's. On a space match, in either direction, the studio's message of
+// type n has the op code OpStudio + n, and its bytes as the data.
 const OpStudio int64 = 1000

@@ -29,9 +29,11 @@ const (
 	// A blocked area or the edge of the space was in the way.
 	Correction_BLOCKED    Correction_Reason = 2
 	Correction_TELEPORTED Correction_Reason = 3
-	// A game moves the avatar now. Move, WalkTo and Animate do nothing until GAME_ENDED.
+	// A game has the avatar now. The space ignores Move, WalkTo and Animate until GAME_ENDED.
 	Correction_GAME_BEGAN Correction_Reason = 4
 	Correction_GAME_ENDED Correction_Reason = 5
+	// A steered game refused the move.
+	Correction_REFUSED Correction_Reason = 6
 )
 
 // Enum value maps for Correction_Reason.
@@ -43,6 +45,7 @@ var (
 		3: "TELEPORTED",
 		4: "GAME_BEGAN",
 		5: "GAME_ENDED",
+		6: "REFUSED",
 	}
 	Correction_Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED": 0,
@@ -51,6 +54,7 @@ var (
 		"TELEPORTED":         3,
 		"GAME_BEGAN":         4,
 		"GAME_ENDED":         5,
+		"REFUSED":            6,
 	}
 )
 
@@ -81,7 +85,7 @@ func (Correction_Reason) EnumDescriptor() ([]byte, []int) {
 	return file_plaza_v1_space_proto_rawDescGZIP(), []int{6, 0}
 }
 
-// Reports where the caller's avatar is and where it is going.
+// Reports where the caller's avatar is and where it is going: to the space, or to a game whose status says steered.
 type Move struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required.
@@ -365,7 +369,9 @@ type Welcome struct {
 	// The avatar's top speed in centimetres a second.
 	Speed uint32 `protobuf:"varint,6,opt,name=speed,proto3" json:"speed,omitempty"`
 	// A game controls the avatar, until a Correction says GAME_ENDED.
-	InGame        bool `protobuf:"varint,7,opt,name=in_game,json=inGame,proto3" json:"in_game,omitempty"`
+	InGame bool `protobuf:"varint,7,opt,name=in_game,json=inGame,proto3" json:"in_game,omitempty"`
+	// Set in an instance of a space.
+	Instance      string `protobuf:"bytes,8,opt,name=instance,proto3" json:"instance,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -449,10 +455,17 @@ func (x *Welcome) GetInGame() bool {
 	return false
 }
 
+func (x *Welcome) GetInstance() string {
+	if x != nil {
+		return x.Instance
+	}
+	return ""
+}
+
 // Puts the caller's avatar where the server has it.
 type Correction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Counts from 1 after each Welcome. Send it back in Move.
+	// Counts from 1 after each Welcome, and after each join of a steered game. Send it back in Move, to the same match.
 	Number        uint32            `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
 	Reason        Correction_Reason `protobuf:"varint,2,opt,name=reason,proto3,enum=plaza.v1.Correction_Reason" json:"reason,omitempty"`
 	Motion        *Motion           `protobuf:"bytes,3,opt,name=motion,proto3" json:"motion,omitempty"`
@@ -511,11 +524,13 @@ func (x *Correction) GetMotion() *Motion {
 	return nil
 }
 
-// Says that the caller's avatar stepped into a portal. Call plaza_enter with this space to go through.
+// Says that the caller's avatar stepped into a portal. Call plaza_enter with this space and instance to go through.
 type Portal struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Space         string                 `protobuf:"bytes,2,opt,name=space,proto3" json:"space,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty if server code opened the portal.
+	Name          string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Space         string `protobuf:"bytes,2,opt,name=space,proto3" json:"space,omitempty"`
+	Instance      string `protobuf:"bytes,3,opt,name=instance,proto3" json:"instance,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -564,6 +579,59 @@ func (x *Portal) GetSpace() string {
 	return ""
 }
 
+func (x *Portal) GetInstance() string {
+	if x != nil {
+		return x.Instance
+	}
+	return ""
+}
+
+// Changes the top speed of the caller's avatar in this space.
+type Speed struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Centimetres a second.
+	Speed         uint32 `protobuf:"varint,1,opt,name=speed,proto3" json:"speed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Speed) Reset() {
+	*x = Speed{}
+	mi := &file_plaza_v1_space_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Speed) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Speed) ProtoMessage() {}
+
+func (x *Speed) ProtoReflect() protoreflect.Message {
+	mi := &file_plaza_v1_space_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Speed.ProtoReflect.Descriptor instead.
+func (*Speed) Descriptor() ([]byte, []int) {
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Speed) GetSpeed() uint32 {
+	if x != nil {
+		return x.Speed
+	}
+	return 0
+}
+
 var File_plaza_v1_space_proto protoreflect.FileDescriptor
 
 const file_plaza_v1_space_proto_rawDesc = "" +
@@ -585,7 +653,7 @@ const file_plaza_v1_space_proto_rawDesc = "" +
 	"\x05Emote\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\"\x19\n" +
 	"\x03Say\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text\"\xba\x01\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\"\xd6\x01\n" +
 	"\aWelcome\x12\x14\n" +
 	"\x05space\x18\x01 \x01(\tR\x05space\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\rR\x05epoch\x12\x12\n" +
@@ -593,12 +661,13 @@ const file_plaza_v1_space_proto_rawDesc = "" +
 	"\x06avatar\x18\x04 \x01(\rR\x06avatar\x12(\n" +
 	"\x06motion\x18\x05 \x01(\v2\x10.plaza.v1.MotionR\x06motion\x12\x14\n" +
 	"\x05speed\x18\x06 \x01(\rR\x05speed\x12\x17\n" +
-	"\ain_game\x18\a \x01(\bR\x06inGame\"\xf0\x01\n" +
+	"\ain_game\x18\a \x01(\bR\x06inGame\x12\x1a\n" +
+	"\binstance\x18\b \x01(\tR\binstance\"\xfd\x01\n" +
 	"\n" +
 	"Correction\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\rR\x06number\x123\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x1b.plaza.v1.Correction.ReasonR\x06reason\x12(\n" +
-	"\x06motion\x18\x03 \x01(\v2\x10.plaza.v1.MotionR\x06motion\"k\n" +
+	"\x06motion\x18\x03 \x01(\v2\x10.plaza.v1.MotionR\x06motion\"x\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\f\n" +
 	"\bTOO_FAST\x10\x01\x12\v\n" +
@@ -608,10 +677,14 @@ const file_plaza_v1_space_proto_rawDesc = "" +
 	"\n" +
 	"GAME_BEGAN\x10\x04\x12\x0e\n" +
 	"\n" +
-	"GAME_ENDED\x10\x05\"2\n" +
+	"GAME_ENDED\x10\x05\x12\v\n" +
+	"\aREFUSED\x10\x06\"N\n" +
 	"\x06Portal\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
-	"\x05space\x18\x02 \x01(\tR\x05spaceB#Z!github.com/nakama-plaza/plaza/apib\x06proto3"
+	"\x05space\x18\x02 \x01(\tR\x05space\x12\x1a\n" +
+	"\binstance\x18\x03 \x01(\tR\binstance\"\x1d\n" +
+	"\x05Speed\x12\x14\n" +
+	"\x05speed\x18\x01 \x01(\rR\x05speedB#Z!github.com/nakama-plaza/plaza/apib\x06proto3"
 
 var (
 	file_plaza_v1_space_proto_rawDescOnce sync.Once
@@ -626,7 +699,7 @@ func file_plaza_v1_space_proto_rawDescGZIP() []byte {
 }
 
 var file_plaza_v1_space_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_plaza_v1_space_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_plaza_v1_space_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_plaza_v1_space_proto_goTypes = []any{
 	(Correction_Reason)(0), // 0: plaza.v1.Correction.Reason
 	(*Move)(nil),           // 1: plaza.v1.Move
@@ -637,16 +710,17 @@ var file_plaza_v1_space_proto_goTypes = []any{
 	(*Welcome)(nil),        // 6: plaza.v1.Welcome
 	(*Correction)(nil),     // 7: plaza.v1.Correction
 	(*Portal)(nil),         // 8: plaza.v1.Portal
-	(*Vec)(nil),            // 9: plaza.v1.Vec
-	(*Motion)(nil),         // 10: plaza.v1.Motion
+	(*Speed)(nil),          // 9: plaza.v1.Speed
+	(*Vec)(nil),            // 10: plaza.v1.Vec
+	(*Motion)(nil),         // 11: plaza.v1.Motion
 }
 var file_plaza_v1_space_proto_depIdxs = []int32{
-	9,  // 0: plaza.v1.Move.position:type_name -> plaza.v1.Vec
-	9,  // 1: plaza.v1.Move.velocity:type_name -> plaza.v1.Vec
-	9,  // 2: plaza.v1.WalkTo.target:type_name -> plaza.v1.Vec
-	10, // 3: plaza.v1.Welcome.motion:type_name -> plaza.v1.Motion
+	10, // 0: plaza.v1.Move.position:type_name -> plaza.v1.Vec
+	10, // 1: plaza.v1.Move.velocity:type_name -> plaza.v1.Vec
+	10, // 2: plaza.v1.WalkTo.target:type_name -> plaza.v1.Vec
+	11, // 3: plaza.v1.Welcome.motion:type_name -> plaza.v1.Motion
 	0,  // 4: plaza.v1.Correction.reason:type_name -> plaza.v1.Correction.Reason
-	10, // 5: plaza.v1.Correction.motion:type_name -> plaza.v1.Motion
+	11, // 5: plaza.v1.Correction.motion:type_name -> plaza.v1.Motion
 	6,  // [6:6] is the sub-list for method output_type
 	6,  // [6:6] is the sub-list for method input_type
 	6,  // [6:6] is the sub-list for extension type_name
@@ -666,7 +740,7 @@ func file_plaza_v1_space_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plaza_v1_space_proto_rawDesc), len(file_plaza_v1_space_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   8,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -136,7 +136,7 @@ func (f *friends) filtered(ctx context.Context, text api.Text) (_ string, err er
 	if text.Body, err = chat.Clean(text.Channel, text.Body); err != nil {
 		return "", err
 	}
-	body, refusal := f.settings.Filter.Apply(ctx, text)
+	body, refusal := f.filter.Apply(ctx, text)
 	if refusal != nil {
 		return "", refusal
 	}

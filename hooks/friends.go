@@ -11,6 +11,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/hooks/internal/presence"
 	"github.com/nakama-plaza/plaza/hooks/internal/store"
+	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
@@ -26,8 +27,9 @@ type friends struct {
 	settings wiring.Settings
 	store    store.Store
 	world    wiring.World
-	// blocks has the blocked users of each loaded user. Spaces read it on their ticks, so it is not behind mu.
-	blocks               sync.Map // user id to map[string]bool
+	filter   *chat.Filter
+	// circles has each loaded user's. Spaces read it on their ticks, so it is not behind mu.
+	circles              sync.Map // user id to *wiring.Circle
 	messages, statusEdit *ratelimit.Keyed
 	wakeLoader           guard.Wake
 
@@ -47,8 +49,8 @@ func NewFriends(server wiring.Server, settings wiring.Settings) wiring.Friends {
 	}
 }
 
-func (f *friends) Start(ctx context.Context, world wiring.World) error {
-	f.world = world
+func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Filter) error {
+	f.world, f.filter = world, filter
 	f.core = presence.New(presence.Config{
 		World: f.settings.World, OfflineGrace: f.settings.OfflineGrace, ReloadInterval: f.settings.FriendRefresh,
 		Origin: time.Now().Add(-clock.Now()), Sockets: f.server.Sockets, Place: world.PlaceOf,
@@ -72,7 +74,7 @@ func (f *friends) tick() {
 		var gone []string
 		out, gone = core.Tick(now)
 		for _, userID := range gone {
-			f.blocks.Delete(userID)
+			f.circles.Delete(userID)
 			f.world.WentOffline(userID)
 		}
 	})
@@ -104,7 +106,18 @@ func (f *friends) Socket(userID, sessionID string) (delivery.Client, error) {
 	return delivery.Client{}, api.NoSocket.Errorf("this call needs the user to have an open socket")
 }
 
+func (f *friends) Circle(userID string) *wiring.Circle {
+	found, _ := f.circles.Load(userID)
+	circle, _ := found.(*wiring.Circle)
+	return circle
+}
+
 func (f *friends) Hears(listenerID, speakerID string) bool {
-	blocked, loaded := f.blocks.Load(listenerID)
-	return loaded && !blocked.(map[string]bool)[speakerID]
+	circle := f.Circle(listenerID)
+	return circle != nil && !circle.Blocked.Has(speakerID)
+}
+
+func (f *friends) Presence(userID string) (found wiring.Presence, online bool) {
+	f.with(func(core *presence.Core, now time.Duration) { found, online = core.Presence(now, userID) })
+	return found, online
 }

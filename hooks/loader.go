@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/nakama-plaza/plaza/hooks/internal/presence"
 	"github.com/nakama-plaza/plaza/hooks/internal/store"
+	"github.com/nakama-plaza/plaza/internal/userid"
+	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 const (
@@ -53,7 +54,7 @@ func (f *friends) load(ctx context.Context, userIDs []string) (err error) {
 		}
 		for _, id := range userIDs {
 			if core.Loaded(now, profiles[id].Profile) {
-				f.blocks.Store(id, profiles[id].Blocked)
+				f.cache(id, &wiring.Circle{Friends: userid.NewSet(profiles[id].Friends), Blocked: userid.NewSet(profiles[id].Blocked)})
 			}
 		}
 	})
@@ -61,17 +62,67 @@ func (f *friends) load(ctx context.Context, userIDs []string) (err error) {
 	return err
 }
 
-func (f *friends) Refresh(ctx context.Context, userIDs ...string) error {
+func (f *friends) cache(userID string, circle *wiring.Circle) {
+	if old := f.Circle(userID); old == nil || !slices.Equal(old.Friends, circle.Friends) || !slices.Equal(old.Blocked, circle.Blocked) {
+		f.circles.Store(userID, circle)
+		f.world.FriendsChanged(userID)
+	}
+}
+
+func (f *friends) Refresh(ctx context.Context, given ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
-	waiting := make([]string, len(userIDs))
+	userIDs := userid.NewSet(given).Strings()
+	f.reload(userIDs)
+	others, err := f.otherEnds(ctx, userIDs)
+	f.reload(others)
+	if err == nil {
+		err = f.awaitFresh(ctx, append(userIDs, others...))
+	}
+	if err != nil {
+		return fmt.Errorf("plaza: the friends will be loaded when the database answers: %w", err)
+	}
+	return nil
+}
+
+func (f *friends) reload(userIDs []string) {
 	f.with(func(core *presence.Core, _ time.Duration) {
-		for i, id := range userIDs {
-			waiting[i] = strings.ToLower(id)
-			core.Reload(waiting[i])
+		for _, id := range userIDs {
+			core.Reload(id)
 		}
 	})
 	f.wakeLoader.Signal()
+}
+
+// otherEnds returns those whose cached friends no longer agree with those of some users, who need not be online.
+func (f *friends) otherEnds(ctx context.Context, userIDs []string) (others []string, _ error) {
+	profiles, err := f.store.Profiles(ctx, userIDs)
+	if err != nil {
+		return nil, err
+	}
+	for id, profile := range profiles {
+		friends := userid.NewSet(profile.Friends)
+		for other, circle := range f.circles.Range {
+			if circle.(*wiring.Circle).Friends.Has(id) != friends.Has(other.(string)) {
+				others = append(others, other.(string))
+			}
+		}
+	}
+	return others, nil
+}
+
+func (f *friends) AwaitLoaded(ctx context.Context, userID string) error {
+	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
+	defer cancel()
+	// A new socket has the user loaded again. If that takes long, the friends from before will do.
+	if err := f.awaitFresh(ctx, []string{userID}); err != nil && f.Circle(userID) == nil {
+		return f.databaseError(err)
+	}
+	return nil
+}
+
+// awaitFresh waits until no load is due for some users.
+func (f *friends) awaitFresh(ctx context.Context, waiting []string) error {
 	for {
 		var loadEnded <-chan struct{}
 		f.with(func(core *presence.Core, _ time.Duration) {
@@ -83,7 +134,7 @@ func (f *friends) Refresh(ctx context.Context, userIDs ...string) error {
 		select {
 		case <-loadEnded:
 		case <-ctx.Done():
-			return fmt.Errorf("plaza: the friends will be loaded when the database answers: %w", ctx.Err())
+			return ctx.Err()
 		}
 	}
 }

@@ -61,3 +61,11 @@ func userOf(ctx context.Context) string {
 	userID, _ := ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
 	return userID
 }
+
+// RegisterMatchHider takes Nakama's one slot for an after-hook on ListMatches, which can still change the reply.
+func RegisterMatchHider(server wiring.Server, hide func(*nakama.MatchList)) error {
+	return server.Initializer.RegisterAfterListMatches(
+		func(_ context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, list *nakama.MatchList, _ *nakama.ListMatchesRequest) error {
+			return guard.Run(logger, "the hook after ListMatches", func() { hide(list) })
+		})
+}

@@ -6,29 +6,39 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/internal/round"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // catalogue is the games and stations of a world. Nothing changes it after start-up.
 type catalogue struct {
 	definitions map[string]minigame.Definition // by game
 	rules       map[string]seats.Rules         // by game
+	ranks       map[string]seats.Rank          // by game, for those that have one
+	guards      map[string]*seatGuards         // by game
 	places      map[string]minigame.Place      // by station
 	gameAt      map[string]string              // by station
 }
 
-func newCatalogue(settings wiring.Settings) (catalogue, error) {
-	c := catalogue{map[string]minigame.Definition{}, map[string]seats.Rules{}, map[string]minigame.Place{}, map[string]string{}}
+func newCatalogue(settings wiring.Settings, log guard.Logger) (catalogue, error) {
+	c := catalogue{
+		definitions: map[string]minigame.Definition{}, rules: map[string]seats.Rules{}, guards: map[string]*seatGuards{},
+		places: map[string]minigame.Place{}, gameAt: map[string]string{}, ranks: map[string]seats.Rank{},
+	}
 	stations := map[string][]seats.Station{}
 	for _, s := range settings.Layout.Spaces {
 		for _, station := range s.Stations {
 			c.gameAt[station.Name], c.places[station.Name] = station.Game, minigame.Place{
-				Space: s.Name, Station: station.Name, Position: station.At, Radius: station.Radius, Facing: station.Facing, Props: station.Props,
+				Space: space.ID{Name: s.Name}, Station: station.Name,
+				Position: station.At, Radius: station.Radius, Facing: station.Facing, Props: station.Props,
 			}
-			stations[station.Game] = append(stations[station.Game], seats.Station{Name: station.Name, Space: s.Name})
+			if !s.Instanced {
+				stations[station.Game] = append(stations[station.Game], seats.Station{Name: station.Name, Space: s.Name})
+			}
 		}
 	}
 	for _, given := range settings.Games {
@@ -39,15 +49,13 @@ func newCatalogue(settings wiring.Settings) (catalogue, error) {
 		if _, twice := c.definitions[d.Name]; twice {
 			return c, fmt.Errorf("two games are named %q", d.Name)
 		}
-		d.RejoinGrace = cmp.Or(d.RejoinGrace, settings.RejoinGrace)
-		rules := seats.Rules{
-			Graces:          seats.Graces{Connect: cmp.Or(d.ConnectGrace, settings.ConnectGrace), Rejoin: d.RejoinGrace},
-			AdmissionPeriod: cmp.Or(d.AdmissionPeriod, settings.AdmissionPeriod), NoBackfill: d.NoBackfill, Stations: stations[d.Name],
+		d.ConnectGrace, d.RejoinGrace = cmp.Or(d.ConnectGrace, settings.ConnectGrace), cmp.Or(d.RejoinGrace, settings.RejoinGrace)
+		d.AdmissionPeriod = cmp.Or(d.AdmissionPeriod, settings.AdmissionPeriod)
+		rules := round.SeatRules(d)
+		if rules.Stations = stations[d.Name]; d.Rank != nil {
+			c.ranks[d.Name] = d.Rank
 		}
-		for _, team := range d.Teams {
-			rules.Teams = append(rules.Teams, seats.Team(team))
-		}
-		c.definitions[d.Name], c.rules[d.Name] = d, rules
+		c.definitions[d.Name], c.rules[d.Name], c.guards[d.Name] = d, rules, newSeatGuards(d.Name, log)
 	}
 	return c, nil
 }

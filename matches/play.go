@@ -3,14 +3,18 @@ package matches
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
+	"slices"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/matches/internal/gamehost"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
 	"github.com/nakama-plaza/plaza/matches/internal/units"
+	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
 // In metres. The slack is for a last move that is still on its way; the height keeps out other floors.
@@ -24,36 +28,54 @@ func (w *world) PlayAt(ctx context.Context, party wiring.Party, station string) 
 	if !known {
 		return wiring.Seat{}, api.NotFound.Errorf("there is no station %.64q", station)
 	}
-	return w.walkIn(ctx, party, seats.Round{Game: game, Station: station})
+	round := seats.Round{Game: game, Stand: seats.Stand{Station: station}}
+	if name := w.places[station].Space.Name; w.settings.Layout.Space(name).Instanced {
+		if round.Instance, _ = w.directory.SpaceOf(party.UserIDs[0]); round.Instance.Name != name {
+			return wiring.Seat{}, api.TooFar.Errorf("that game is in %q, and you are not", name)
+		}
+	}
+	return w.walkIn(ctx, party, round)
 }
 
 func (w *world) PlayIn(ctx context.Context, party wiring.Party, matchID string) (wiring.Seat, error) {
 	round, err := w.games.RoundIn(matchID)
+	if err == nil && !w.knowsOf(party.UserIDs[0], round) {
+		err = gamehost.ErrNoGame
+	}
 	if err != nil {
 		return wiring.Seat{}, err
 	}
 	return w.walkIn(ctx, party, round)
 }
 
+// knowsOf reports whether a user may learn that a round exists.
+func (w *world) knowsOf(userID string, round seats.Round) bool {
+	return !round.Private() || slices.Contains(w.instancesOf(userID), round.Instance)
+}
+
 // walkIn seats a party in a round, or in whichever is at the station if the round has no id.
 func (w *world) walkIn(ctx context.Context, party wiring.Party, round seats.Round) (wiring.Seat, error) {
-	group, at, err := w.gather(ctx, party)
+	if w.definitions[round.Game].NoWalkIn {
+		return wiring.Seat{}, api.Forbidden.Errorf("%s is not joined by walking in", round.Game)
+	}
+	group, locations, err := w.gather(ctx, party, round, minigame.ByWalkIn)
 	if err != nil {
 		return wiring.Seat{}, err
 	}
+	place := w.games.SiteOf(round).Place
 	// One who asks again for the seat that they have may stand anywhere.
-	has := w.directory.StandingOf(clock.Now(), party.UserIDs[0]).Seat
-	if has == nil || has.Station != round.Station || has.GameID != cmp.Or(round.GameID, has.GameID) {
-		if err := w.checkNear(at, round.Station); err != nil {
+	if has := w.seatOf(party.UserIDs[0]); has == nil || has.Stand != round.Stand || has.GameID != cmp.Or(round.GameID, has.GameID) {
+		if !w.games.Shown(round) {
+			return wiring.Seat{}, api.TooFar.Errorf("that game is off the map; call plaza_backfill")
+		}
+		if err := checkNear(locations[0], place); err != nil {
 			return wiring.Seat{}, err
 		}
 	}
-	if at != nil && at.Present {
-		group.Players[0].Standing = &at.Standing
-	}
+	standAt(place, group.Players, locations)
 	var reservation seats.Reservation
 	if round.GameID == "" {
-		reservation, err = w.directory.ReserveAtStation(clock.Now(), group, round.Game, round.Station)
+		reservation, err = w.directory.ReserveAtStation(clock.Now(), group, round.Game, round.Stand)
 	} else {
 		reservation, err = w.directory.Reserve(clock.Now(), group, round.GameID)
 	}
@@ -63,16 +85,13 @@ func (w *world) walkIn(ctx context.Context, party wiring.Party, round seats.Roun
 	return w.backfill.Seat(ctx, reservation)
 }
 
-// checkNear refuses a user who is in a space and not near the station.
-func (w *world) checkNear(at *spacehost.Location, station string) error {
-	place := w.places[station]
-	switch {
-	case station == "":
-		return api.TooFar.Errorf("that game is off the map; call plaza_backfill")
-	case at == nil || !at.Present:
+// checkNear refuses a user who is not near a place. One who is in no space can play at any station.
+func checkNear(at *spacehost.Location, place minigame.Place) error {
+	switch absent := at == nil || !at.Present; {
+	case absent && place.Station != "":
 		return nil
-	case at.Space != place.Space:
-		return api.TooFar.Errorf("that game is in %q, and you are in %q", place.Space, at.Space)
+	case absent || at.Space != place.Space:
+		return api.TooFar.Errorf("that game is in %q, and you are not", place.Space.Name)
 	}
 	gap := units.Metres(at.Standing.Position).Sub(place.Position)
 	if math.Hypot(gap.X, gap.Y) > place.Radius+stationSlack || math.Abs(gap.Z) > stationHeight {
@@ -81,39 +100,28 @@ func (w *world) checkNear(at *spacehost.Location, station string) error {
 	return nil
 }
 
-// gather loads what each player's seat needs, and finds the avatar of the first.
-func (w *world) gather(ctx context.Context, party wiring.Party) (group seats.Group, first *spacehost.Location, err error) {
-	group.Party = party.ID
-	for i, userID := range party.UserIDs {
-		at, outfit, err := w.lookUp(ctx, userID)
-		if err != nil {
-			return group, nil, err
-		}
-		if group.Players = append(group.Players, seats.Player{UserID: userID, Outfit: outfit}); i == 0 {
-			first = at
-		}
-	}
-	return group, first, nil
-}
-
 func (w *world) Backfill(ctx context.Context, request wiring.Backfill) (*wiring.Seat, error) {
-	ask := seats.Ask{Game: request.Game}
+	round := seats.Round{Game: request.Game}
 	if request.FriendID != "" {
-		theirs := w.directory.StandingOf(clock.Now(), request.FriendID).Seat
-		if theirs == nil || theirs.Game != cmp.Or(request.Game, theirs.Game) {
+		theirs := w.seatOf(request.FriendID)
+		if theirs == nil || theirs.Game != cmp.Or(request.Game, theirs.Game) || !w.knowsOf(request.Party.UserIDs[0], theirs.Round) {
 			return nil, api.NotFound.Errorf("that friend is in no such game")
 		}
-		ask.Game, ask.GameID = theirs.Game, theirs.GameID
+		round = theirs.Round
 	}
-	if err := w.directory.CheckBackfill(ask.Game); err != nil {
+	if err := w.directory.CheckBackfill(round.Game); err != nil {
 		return nil, err
 	}
-	group, at, err := w.gather(ctx, request.Party)
+	group, locations, err := w.gather(ctx, request.Party, round, minigame.ByBackfill)
 	if err != nil {
 		return nil, err
 	}
-	if ask.Group = group; at != nil {
-		ask.Space = at.Space
+	for i := range group.Players {
+		group.Players[i].Attributes = request.Attributes
+	}
+	ask := seats.Ask{Game: round.Game, GameID: round.GameID, Group: group}
+	if at := locations[0]; at != nil {
+		ask.Space = at.Space.Name
 	}
 	if ask.GameID == "" || request.Wait {
 		return w.backfill.Ask(ctx, ask)
@@ -127,10 +135,15 @@ func (w *world) Backfill(ctx context.Context, request wiring.Backfill) (*wiring.
 }
 
 func (w *world) SeatTogether(ctx context.Context, game string, parties []wiring.Party) (string, error) {
+	if err := w.directory.CheckBackfill(game); err != nil {
+		return "", err
+	}
 	var groups []seats.Group
 	for _, party := range parties {
-		group, _, err := w.gather(ctx, party)
-		if err != nil {
+		group, _, err := w.gather(ctx, party, seats.Round{Game: game}, minigame.ByBackfill)
+		if _, refused := errors.AsType[*api.Error](err); refused { // The others can still play.
+			continue
+		} else if err != nil {
 			return "", err
 		}
 		groups = append(groups, group)
@@ -140,6 +153,35 @@ func (w *world) SeatTogether(ctx context.Context, game string, parties []wiring.
 		return "", err
 	}
 	return w.games.Launch(ctx, round)
+}
+
+// Rematch brings along those of the caller's party who played, and are still in it.
+func (w *world) Rematch(ctx context.Context, userID string) (wiring.Seat, error) {
+	round, played, err := w.directory.Played(clock.Now(), userID)
+	if err != nil {
+		return wiring.Seat{}, err
+	}
+	party := wiring.Party{UserIDs: []string{userID}}
+	if members, _ := w.post.PartyMembers(played.Party); slices.Contains(members, userID) { // No party has no members.
+		party.ID = played.Party
+		for _, p := range played.Players[1:] {
+			if slices.Contains(members, p.UserID) {
+				party.UserIDs = append(party.UserIDs, p.UserID)
+			}
+		}
+	}
+	group, _, err := w.gather(ctx, party, seats.Round{Game: round.Game, Stand: round.Stand}, minigame.ByRematch)
+	if err != nil {
+		return wiring.Seat{}, err
+	}
+	for i := range group.Players {
+		group.Players[i].Attributes = played.Players[0].Attributes
+	}
+	reservation, err := w.directory.Rematch(clock.Now(), group, round.GameID, w.games.SiteOf(round))
+	if err != nil {
+		return wiring.Seat{}, err
+	}
+	return w.backfill.Seat(ctx, reservation)
 }
 
 // Leave withdraws the ticket first, so that one placed in between is given up as a seat.

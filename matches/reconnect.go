@@ -8,11 +8,11 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/internal/keeper"
 	"github.com/nakama-plaza/plaza/matches/internal/round"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
+	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -40,47 +40,64 @@ func (w *world) Reconnect(ctx context.Context, userID, sessionID string) (back w
 }
 
 func (w *world) returnToGame(ctx context.Context, userID, sessionID string) (*wiring.GameReturn, error) {
-	seated := func() *seats.Reservation { return w.directory.StandingOf(clock.Now(), userID).Seat }
-	if seated() == nil {
-		if err := w.keeper.Claim(ctx, userID, func(c *round.Checkpoint) { w.games.Restore(ctx, c) }); err != nil {
+	if w.seatOf(userID) == nil {
+		if err := w.keeper.Claim(ctx, userID, func(c *round.Checkpoint) { w.restore(ctx, c) }); err != nil {
 			w.keeper.Log.Warn("plaza: could not claim a checkpoint: %v", err)
 			return nil, api.Unavailable.Errorf("your game cannot be restored just now; try again")
 		}
 	}
-	reservation := seated()
+	reservation := w.seatOf(userID)
 	if reservation == nil {
 		return nil, nil
+	}
+	if reservation.Private() && w.spaces.Check(reservation.Instance) == nil {
+		if admitted, err := w.spaces.Readmit(ctx, space.Entrant{UserID: userID, Space: reservation.Instance, Via: space.ByReconnect}); !admitted {
+			return nil, err
+		}
 	}
 	seat, err := w.backfill.Seat(ctx, *reservation)
 	var view wiring.View
 	if err == nil {
 		view, err = w.Snapshot(ctx, seat.MatchID, wiring.Question{UserID: userID, SessionID: sessionID})
 	}
-	if seated() == nil { // The game has ended meanwhile, or has refused its checkpoint.
+	if w.seatOf(userID) == nil { // The game has ended meanwhile, or has refused its checkpoint.
 		return nil, nil
 	}
 	return &wiring.GameReturn{Seat: seat, View: view}, err
 }
 
+// restore opens the instance that a checkpoint was played in. If that fails, the round goes on off the map.
+func (w *world) restore(ctx context.Context, c *round.Checkpoint) {
+	if id := c.Place.Place().Space; w.spaces.Check(id) == nil {
+		if s, err := w.spaces.Hold(ctx, id); err == nil {
+			defer s.Release()
+		}
+	}
+	w.games.Restore(ctx, c)
+}
+
 func (w *world) returnToSpace(ctx context.Context, userID string) (*wiring.Entry, error) {
-	name, _ := w.directory.SpaceOf(userID)
+	id, _ := w.directory.SpaceOf(userID)
 	var arrival seats.Arrival
-	if name == "" {
+	if id.Name == "" {
 		place, found := w.keeper.FormerPlace(userID)
-		if name = place.Space; !found {
+		if id = (space.ID{Name: place.Space, Instance: place.Instance}); !found {
 			return nil, nil
 		}
 		arrival.At = &interest.Motion{Position: interest.Vec{X: place.At[0], Y: place.At[1], Z: place.At[2]}, Facing: place.Facing % 360}
 	}
-	if w.spaces.Space(name) == nil {
-		name, arrival.At = w.settings.Layout.Spaces[0].Name, nil
+	if first := w.settings.Layout.Spaces[0]; w.spaces.Check(id) != nil {
+		id, arrival.At = space.ID{Name: first.Name, Instance: first.InstanceFor(userID, "")}, nil
 	}
-	entry, err := w.enter(ctx, userID, name, arrival)
+	if admitted, err := w.spaces.Readmit(ctx, space.Entrant{UserID: userID, Space: id, Via: space.ByReconnect}); !admitted {
+		return nil, err
+	}
+	entry, err := w.enter(ctx, userID, id, arrival)
 	return &entry, err
 }
 
 func (w *world) Snapshot(ctx context.Context, matchID string, question wiring.Question) (view wiring.View, err error) {
-	if w.spaces.Owns(matchID) {
+	if w.spaces.Owns(matchID) && !w.spaces.Private(matchID) {
 		return view, api.BadRequest.Errorf("that is a space match; send it Resync for the whole view")
 	}
 	answer, err := w.games.Ask(ctx, matchID, round.Question(question))
@@ -96,8 +113,10 @@ func (w *world) Snapshot(ctx context.Context, matchID string, question wiring.Qu
 // notePlaces hands the keeper all avatars' places, or none if a space does not answer.
 func (w *world) notePlaces(ctx context.Context) error {
 	places := map[string]keeper.Place{}
-	err := w.spaces.EachAvatar(ctx, func(space, userID string, at interest.Motion) {
-		places[userID] = keeper.Place{Space: space, At: [3]int32{at.Position.X, at.Position.Y, at.Position.Z}, Facing: at.Facing}
+	err := w.spaces.EachAvatar(ctx, func(where space.ID, userID string, at interest.Motion) {
+		places[userID] = keeper.Place{
+			Space: where.Name, Instance: where.Instance, At: [3]int32{at.Position.X, at.Position.Y, at.Position.Z}, Facing: at.Facing,
+		}
 	})
 	if err == nil {
 		w.keeper.SetPlaces(places)

@@ -27,6 +27,8 @@ const sweepInterval = time.Second
 type world struct {
 	catalogue
 	settings  wiring.Settings
+	post      delivery.Post
+	loadLook  guard.Callback
 	directory *seats.Directory
 	spaces    *spacehost.Host
 	games     *gamehost.Host
@@ -38,15 +40,16 @@ type world struct {
 
 // Start registers Plaza's matches, and runs its spaces and its backfill until ctx ends.
 func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) (wiring.World, error) {
-	catalogue, err := newCatalogue(settings)
+	catalogue, err := newCatalogue(settings, server.Log)
 	if err != nil {
 		return nil, err
 	}
-	w := &world{catalogue: catalogue, settings: settings, directory: seats.NewDirectory(seats.Config{
+	w := &world{catalogue: catalogue, settings: settings, post: server.Post, directory: seats.NewDirectory(seats.Config{
 		SpaceGraces: seats.Graces{Connect: settings.ConnectGrace, Rejoin: settings.RejoinGrace},
 		Games:       catalogue.rules, MaxGames: settings.MaxGames, TicketTTL: settings.TicketTTL,
 		NewGameID: newGameID, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})}
+	w.loadLook = guard.Callback{Name: "Config.LoadLook", Timeout: callbackTimeout, Log: server.Log}
 	w.keeper, err = keeper.Start(ctx, keeper.Config{
 		Nakama: server.Nakama, Log: server.Log, World: settings.World, RejoinGrace: settings.RejoinGrace, OnResult: settings.OnResult,
 	})
@@ -57,20 +60,24 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	w.games, err = gamehost.New(gamehost.Config{
 		Games: catalogue.definitions, Places: catalogue.places, Directory: w.directory, Keeper: w.keeper, Post: server.Post,
 		FrameBytes: frameBytes, InputLimit: settings.InputLimit,
-		Show: func(name string, feed *scene.Feed) { w.spaces.Space(name).Show(feed) },
+		Show: func(where space.ID, feed *scene.Feed, borrowed []string) bool {
+			return w.spaces.Show(where, feed, borrowed)
+		},
 	}, server.Initializer)
 	if err != nil {
 		return nil, err
 	}
 	w.spaces, err = spacehost.Start(ctx, spacehost.Config{
 		Layout: settings.Layout, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
-		InputLimit: settings.InputLimit, RejoinGrace: settings.RejoinGrace, CheckMove: settings.CheckMove, Hears: settings.Hears,
-		Filter: settings.Filter,
+		InputLimit: settings.InputLimit, RejoinGrace: settings.RejoinGrace, Rules: settings.Spaces, Hears: settings.Hears,
+		Filter: settings.Filter, AwaitFriends: settings.AwaitFriends,
 	}, server.Initializer)
 	if err != nil {
 		return nil, err
 	}
-	w.backfill = backfill.Start(ctx, backfill.Config{Directory: w.directory, Launch: w.games.Launch, Tell: settings.Tell, Log: server.Log})
+	w.backfill = backfill.Start(ctx, backfill.Config{
+		Directory: w.directory, Launch: w.games.Launch, Tell: settings.Tell, Ranks: catalogue.ranks, Log: server.Log,
+	})
 	go guard.Every(ctx, server.Log, "sweep", sweepInterval, nil, w.sweep)
 	go guard.Every(ctx, server.Log, "noting places", placeInterval, nil, func() { _ = w.notePlaces(ctx) }) // The next time may do.
 	return w, nil
@@ -79,6 +86,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 func (w *world) sweep() {
 	now := clock.Now()
 	w.directory.SweepRooms(now)
+	w.directory.SweepRematches(now)
 	// If this goroutine was held up too, the whole server stood still, and no game is to blame.
 	if now-w.sweptAt < 2*sweepInterval {
 		w.games.EndStalled(now)
@@ -88,7 +96,8 @@ func (w *world) sweep() {
 }
 
 func (w *world) PlaceOf(userID string) (place wiring.Place) {
-	place.Space, _ = w.directory.SpaceOf(userID)
+	id, _ := w.directory.SpaceOf(userID)
+	place.Space = id.Name
 	place.Game, place.Joinable = w.directory.GameOf(clock.Now(), userID)
 	return place
 }
@@ -105,9 +114,14 @@ func (w *world) PayOnce(ctx context.Context, key string, updates []*runtime.Wall
 
 func (w *world) Owns(matchID string) bool { return w.spaces.Owns(matchID) || w.games.Owns(matchID) }
 
-func (w *world) Space(name string) space.Space {
-	if s := w.spaces.Space(name); s != nil {
-		return s
+func (w *world) Space(id space.ID) (space.Space, bool) {
+	if s := w.spaces.Space(id); s != nil {
+		return s, true
 	}
-	return nil
+	return nil, false
+}
+
+func (w *world) SpaceOf(userID string) (space.Space, bool) {
+	id, _ := w.directory.SpaceOf(userID)
+	return w.Space(id)
 }

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/games/tag"
@@ -20,8 +22,13 @@ import (
 // Config is Plaza's configuration. A setting in Nakama's runtime.env, named in each field's comment, overrides the
 // field.
 type Config struct {
-	// Layout is the path of the layout file. Empty means the default town. PLAZA_LAYOUT.
+	// Layout is the path of the layout file. Empty means LayoutJSON, or else the default town. PLAZA_LAYOUT.
 	Layout string
+	// LayoutJSON is the text of a layout file, such as one that the plugin embeds. It is used if Layout is empty.
+	LayoutJSON []byte
+	// Spaces has the callbacks of each space, by its name in the layout. Those under "*" hold for every space that has
+	// none of its own and is not instanced.
+	Spaces map[string]space.Rules
 	// Games are the games that stations can name. Nil means tag and duel.
 	Games []minigame.Definition
 
@@ -46,7 +53,8 @@ type Config struct {
 	InputRate int
 	// SkipHooks names the Nakama calls whose one hook slot Plaza leaves to the studio. The studio's own hook should then
 	// call [Plaza.LimitInput] before MatchDataSend, [Plaza.SeatMatched] for MatchmakerMatched,
-	// [Plaza.Shutdown] for Shutdown, and [Plaza.RefreshFriends] after AddFriends, DeleteFriends, BlockFriends,
+	// [Plaza.Shutdown] for Shutdown, [Plaza.HideInstances] after ListMatches, and
+	// [Plaza.RefreshFriends] after AddFriends, DeleteFriends, BlockFriends,
 	// ImportFacebookFriends, ImportSteamFriends, LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
 	SkipHooks []string
 
@@ -64,18 +72,21 @@ type Config struct {
 	// NATSURL must be empty: this version runs one world. PLAZA_NATS_URL.
 	NATSURL string
 
-	// LoadLook returns the look of a player who has no avatar, up to 512 bytes. It runs on the goroutine of the RPC, and
-	// may use the database until ctx ends. An error fails that call; the client reads it only if it is an *api.Error.
-	// Nil means no look.
+	// The callbacks below may be nil. One that panics or takes too long is logged by name, and fails only its own call.
+
+	// AcceptBuild is asked about the "build" of every request from a player, which is empty if it has none. False
+	// refuses the request with "outdated_client". It runs on a goroutine of its own, and may block for a second.
+	AcceptBuild func(build string) bool
+	// LoadLook returns the look of a player who has no avatar, up to 512 bytes. It runs on a goroutine of its own, and may
+	// block for three seconds. An error fails the RPC that waits; the client reads it only if it is an *api.Error.
 	LoadLook func(ctx context.Context, userID string) ([]byte, error)
 	// OnResult gets the result of every round that began to play, once it is stored. It is called at least once for each
 	// game id, and again, across restarts too, until it returns nil; so pay rewards with [Plaza.PayOnce]. Up to 16 calls
-	// run at once, each on a goroutine of its own, and may block until ctx ends.
+	// run at once, each on a goroutine of its own, and may block for 30 seconds.
 	OnResult func(ctx context.Context, plaza *Plaza, record minigame.Record) error
-	// CheckMove replaces the layout's blocked areas. If it panics, the move is blocked. Nil means the layout's.
-	CheckMove space.MoveCheck
-	// Hears narrows who hears nearby speech, beyond blocks. It runs on the space's goroutine for each line and listener,
-	// and must not block. If it panics, the line is not heard. Nil means all who have not blocked the speaker.
+	// Hears narrows who hears nearby speech, beyond blocks. A space's tick waits for it for each line and listener, so it
+	// must not block. If it panics or takes 100 ms, the line is not heard; a listener for whom it is often slow hears
+	// nothing for a while.
 	Hears func(listenerID, speakerID string) bool
 	// FilterText sees all that players write: speech, private messages and status texts. It returns what to show, or ""
 	// to refuse the text; an *api.Error refuses it with that error. It runs on a goroutine of its own, and may block for
@@ -116,6 +127,30 @@ func (c *Config) complete() error {
 		within("PLAZA_MAX_GAMES", c.MaxGames, 1, 100_000),
 		within("PLAZA_BYTE_BUDGET", c.ByteBudget, 8000, 128_000),
 		within("PLAZA_INPUT_RATE", c.InputRate, 10, 80))
+}
+
+// loadLayout also returns the rules of each space.
+func (c *Config) loadLayout(games []string) (plan *layout.Layout, rules map[string]space.Rules, err error) {
+	if c.Layout == "" && c.LayoutJSON != nil {
+		plan, err = layout.Parse("Config.LayoutJSON", c.LayoutJSON, games)
+	} else if plan, err = layout.Load(c.Layout, games); err != nil {
+		err = fmt.Errorf("PLAZA_LAYOUT: %w", err)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	rules = map[string]space.Rules{}
+	for _, s := range plan.Spaces {
+		if !s.Instanced {
+			rules[s.Name] = c.Spaces["*"]
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Spaces)) {
+		if rules[name] = c.Spaces[name]; name != "*" && plan.Space(name) == nil {
+			return nil, nil, fmt.Errorf("the layout has no space %q, which Config.Spaces names", name)
+		}
+	}
+	return plan, rules, nil
 }
 
 // checkHooks also puts each name in Nakama's own spelling.

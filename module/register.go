@@ -20,7 +20,6 @@ import (
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches"
 	"github.com/nakama-plaza/plaza/matches/minigame"
-	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/rpc"
 )
 
@@ -48,22 +47,22 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	for _, game := range config.Games {
 		games = append(games, game.Name)
 	}
-	plan, err := layout.Load(config.Layout, games)
+	plan, rules, err := config.loadLayout(games)
 	if err != nil {
-		return nil, fmt.Errorf("PLAZA_LAYOUT: %w", err)
+		return nil, err
 	}
 	node, _ := ctx.Value(runtime.RUNTIME_CTX_NODE).(string)
 	settings := wiring.Settings{
 		OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh, World: cmp.Or(config.World, node),
 		TicketTTL: config.TicketTTL, MaxGames: config.MaxGames,
-		SkipHooks: config.SkipHooks, Filter: chat.NewFilter(config.FilterText, server.Log),
+		SkipHooks: config.SkipHooks, LoadLook: config.LoadLook, Spaces: rules,
 		Layout: plan, Games: config.Games, ByteBudget: config.ByteBudget,
 		ConnectGrace: config.ConnectGrace, RejoinGrace: config.RejoinGrace, AdmissionPeriod: config.AdmissionPeriod,
 		InputLimit: ratelimit.Limit{PerSecond: float64(config.InputRate), Burst: 1.5 * float64(config.InputRate)},
 	}
 	friends := hooks.NewFriends(server, settings)
-	settings.Tell = friends.Tell
-	guardCallbacks(server.Log, config, friends, &settings)
+	settings.Tell, settings.AwaitFriends, settings.Hears = friends.Tell, friends.AwaitLoaded, hears(server.Log, friends, config.Hears)
+	settings.Filter = chat.NewFilter(friends, config.FilterText, server.Log)
 	plaza, ready := &Plaza{friends: friends}, make(chan struct{})
 	if config.OnResult != nil {
 		// Results from before a restart are due at once, and must not see a Plaza that is half made.
@@ -81,10 +80,13 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(friends.Start(ctx, world), rpc.Register(server, world, friends)); err != nil {
+	if err := errors.Join(friends.Start(ctx, world, settings.Filter), rpc.Register(server, world, friends, config.AcceptBuild)); err != nil {
 		return nil, err
 	}
 	plaza.world, plaza.limitInput, plaza.seatMatched = world, hooks.InputLimiter(server, world, settings.InputLimit), hooks.MatchedSeater(world)
+	if !slices.ContainsFunc(plan.Spaces, func(s *layout.Space) bool { return s.Instanced }) {
+		config.SkipHooks = append(config.SkipHooks, "ListMatches")
+	}
 	if err := registerHooks(server, plaza, config.SkipHooks); err != nil {
 		return nil, err
 	}
@@ -97,6 +99,7 @@ func registerHooks(server wiring.Server, plaza *Plaza, skipped []string) (err er
 	for name, register := range map[string]func() error{
 		"MatchDataSend":     func() error { return hooks.RegisterInputLimiter(server, plaza.LimitInput) },
 		"MatchmakerMatched": func() error { return hooks.RegisterMatchedSeater(server, plaza.SeatMatched) },
+		"ListMatches":       func() error { return hooks.RegisterMatchHider(server, plaza.HideInstances) },
 		"Shutdown":          func() error { return hooks.RegisterShutdown(server, plaza.Shutdown) },
 	} {
 		if !slices.Contains(skipped, name) {
@@ -106,25 +109,13 @@ func registerHooks(server wiring.Server, plaza *Plaza, skipped []string) (err er
 	return err
 }
 
-// guardCallbacks copies the studio's callbacks, so that a panic in one is logged by name and costs only that call.
-func guardCallbacks(log guard.Logger, config Config, friends wiring.Friends, settings *wiring.Settings) {
-	if config.LoadLook != nil {
-		settings.LoadLook = func(ctx context.Context, userID string) (look []byte, err error) {
-			panicked := guard.Run(log, "Config.LoadLook", func() { look, err = config.LoadLook(ctx, userID) })
-			return look, errors.Join(panicked, err)
-		}
+// hears adds the studio's word, if it has one, to that of the blocks.
+func hears(log guard.Logger, friends wiring.Friends, own func(listenerID, speakerID string) bool) func(listenerID, speakerID string) bool {
+	if own == nil {
+		return friends.Hears
 	}
-	if config.CheckMove != nil {
-		settings.CheckMove = func(name, userID string, from, to space.Vec) space.Vec {
-			reached := from
-			_ = guard.Run(log, "Config.CheckMove", func() { reached = config.CheckMove(name, userID, from, to) })
-			return reached
-		}
-	}
-	if settings.Hears = friends.Hears; config.Hears != nil {
-		settings.Hears = func(listenerID, speakerID string) (hears bool) {
-			_ = guard.Run(log, "Config.Hears", func() { hears = friends.Hears(listenerID, speakerID) && config.Hears(listenerID, speakerID) })
-			return hears
-		}
+	prompt := guard.NewPrompt(log, "Config.Hears")
+	return func(listenerID, speakerID string) bool {
+		return friends.Hears(listenerID, speakerID) && guard.Ask(prompt, listenerID, false, func() bool { return own(listenerID, speakerID) })
 	}
 }

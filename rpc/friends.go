@@ -3,19 +3,17 @@ package rpc
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/userid"
 )
 
 const maxMessageID = 64
 
-var uuid = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
-
 // userID takes an id as it is pasted, in either case and with space around it.
 func userID(key, value string) (string, error) {
-	if id := strings.ToLower(strings.TrimSpace(value)); uuid.MatchString(id) {
+	if id, ok := userid.Canonical(value); ok {
 		return id, nil
 	}
 	return "", api.BadRequest.Errorf("%s must be a user id, such as \"6ba7b810-9dad-11d1-80b4-00c04fd430c8\"", key)
@@ -31,7 +29,7 @@ type friendsReply struct {
 }
 
 func (p players) listFriends(ctx context.Context, from caller, request friendsRequest) (any, error) {
-	if request.Cursor != "" && !uuid.MatchString(request.Cursor) {
+	if id, ok := userid.Canonical(request.Cursor); request.Cursor != "" && (!ok || id != request.Cursor) {
 		return nil, api.BadRequest.Errorf("cursor must be one that plaza_friends returned")
 	}
 	entries, cursor, err := p.friends.List(ctx, from.userID, request.Cursor)

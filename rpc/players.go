@@ -6,7 +6,9 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // players serves the RPCs of players.
@@ -15,22 +17,21 @@ type players struct {
 	friends wiring.Friends
 	post    delivery.Post
 	calls   *ratelimit.Keyed
+	builds  buildCheck
 }
 
 type empty struct{}
 
 type enterRequest struct {
 	Space    string `json:"space"`
-	Instance string `json:"instance"`
+	Instance label  `json:"instance"`
 	FriendID string `json:"friend_id"`
 }
 
 func (p players) enter(ctx context.Context, from caller, request enterRequest) (any, error) {
-	switch {
-	case request.Instance != "":
-		return nil, api.BadRequest.Errorf("this version of Plaza does not support instance")
-	case request.FriendID == "":
-		return p.world.Enter(ctx, from.userID, request.Space)
+	if request.FriendID == "" {
+		instance, _ := userid.Canonical(string(request.Instance))
+		return p.world.Enter(ctx, from.userID, space.ID{Name: request.Space, Instance: instance})
 	}
 	friendID, err := p.reachable(ctx, from, request.FriendID)
 	if err != nil {

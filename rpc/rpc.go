@@ -29,13 +29,14 @@ type caller struct{ userID, sessionID string }
 type handler func(ctx context.Context, from caller, payload string) (reply any, err error)
 
 // Register makes the RPCs known to Nakama.
-func Register(server wiring.Server, world wiring.World, friends wiring.Friends) error {
-	p := players{world, friends, server.Post, ratelimit.NewKeyed(callLimit)}
+func Register(server wiring.Server, world wiring.World, friends wiring.Friends, acceptBuild func(string) bool) error {
+	p := players{world, friends, server.Post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, server.Log)}
 	var errs []error
 	for id, serve := range map[string]handler{
 		"plaza_enter":     decoding(p.enter),
 		"plaza_play":      decoding(p.play),
 		"plaza_backfill":  decoding(p.backfill),
+		"plaza_rematch":   decoding(p.rematch),
 		"plaza_leave":     decoding(p.leave),
 		"plaza_reconnect": decoding(p.reconnect),
 		"plaza_snapshot":  decoding(p.snapshot),
@@ -70,6 +71,9 @@ func (p players) call(ctx context.Context, serve handler, payload string) (strin
 	p.friends.Look(from.userID)
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
+	if err := p.builds.check(ctx, payload); err != nil {
+		return "", err
+	}
 	reply, err := serve(ctx, from, payload)
 	if err != nil {
 		return "", err

@@ -6,8 +6,12 @@ import (
 	"strings"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 )
+
+const maxAttributeBytes = 2 << 10
 
 type playRequest struct {
 	Station string `json:"station"`
@@ -30,10 +34,11 @@ func (p players) play(ctx context.Context, from caller, request playRequest) (an
 }
 
 type backfillRequest struct {
-	Game     string `json:"game"`
-	PartyID  string `json:"party_id"`
-	FriendID string `json:"friend_id"`
-	Wait     bool   `json:"wait"`
+	Game       string         `json:"game"`
+	PartyID    string         `json:"party_id"`
+	FriendID   string         `json:"friend_id"`
+	Wait       bool           `json:"wait"`
+	Attributes map[string]any `json:"attributes"`
 }
 
 type backfillReply struct {
@@ -45,7 +50,10 @@ func (p players) backfill(ctx context.Context, from caller, request backfillRequ
 	if request.Game == "" && request.FriendID == "" {
 		return nil, api.BadRequest.Errorf("give game, friend_id or both")
 	}
-	ask := wiring.Backfill{Game: request.Game, Wait: request.Wait}
+	if size := len(delivery.JSON(request.Attributes)); size > maxAttributeBytes {
+		return nil, api.BadRequest.Errorf("attributes has %d bytes, and the limit is %d", size, maxAttributeBytes)
+	}
+	ask := wiring.Backfill{Game: request.Game, Wait: request.Wait, Attributes: request.Attributes}
 	if ask.Party, err = p.partyOf(from, request.PartyID); err != nil {
 		return nil, err
 	}
@@ -68,7 +76,8 @@ func (p players) partyOf(from caller, partyID string) (wiring.Party, error) {
 		return party, nil
 	}
 	id, node, _ := strings.Cut(strings.TrimSpace(partyID), ".")
-	if id = strings.ToLower(id); !uuid.MatchString(id) || node == "" {
+	id, ok := userid.Canonical(id)
+	if !ok || node == "" {
 		return party, api.BadRequest.Errorf("party_id must be the id of a Nakama party")
 	}
 	party.ID = id + "." + node
@@ -81,6 +90,10 @@ func (p players) partyOf(from caller, partyID string) (wiring.Party, error) {
 	}
 	party.UserIDs = append(party.UserIDs, slices.DeleteFunc(members, func(id string) bool { return id == from.userID })...)
 	return party, nil
+}
+
+func (p players) rematch(ctx context.Context, from caller, _ empty) (any, error) {
+	return p.world.Rematch(ctx, from.userID)
 }
 
 type leaveReply struct {

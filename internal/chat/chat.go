@@ -16,11 +16,7 @@ import (
 // limits are in characters. Even at four bytes each, speech fits a frame's event and a message fits a stock socket.
 var limits = map[api.Channel]int{api.ChannelSpeech: 256, api.ChannelMessage: 500, api.ChannelStatus: 128}
 
-const (
-	filterTimeout = 2 * time.Second
-	// maxFiltering bounds the goroutines that a filter which never returns can hold.
-	maxFiltering = 4096
-)
+const filterTimeout = 2 * time.Second
 
 // Clean returns a text with its line ends evened out and no space around it, or says what is wrong with it.
 func Clean(channel api.Channel, text string) (string, error) {
@@ -36,19 +32,30 @@ func Clean(channel api.Channel, text string) (string, error) {
 	return text, nil
 }
 
-// Filter runs a studio's filter. A nil Filter lets all text pass.
-type Filter struct {
-	filter  func(context.Context, api.Text) (string, error)
-	log     guard.Logger
-	running chan struct{}
+// Mutes say who may not write.
+type Mutes interface {
+	// CachedMute reads memory only. known is false for a user who is not loaded.
+	CachedMute(userID string) (muted, known bool)
+	// Muted waits for the database if it must.
+	Muted(ctx context.Context, userID string) (bool, error)
 }
 
-// NewFilter returns nil if the studio has no filter.
-func NewFilter(filter func(context.Context, api.Text) (string, error), log guard.Logger) *Filter {
-	if filter == nil {
-		return nil
-	}
-	return &Filter{filter: filter, log: log, running: make(chan struct{}, maxFiltering)}
+// Filter refuses the text of those who are muted, and runs the studio's filter on the rest.
+type Filter struct {
+	mutes    Mutes
+	filter   func(context.Context, api.Text) (string, error)
+	callback guard.Callback
+}
+
+// NewFilter takes the studio's filter, which may be nil.
+func NewFilter(mutes Mutes, filter func(context.Context, api.Text) (string, error), log guard.Logger) *Filter {
+	return &Filter{mutes: mutes, filter: filter, callback: guard.Callback{Name: "Config.FilterText", Timeout: filterTimeout, Log: log}}
+}
+
+// PassesAll reports whether Apply is known to leave all of a user's text as it is. It never waits.
+func (f *Filter) PassesAll(userID string) bool {
+	muted, known := f.mutes.CachedMute(userID)
+	return f.filter == nil && known && !muted
 }
 
 var errUnchecked = api.Unavailable.Errorf("the text could not be checked, and was not sent")
@@ -56,10 +63,15 @@ var errUnchecked = api.Unavailable.Errorf("the text could not be checked, and wa
 // Apply returns what is to be shown in place of a clean text. If the filter fails or is slow, the text is refused.
 // It waits for the filter, so no tick may call it.
 func (f *Filter) Apply(ctx context.Context, text api.Text) (string, *api.Error) {
-	if f == nil {
+	switch muted, err := f.mutes.Muted(ctx, text.SenderID); {
+	case err != nil:
+		return "", errUnchecked
+	case muted:
+		return "", api.Muted.Errorf("you are muted")
+	case f.filter == nil:
 		return text.Body, nil
 	}
-	body, err := f.call(ctx, text)
+	body, err := guard.Call(ctx, &f.callback, func(ctx context.Context) (string, error) { return f.filter(ctx, text) })
 	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		return "", refusal
 	}
@@ -70,32 +82,8 @@ func (f *Filter) Apply(ctx context.Context, text api.Text) (string, *api.Error) 
 		body, err = Clean(text.Channel, body)
 	}
 	if err != nil {
-		f.log.Error("plaza: Config.FilterText failed, and a %s text is dropped: %v", text.Channel, err)
+		f.callback.Log.Error("plaza: Config.FilterText failed, and a %s text is dropped: %v", text.Channel, err)
 		return "", errUnchecked
 	}
 	return body, nil
-}
-
-func (f *Filter) call(ctx context.Context, text api.Text) (string, error) {
-	select {
-	case f.running <- struct{}{}:
-	default:
-		return "", errors.New("too many calls have not returned")
-	}
-	ctx, cancel := context.WithTimeout(ctx, filterTimeout)
-	defer cancel()
-	var body string
-	done := make(chan error, 1)
-	go func() {
-		defer func() { <-f.running }()
-		var err error
-		panicked := guard.Run(f.log, "Config.FilterText", func() { body, err = f.filter(ctx, text) })
-		done <- errors.Join(panicked, err)
-	}()
-	select {
-	case err := <-done:
-		return body, err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
 }

@@ -2,11 +2,13 @@
 package layout
 
 import (
+	"cmp"
 	_ "embed" // for the default town
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -30,6 +32,9 @@ type Layout struct {
 // Space is one connected area.
 type Space struct {
 	Name string
+	// Instanced means that there is a copy of the space for each key that is asked for.
+	Instanced bool
+	Props     json.RawMessage
 	// Min and Max are the corners of the box that avatars stay in.
 	Min, Max space.Vec
 	// Speed is the top speed of avatars, in metres a second.
@@ -38,6 +43,7 @@ type Space struct {
 	Spawns   []*Spawn
 	Blocked  []*Area
 	Portals  []*Portal
+	Triggers []*Trigger
 	Stations []*Station
 }
 
@@ -67,8 +73,18 @@ type Station struct {
 type Portal struct {
 	*Area
 	Name, To string
+	// Target is the space that To names.
+	Target *Space
 	// Spawn is empty for any of that space's ordinary spawn points.
 	Spawn string
+	// Instance is the key of the instance that it leads to, if it is always the same.
+	Instance string
+}
+
+// Trigger is an area that reports who enters and leaves it.
+type Trigger struct {
+	*Area
+	space.Trigger
 }
 
 // Load reads a layout file, or the default town if path is empty. games are the names that stations may use;
@@ -90,6 +106,20 @@ func Load(path string, games []string) (*Layout, error) {
 		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileBytes>>20)
 	}
 	return Parse(path, data, games)
+}
+
+// HasSpawn reports whether a portal can name a spawn point. The empty name stands for any.
+func (s *Space) HasSpawn(name string) bool {
+	return name == "" || slices.ContainsFunc(s.Spawns, func(spawn *Spawn) bool { return spawn.Name == name })
+}
+
+// InstanceFor returns the instance that a user in one space comes to in another, if they name none: the one with the
+// same key, or else their own.
+func (s *Space) InstanceFor(userID, fromInstance string) string {
+	if !s.Instanced {
+		return ""
+	}
+	return cmp.Or(fromInstance, userID)
 }
 
 // Space returns the space with this name, or nil.

@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // Defaults, in metres.
@@ -61,13 +63,15 @@ func (p *parser) knownVersion(root *node) bool {
 }
 
 func (p *parser) space(n *node) *Space {
-	if !p.object(n, "name!", "bounds!", "spawns!", "height", "speed", "cell_size", "blocked", "portals", "triggers", "stations") {
+	if !p.object(n, "name!", "bounds!", "spawns!", "instanced", "height", "speed", "cell_size", "blocked", "portals", "triggers", "stations") {
 		return nil
 	}
 	s := &Space{
-		Name:     p.uniqueName(n, p.spaces),
-		Speed:    p.number(n.get("speed"), defaultSpeed, 0.1, 200),
-		CellSize: p.number(n.get("cell_size"), defaultCellSize, 8, 1000),
+		Name:      p.uniqueName(n, p.spaces),
+		Instanced: p.flag(n.get("instanced")),
+		Props:     p.props(n),
+		Speed:     p.number(n.get("speed"), defaultSpeed, 0.1, 200),
+		CellSize:  p.number(n.get("cell_size"), defaultCellSize, 8, 1000),
 	}
 	s.Min, s.Max = p.rect(n.get("bounds"))
 	s.Min.Z, s.Max.Z = p.height(n.get("height"))
@@ -82,8 +86,7 @@ func (p *parser) space(n *node) *Space {
 	p.readStations(s, n.get("stations"))
 	triggers := map[string]*node{}
 	for _, n := range p.objects(n.get("triggers"), append(slices.Clone(areaKeys), "name!")...) {
-		p.uniqueName(n, triggers)
-		p.area(n)
+		s.Triggers = append(s.Triggers, &Trigger{Trigger: space.Trigger{Name: p.uniqueName(n, triggers), Props: p.props(n)}, Area: p.area(n)})
 	}
 	return s
 }
@@ -131,16 +134,20 @@ func (p *parser) readSpawns(s *Space, list *node, blocked []*node) {
 
 func (p *parser) readPortals(s *Space, list *node) {
 	names := map[string]*node{}
-	for _, n := range p.objects(list, append(slices.Clone(areaKeys), "name!", "to!", "spawn")...) {
+	for _, n := range p.objects(list, append(slices.Clone(areaKeys), "name!", "to!", "spawn", "instance")...) {
 		portal := &Portal{Area: p.area(n), Name: p.uniqueName(n, names), To: p.identifier(n.get("to")), Spawn: p.identifier(n.get("spawn"))}
+		portal.Instance = p.identifier(n.get("instance"))
 		s.Portals = append(s.Portals, portal)
 		p.later(func(layout *Layout) {
-			switch to := layout.Space(portal.To); {
+			portal.Target = layout.Space(portal.To)
+			switch to := portal.Target; {
 			case to == nil:
 				p.failAt(n.get("to"), "unknown space %q; the spaces are %s", portal.To, strings.Join(slices.Sorted(maps.Keys(p.spaces)), ", "))
-			case to == s:
+			case portal.Instance != "" && !to.Instanced:
+				p.failAt(n.get("instance"), "%q is not instanced", to.Name)
+			case to == s && portal.Instance == "":
 				p.failAt(n.get("to"), "a portal must lead to another space")
-			case portal.Spawn != "" && !slices.ContainsFunc(to.Spawns, func(spawn *Spawn) bool { return spawn.Name == portal.Spawn }):
+			case !to.HasSpawn(portal.Spawn):
 				p.failAt(n.get("spawn"), "%q has no spawn point %q", to.Name, portal.Spawn)
 			}
 		})
@@ -156,11 +163,16 @@ func (p *parser) readStations(s *Space, list *node) {
 		if station.Radius < 1 {
 			p.failAt(n.get("radius"), "must be at least 1")
 		}
-		if props := n.get("props"); props != nil {
-			station.Props = bytes.Clone(p.text[props.valueStart:props.end])
-		}
+		station.Props = p.props(n)
 		s.Stations = append(s.Stations, station)
 	}
+}
+
+func (p *parser) props(n *node) json.RawMessage {
+	if props := n.get("props"); props != nil {
+		return bytes.Clone(p.text[props.valueStart:props.end])
+	}
+	return nil
 }
 
 func describe(n *node) string {

@@ -3,6 +3,8 @@ package layout
 import (
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -144,4 +146,22 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestPortalsIntoInstances(t *testing.T) {
+	const file = `{"version": 1, "spaces": [
+		{"name": "road", "bounds": {"min": [0, 0], "max": [9, 9]}, "spawns": [{"at": [1, 1]}],
+		 "portals": [{"name": "door", "circle": {"at": [5, 5], "radius": 1}, "to": "hall", "instance": "guild"}]},
+		{"name": "hall", "instanced": true, "bounds": {"min": [0, 0], "max": [9, 9]}, "spawns": [{"at": [1, 1]}]}]}`
+	plan, err := Parse("file", []byte(file), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	door := plan.Spaces[0].Portals[0]
+	if got := []string{door.Instance, door.Target.InstanceFor("ada", ""), door.Target.InstanceFor("ada", "ben"), plan.Spaces[0].InstanceFor("ada", "ben")}; !slices.Equal(got, []string{"guild", "ada", "ben", ""}) {
+		t.Fatal(got)
+	}
+	if _, err := Parse("file", []byte(strings.Replace(file, "true", "false", 1)), nil); !strings.Contains(fmt.Sprint(err), `instance: "hall" is not instanced`) {
+		t.Fatal(err)
+	}
 }

@@ -15,13 +15,17 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
+// PrivateLabel is the label of every match in an instance. Any client can read a label, so it says no more.
+const PrivateLabel = `{"plaza":"private"}`
+
 // Hooks are the Nakama calls on which Plaza takes the one slot for a hook.
 var Hooks = []string{
-	"MatchDataSend", "MatchmakerMatched", "Shutdown", "AddFriends", "DeleteFriends", "BlockFriends",
+	"MatchDataSend", "MatchmakerMatched", "Shutdown", "ListMatches", "AddFriends", "DeleteFriends", "BlockFriends",
 	"ImportFacebookFriends", "ImportSteamFriends", "LinkFacebook", "LinkSteam",
 }
 
@@ -32,7 +36,7 @@ type Server struct {
 	Initializer runtime.Initializer
 }
 
-// Settings are checked and complete. Each callback may be nil. Of them, only OnResult can panic.
+// Settings are checked and complete. The studio's own callbacks may be nil, and are guarded where they are called.
 type Settings struct {
 	Layout *layout.Layout
 	Games  []minigame.Definition
@@ -49,19 +53,22 @@ type Settings struct {
 	InputLimit ratelimit.Limit
 
 	// Tell passes news to a user who is online. It must not wait, and is never nil.
-	Tell      func(userID string, news SeatNews)
-	Filter    *chat.Filter
-	OnResult  func(context.Context, minigame.Record) error
-	LoadLook  func(ctx context.Context, userID string) ([]byte, error)
-	CheckMove space.MoveCheck
-	Hears     func(listenerID, speakerID string) bool
+	Tell     func(userID string, news SeatNews)
+	Filter   *chat.Filter
+	OnResult func(context.Context, minigame.Record) error
+	LoadLook func(ctx context.Context, userID string) ([]byte, error)
+	// Spaces are by name.
+	Spaces map[string]space.Rules
+	// Hears and AwaitFriends are those of Friends.
+	Hears        func(listenerID, speakerID string) bool
+	AwaitFriends func(ctx context.Context, userID string) error
 }
 
 // World is what RPCs, hooks and server code can ask of the spaces and games. Errors of type *api.Error are for the
 // client to read.
 type World interface {
 	// Enter reserves a place in a space. An empty name means the first.
-	Enter(ctx context.Context, userID, space string) (Entry, error)
+	Enter(ctx context.Context, userID string, id space.ID) (Entry, error)
 	// EnterBeside reserves a place next to another user's avatar.
 	EnterBeside(ctx context.Context, userID, friendID string) (Entry, error)
 	// PlaceOf reads memory only.
@@ -74,6 +81,11 @@ type World interface {
 	Backfill(ctx context.Context, request Backfill) (*Seat, error)
 	// SeatTogether opens a round for parties that have been matched, and returns its match id.
 	SeatTogether(ctx context.Context, game string, parties []Party) (string, error)
+	Rematch(ctx context.Context, userID string) (Seat, error)
+	StartGame(ctx context.Context, start minigame.Start) (gameID string, err error)
+	Invite(ctx context.Context, gameID, userID string) error
+	// FriendsChanged has a user who is in an instance checked again. It never waits.
+	FriendsChanged(userID string)
 	// WentOffline ends a user's ticket. It reads and writes memory only.
 	WentOffline(userID string)
 	// Leave gives up a seat or a ticket, and reports whether there was one.
@@ -88,14 +100,16 @@ type World interface {
 	Shutdown(ctx context.Context) error
 	// Owns reports whether a match is Plaza's.
 	Owns(matchID string) bool
-	// Space returns nil if there is none of that name.
-	Space(name string) space.Space
+	// Space and SpaceOf find a space that is running.
+	Space(id space.ID) (space.Space, bool)
+	SpaceOf(userID string) (space.Space, bool)
 }
 
 // Entry is a reserved place in a space.
 type Entry struct {
 	MatchID    string `json:"match_id"`
 	Space      string `json:"space"`
+	Instance   string `json:"instance,omitempty"`
 	LayoutHash string `json:"layout_hash"`
 }
 
@@ -118,7 +132,8 @@ type Backfill struct {
 	Party          Party
 	Game, FriendID string
 	// Wait queues for the friend's round if it is full.
-	Wait bool
+	Wait       bool
+	Attributes map[string]any
 }
 
 // SeatNews is a seat or a notice.
@@ -136,8 +151,9 @@ type Place struct {
 
 // Friends is friend presence, and the one source of who is online. User ids are in lower case.
 type Friends interface {
+	chat.Mutes
 	// Start registers the hooks, and runs until ctx ends. Only Hears may be called before it.
-	Start(ctx context.Context, world World) error
+	Start(ctx context.Context, world World, filter *chat.Filter) error
 	// Tell queues news for a user's sockets.
 	Tell(userID string, news SeatNews)
 	// Look compares a user's sockets with Nakama's record.
@@ -146,6 +162,14 @@ type Friends interface {
 	Socket(userID, sessionID string) (delivery.Client, error)
 	// Hears reads memory only. It is false until the listener's blocks have loaded.
 	Hears(listenerID, speakerID string) bool
+	// Circle reads memory only. It returns nil for a user who is not loaded.
+	Circle(userID string) *Circle
+	// AwaitLoaded waits until a user who is online is loaded.
+	AwaitLoaded(ctx context.Context, userID string) error
+	// Presence reads memory only.
+	Presence(userID string) (presence Presence, online bool)
+	// Mute takes 0 to lift a mute, and a negative period for good.
+	Mute(ctx context.Context, userID string, period time.Duration) error
 	// Refresh loads some users' friends again, and waits for that.
 	Refresh(ctx context.Context, userIDs ...string) error
 	// Reach fails unless the user sees the friend online.
@@ -161,4 +185,15 @@ type Friends interface {
 type Status struct {
 	Invisible bool
 	Text      string
+}
+
+// Circle is a user's mutual friends, and those whom they block. Nothing changes it.
+type Circle struct{ Friends, Blocked userid.Set }
+
+// Presence is all that is known of a user who is online.
+type Presence struct {
+	Username, World string
+	Place
+	Status
+	Muted bool
 }

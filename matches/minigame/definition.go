@@ -1,6 +1,9 @@
 package minigame
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // Definition describes a game. Only Name, New and Teams are required.
 type Definition struct {
@@ -34,10 +37,30 @@ type Definition struct {
 	Restore func(round Round, version uint32, saved []byte) (Game, error)
 	Version uint32
 
-	// NoBackfill refuses plaza_backfill and the matchmaker, so that players can only walk in.
-	NoBackfill bool
-	// NoRemoteWatch refuses plaza_watch, so that only passers-by can look on.
+	// NoBackfill refuses plaza_backfill and the matchmaker. NoWalkIn refuses plaza_play. With both, players come only
+	// by the invitation of server code.
+	NoBackfill, NoWalkIn bool
+	// NoRemoteWatch refuses plaza_watch, so that only passers-by can look on. It always holds in an instance.
 	NoRemoteWatch bool
+	// Rematch lets those who played a round to its end ask for another, with plaza_rematch.
+	Rematch bool
+
+	// The callbacks below may be nil. Each call has a goroutine of its own, so they must not touch a Game. One that
+	// panics or outlasts its context is logged by name, and counts as failed.
+
+	// Admit decides who may have a seat, and may block for three seconds. It is called for each member of a party, and
+	// one refusal refuses all. An *api.Error is what the client reads; any other error is logged.
+	Admit func(ctx context.Context, entrant Entrant) error
+	// LoadSeat returns a player's [Player.Data], up to 64 KiB, before a seat or ticket is given. It follows Admit, and
+	// blocks and fails in the same way.
+	LoadSeat func(ctx context.Context, userID string) ([]byte, error)
+	// Rank filters and ranks the rounds that have room for a ticket. Backfill takes the highest score among those that
+	// are ok, and of equals the fullest and then the oldest. With none it opens a round. Rank must not block: it has a
+	// second for all the offers of one ticket, while this game's other tickets wait. If it fails, the ticket does.
+	Rank func(ticket Ticket, offer Offer) (score float64, ok bool)
+	// Work does the slow work that a round asks for with [Round.Ask], and may block for 30 seconds. A request that is
+	// open at a checkpoint is made again after a restart, so make it safe to repeat.
+	Work func(ctx context.Context, gameID string, request Message) (reply Message, err error)
 }
 
 // Team is one side of a game.

@@ -1,7 +1,8 @@
 // Package minigame is what a studio writes a game against.
 //
 // Implement [Game], describe it in a [Definition], add that to module.Config.Games, and name it at a station in the
-// layout file. The packages under matches/games are two complete examples.
+// layout file. The packages under matches/games are two complete examples, and package gametest plays a game
+// with no server.
 //
 // Plaza makes a new Game for every round and gives it a [Round], through which it reads the clock and acts. Plaza owns
 // the seats, the lobby, the countdown, pauses, reconnects and the showing of the game to passers-by.

@@ -1,6 +1,12 @@
 package minigame
 
-// Game is the rules and the state of one round.
+import (
+	"time"
+
+	"github.com/nakama-plaza/plaza/matches/space"
+)
+
+// Game is the rules and the state of one round. Embed [Base] to leave out the methods that you do not need.
 type Game interface {
 	// SeatChanged is called when a player comes or goes, in any phase before the result.
 	SeatChanged(player Player, change Change)
@@ -23,19 +29,53 @@ type Game interface {
 	View(audience Audience) Message
 }
 
+// Base has the methods of a [Game] that may do nothing.
+type Base struct{}
+
+// SeatChanged does nothing.
+func (Base) SeatChanged(Player, Change) {}
+
+// AdmissionEnded does nothing, so the round goes on short-handed.
+func (Base) AdmissionEnded() {}
+
+// Start does nothing.
+func (Base) Start() {}
+
+// Timer does nothing.
+func (Base) Timer(int) {}
+
+// Tick does nothing.
+func (Base) Tick() {}
+
+// Steered is a [Game] whose players report their own motion, as they do in a space.
+type Steered interface {
+	Game
+	// Move checks a report during play. at is when the avatar was there, on the round's clock. It is the client's word,
+	// held to within the last second and to no earlier than its last report. If Move returns true, the avatar takes the
+	// motion, and stops 2.5 s later unless another report comes. Otherwise it stops, and its player is corrected.
+	Move(player Player, reported space.Motion, at time.Duration) bool
+}
+
+// Asker is a [Game] that calls [Round.Ask]. Its [Definition] has a Work.
+type Asker interface {
+	Game
+	// Answer is called between ticks with the outcome of a request, in any phase before the result.
+	Answer(request, reply Message, err error)
+}
+
 // Saver is a [Game] that can outlive the server. Its [Definition] has a Restore.
 type Saver interface {
 	Game
 	// Save returns the game's own state, up to 1 MiB, and must change nothing. It is called during play, about once a
-	// second at most. Plaza itself saves the clock, timers, randomness, seats, avatars and entities.
+	// second at most. Plaza itself saves the clock, timers, randomness, seats, parameters, open requests, avatars and entities.
 	Save() []byte
 }
 
 // Message is an input, an event or a view: a type number and bytes in any encoding.
-type Message struct {
-	Type uint32
-	Data []byte
-}
+type Message = space.Message
+
+// JSON returns a message with the JSON of a value. It panics if the value has no JSON.
+func JSON(messageType uint32, value any) Message { return space.JSON(messageType, value) }
 
 // Player is the holder of a seat.
 type Player struct {
@@ -46,6 +86,8 @@ type Player struct {
 	Party string
 	// Bot marks a seat filled by [Round.FillWithBots]. It has no UserID and sends no input: the game plays for it.
 	Bot bool
+	// Data is what [Definition.LoadSeat] gave. Do not write to it.
+	Data []byte
 }
 
 // Change is what happened to a player. More may be added.

@@ -16,6 +16,8 @@ type Round interface {
 
 	// Place is where the round is played.
 	Place() Place
+	// Params are those of a [Start], or nil. A rematch has the same.
+	Params() []byte
 	// Players returns the players in order of seat, those whose seats are held included.
 	Players() []Player
 	// Now is the round's clock. It starts at 0 and runs only during play.
@@ -33,6 +35,9 @@ type Round interface {
 	// for spectators. Up to 1,024 events can wait to be sent to one player, or to spectators.
 	Emit(audience Audience, event Message)
 
+	// Ask has [Definition.Work] called with a request of up to 64 KiB. [Asker.Answer] follows. Up to 64 can be open.
+	Ask(request Message)
+
 	// Avatar returns where a player's avatar is now, and where it is going.
 	Avatar(seat int) space.Motion
 	// MoveAvatar sets the motion of a player's avatar. Like all motion in a round, it follows the round's clock, and
@@ -43,13 +48,15 @@ type Round interface {
 
 	// Spawn adds an entity that all can see, in place of any other with this key. A round holds up to 256.
 	Spawn(key string, entity space.Entity)
+	// Entity returns an entity as it is now: one that the round has spawned or borrowed.
+	Entity(key string) (entity space.Entity, found bool)
 	// Move sets the motion of an entity.
 	Move(key string, motion space.Motion)
 	// SetState sets the state of an entity.
 	SetState(key string, state []byte)
 	// SetAnim sets the animation of an entity.
 	SetAnim(key string, anim uint32)
-	// Remove takes an entity out, if it is there.
+	// Remove takes an entity out, if it is there. One that was borrowed goes back to its space.
 	Remove(key string)
 
 	// StopAdmission gives out no more seats. Players whose seats are reserved or held can still come.
@@ -67,15 +74,35 @@ type Round interface {
 	End(result Result)
 }
 
-// Place is the station of a round, from the layout file. It is all zero for a round that is off the map, which
-// backfill opens when no station is free.
+// Place is where a round is played: a station of the layout file, or the spot of a [Start]. It is all zero for a round
+// that is off the map, as one is that backfill opens when no station is free.
 type Place struct {
-	Space, Station string
-	Position       space.Vec
-	// Radius is in metres, and Facing in degrees.
+	Space space.ID
+	// Station is empty at a spot.
+	Station  string
+	Position space.Vec
+	// Radius is how near a player must stand to walk in, in metres. Facing is in degrees.
 	Radius, Facing float64
 	// Props are the station's own, or nil.
 	Props json.RawMessage
+}
+
+// Start is how server code opens a round, with module.Plaza.StartGame.
+type Start struct {
+	// Game is the name of a [Definition].
+	Game string
+	// Players are the user ids of those who get a seat, one at least.
+	Players []string
+	// Space, Position, Radius and Facing are the round's [Place]. With no Space it is off the map. With no Position, it
+	// is where the first borrowed entity is. A Radius of zero means 5.
+	Space          space.ID
+	Position       *space.Vec
+	Radius, Facing float64
+	// Params are for [Round.Params], up to 64 KiB.
+	Params []byte
+	// Borrow has the keys of entities of that space. The round has them as its own, under the same keys. When it ends,
+	// each goes back to where it stood, with the look, state and animation that the space gives it.
+	Borrow []string
 }
 
 // Result is how a round ended.
@@ -92,6 +119,16 @@ type Record struct {
 	EndedAt               time.Time
 	// Result lists all who took part, bots and those who left too.
 	Result *api.Result
+}
+
+// Winners returns the standings of the people who won. It leaves out bots.
+func (r Record) Winners() (winners []*api.Standing) {
+	for _, s := range r.Result.GetStandings() {
+		if s.GetOutcome() == api.Standing_WON && !s.GetBot() {
+			winners = append(winners, s)
+		}
+	}
+	return winners
 }
 
 // Standing is how one player did.

@@ -1,40 +1,18 @@
-// Package space is what server code uses to act in a space: places, motion, and entities of its own.
-//
-// Everything is in metres and seconds. x and y lie on the ground and z points up. Clients get centimetres, so values
-// are rounded to those.
 package space
 
 import (
-	"math"
+	"context"
+	"encoding/json"
 
 	"github.com/nakama-plaza/plaza/internal/sealed"
 )
 
-// Vec is a position in metres or a velocity in metres a second.
-type Vec struct{ X, Y, Z float64 }
-
-// Add returns v + w.
-func (v Vec) Add(w Vec) Vec { return Vec{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
-
-// Sub returns v - w.
-func (v Vec) Sub(w Vec) Vec { return Vec{v.X - w.X, v.Y - w.Y, v.Z - w.Z} }
-
-// Scale returns v times a factor.
-func (v Vec) Scale(factor float64) Vec { return Vec{v.X * factor, v.Y * factor, v.Z * factor} }
-
-// Length returns the length of v.
-func (v Vec) Length() float64 { return math.Hypot(math.Hypot(v.X, v.Y), v.Z) }
-
-// Heading returns the facing of someone who walks along v.
-func (v Vec) Heading() float64 { return math.Atan2(v.Y, v.X) * 180 / math.Pi }
-
-// Motion is a straight line that starts now. Clients follow it on their own, so set it only when it changes.
-type Motion struct {
-	Position, Velocity Vec
-	// Facing is in degrees from the x axis toward the y axis.
-	Facing float64
-	// Jump tells clients not to smooth from the old position to this one.
-	Jump bool
+// ID names a space, or one instance of it.
+type ID struct {
+	// Name is the one in the layout file.
+	Name string
+	// Instance is empty unless the layout marks the space as instanced. It has up to 128 bytes.
+	Instance string
 }
 
 // Entity is something that server code shows to players: an NPC, a door, a ball.
@@ -46,21 +24,46 @@ type Entity struct {
 	// Look is for what rarely changes, up to 512 bytes. State is for what often does, up to 1,024.
 	Look, State []byte
 	Anim        uint32
+	// TriggerRadius, up to 100, gives the entity a round trigger area that moves with it and is named by its key. The
+	// area is off while a game has the entity; whoever stands in it when it comes back must step out first.
+	TriggerRadius float64
 }
 
-// Space is a running space. Its methods may be called from any goroutine and never wait: each checks its arguments
-// and queues the change for the next tick. A change to something that is not there by then does nothing.
+// Found is an avatar or an entity, as it was when it was found.
+type Found struct {
+	// ID is an entity's key, or the user id of an avatar, whose Kind is "player".
+	ID string
+	Entity
+	// InGame means that a game has it. Away means that its player's connection has dropped.
+	InGame, Away bool
+}
+
+// Space is a running space. Its methods may be called from any goroutine. Only Near waits: the others check their
+// arguments and queue the change for the next tick. A change to something that is not there by then does nothing, and
+// nor does any change to an instance that has closed.
 //
 // An id is the key that an entity was spawned under, or the user id of a player.
 type Space interface {
 	sealed.Interface
 
+	// ID names the space.
+	ID() ID
+	// Props are the space's own in the layout file, or nil.
+	Props() json.RawMessage
+	// Done is closed when an instance has closed. Stop any goroutine that you started for it then.
+	Done() <-chan struct{}
+
 	// Spawn adds an entity, in place of any other with this key. A space holds up to 100,000.
 	Spawn(key string, entity Entity) error
-	// Move sets an entity's motion. Walls do not stop it.
+	// Move sets an entity's motion, and ends its route. Walls do not stop it.
 	Move(key string, motion Motion) error
+	// Walk sends an entity along a route. Walls do not stop it. It stands while a game has it, and then goes on.
+	Walk(key string, route Route) error
 	// Remove takes an entity out.
 	Remove(key string) error
+	// Near returns the avatars and spawned entities within a distance of a point, nearest first. It waits for the
+	// space's goroutine, so [Rules.CheckMove] must not call it.
+	Near(ctx context.Context, at Vec, radius float64) ([]Found, error)
 
 	// SetLook sets the look of an entity or avatar. An avatar keeps it from space to space.
 	SetLook(id string, look []byte) error
@@ -68,13 +71,21 @@ type Space interface {
 	SetState(id string, state []byte) error
 	// SetAnim sets the animation of an entity or avatar.
 	SetAnim(id string, anim uint32) error
-
+	// SetSpeed sets an avatar's top speed while it is in this space, from 0 to 200. A negative one means the space's.
+	SetSpeed(userID string, speed float64) error
 	// Teleport puts an avatar at a place that is not blocked. One that is in a game goes there when the game ends.
 	Teleport(userID string, to Vec) error
-}
+	// OpenPortal tells a player's client to go to another space, as if the avatar had stepped into a portal. The spawn
+	// point may be empty. A client can ignore this, so use Expel where it must leave.
+	OpenPortal(userID string, to ID, spawn string) error
+	// Expel takes a player's avatar out, and tells the client "forbidden".
+	Expel(userID string)
 
-// MoveCheck replaces the layout's blocked areas. It returns how far an avatar gets on the straight line between two
-// points: to, if the way is clear. The space's bounds and top speed still apply.
-//
-// It runs on the space's goroutine for every move, and must not block.
-type MoveCheck func(space, userID string, from, to Vec) Vec
+	// Send sends a message to one player. Messages have up to 8 KiB, and reach a player in order, a hundred a second at
+	// most. Up to 1,024 wait for one player; further ones are logged and dropped. One who is away gets none.
+	Send(userID string, message Message) error
+	// SendNear sends a message to the players within a distance of a point.
+	SendNear(at Vec, radius float64, message Message) error
+	// SendAll sends a message to all players in the space.
+	SendAll(message Message) error
+}

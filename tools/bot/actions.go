@@ -14,6 +14,7 @@ import (
 type Entry struct {
 	MatchID    string `json:"match_id"`
 	Space      string `json:"space"`
+	Instance   string `json:"instance"`
 	LayoutHash string `json:"layout_hash"`
 }
 
@@ -26,8 +27,13 @@ type Seat struct {
 }
 
 // Enter enters a space, or the first if the name is empty, and waits until the bot sees its own avatar.
-func (b *Bot) Enter(ctx context.Context, space string) (entry Entry, err error) {
-	if err := b.RPC(ctx, "plaza_enter", map[string]string{"space": space}, &entry); err != nil {
+func (b *Bot) Enter(ctx context.Context, space string) (Entry, error) {
+	return b.EnterWith(ctx, map[string]string{"space": space})
+}
+
+// EnterWith is Enter with any request.
+func (b *Bot) EnterWith(ctx context.Context, request any) (entry Entry, err error) {
+	if err := b.RPC(ctx, "plaza_enter", request, &entry); err != nil {
 		return entry, err
 	}
 	if _, err := b.JoinMatch(ctx, entry.MatchID); err != nil {
@@ -43,15 +49,32 @@ func (b *Bot) Tell(op int64, message proto.Message) error {
 	return b.Send(matchID, op, message)
 }
 
-// Move reports a motion. With Since 0, the server takes the time of arrival.
+// Post sends a message of the studio's to the bot's space match. Data that is not a string is sent as JSON.
+func (b *Bot) Post(messageType uint32, data any) error {
+	encoded, err := encode(data)
+	if err != nil {
+		return err
+	}
+	var matchID string
+	b.Read(func(s *State) { matchID = s.spaceMatch })
+	return b.SendBytes(matchID, api.OpStudio+int64(messageType), encoded)
+}
+
+// Move reports a motion: to the bot's game if that is steered and has corrected it, and else to its space. With Since 0,
+// the server takes the time of arrival.
 func (b *Bot) Move(motion interest.Motion) error {
 	move := &api.Move{Position: motion.Position.Proto(), Velocity: motion.Velocity.Proto(), Facing: motion.Facing, Time: motion.Since}
+	var matchID string
 	b.Read(func(s *State) {
-		if count := len(s.Corrections); count > 0 {
-			move.Correction = s.Corrections[count-1].GetNumber()
+		corrections := s.Corrections
+		if matchID = s.spaceMatch; s.GameCorrections != nil && s.Removed[s.gameMatch] == nil {
+			matchID, corrections = s.gameMatch, s.GameCorrections
+		}
+		if count := len(corrections); count > 0 {
+			move.Correction = corrections[count-1].GetNumber()
 		}
 	})
-	return b.Tell(api.OpMove, move)
+	return b.Send(matchID, api.OpMove, move)
 }
 
 // WalkTo walks to a point at a speed in centimetres a second, or the top speed if that is 0. It waits until the avatar

@@ -78,6 +78,7 @@ func (b *Bot) resume(ctx context.Context, seat Seat, view View) error {
 func (b *Bot) switchGame(matchID string) {
 	b.Read(func(s *State) {
 		delete(s.Removed, s.gameMatch)
+		s.GameCorrections = nil
 		s.gameMatch, s.Game, s.Snapshot, s.GameEvents, s.GameUpdates, s.LastInput, b.lastInput = matchID, Scene{}, nil, nil, 0, 0, 0
 	})
 }

@@ -23,13 +23,17 @@ type State struct {
 	Near        Scene
 	Corrections []*api.Correction
 	Portals     []*api.Portal
+	// Speed is the top speed, and Letters are the studio's own messages.
+	Speed   uint32
+	Letters []*api.Payload
 
 	// Game is the scene of the bot's own game, and Snapshot and GameEvents are what that game has told its seat.
-	Game        Scene
-	Snapshot    *api.Snapshot
-	GameEvents  []*api.GameEvent
-	LastInput   uint64
-	GameUpdates int
+	Game            Scene
+	Snapshot        *api.Snapshot
+	GameEvents      []*api.GameEvent
+	LastInput       uint64
+	GameUpdates     int
+	GameCorrections []*api.Correction
 
 	// Watched has the games watched from afar, by match id.
 	Watched map[string]*Scene
@@ -164,8 +168,11 @@ func (b *Bot) receiveMatchData(data *matchData) error {
 	newMessage := map[int64]func() proto.Message{
 		api.OpWelcome: blank[api.Welcome], api.OpCorrection: blank[api.Correction], api.OpPortal: blank[api.Portal],
 		api.OpPong: blank[api.Pong], api.OpRefusal: blank[api.Refusal], api.OpRemoved: blank[api.Removed],
-		api.OpGameUpdate: blank[api.GameUpdate], api.OpFrame: blank[api.Frame],
+		api.OpGameUpdate: blank[api.GameUpdate], api.OpFrame: blank[api.Frame], api.OpSpeed: blank[api.Speed],
 	}[data.Op]
+	if data.Op >= api.OpStudio {
+		b.state.Letters = keep(b.state.Letters, &api.Payload{Type: uint32(data.Op - api.OpStudio), Data: data.Data})
+	}
 	if newMessage == nil {
 		return nil
 	}
@@ -177,9 +184,16 @@ func (b *Bot) receiveMatchData(data *matchData) error {
 	switch message := message.(type) {
 	case *api.Welcome:
 		s.Welcome, s.spaceMatch, s.Near, s.Corrections, s.Portals = message, data.MatchID, Scene{}, nil, nil
+		s.Speed = message.GetSpeed()
 		s.noteTime(message.GetTime())
+	case *api.Speed:
+		s.Speed = message.GetSpeed()
 	case *api.Correction:
-		s.Corrections = keep(s.Corrections, message)
+		if data.MatchID == s.gameMatch {
+			s.GameCorrections = keep(s.GameCorrections, message)
+		} else {
+			s.Corrections = keep(s.Corrections, message)
+		}
 	case *api.Portal:
 		s.Portals = keep(s.Portals, message)
 	case *api.Pong:

@@ -57,7 +57,11 @@ func Offline(userID, name string, lastSeen int64) json.RawMessage {
 
 // publish brings what friends see of a user up to date. Hiding is never held back.
 func (c *Core) publish(now time.Duration, u *user) {
-	switch current := (facts{u.name, u.status.Text, u.place}); {
+	current := facts{u.name, u.status.Text, u.place}
+	if u.status.MutedUntil != 0 && c.muted(now, u) {
+		current.text = ""
+	}
+	switch {
 	case !u.loaded || u.status.Invisible:
 		c.show(now, u, nil)
 	case u.shown != nil && u.shown.facts == current:
@@ -125,4 +129,18 @@ func (c *Core) Linked(userID, otherID string) (linked, known bool) {
 	}
 	_, linked = u.friends[c.byID[otherID]]
 	return linked, true
+}
+
+func (c *Core) muted(now time.Duration, u *user) bool { return c.unix(now) < u.status.MutedUntil }
+
+// Presence returns all that is known of a user who is online and loaded.
+func (c *Core) Presence(now time.Duration, userID string) (_ wiring.Presence, online bool) {
+	u := c.byID[userID]
+	if u == nil || !u.loaded {
+		return wiring.Presence{}, false
+	}
+	return wiring.Presence{
+		Username: u.name, World: c.config.World, Place: u.place, Muted: c.muted(now, u),
+		Status: wiring.Status{Invisible: u.status.Invisible, Text: u.status.Text},
+	}, true
 }

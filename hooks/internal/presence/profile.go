@@ -9,6 +9,8 @@ import (
 type Status struct {
 	Invisible bool
 	Text      string
+	// MutedUntil is in Unix seconds, and is the studio's choice. Until then the text is not shown.
+	MutedUntil int64
 	// Revision rises with each change, so that a load that began before one cannot undo it.
 	Revision int64
 }

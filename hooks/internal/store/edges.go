@@ -43,7 +43,7 @@ type Store struct {
 // Profile adds a user's blocks to what the presence core needs.
 type Profile struct {
 	presence.Profile
-	Blocked map[string]bool
+	Blocked []string
 }
 
 // Profiles loads some users in two queries, however many friends they have.
@@ -55,13 +55,13 @@ func (s Store) Profiles(ctx context.Context, userIDs []string) (map[string]*Prof
 	profiles := map[string]*Profile{}
 	for _, id := range userIDs {
 		status, _ := s.parseStatus(statuses[id]) // One that cannot be read is invisible.
-		profiles[id] = &Profile{Profile: presence.Profile{UserID: id, Status: status}, Blocked: map[string]bool{}}
+		profiles[id] = &Profile{Profile: presence.Profile{UserID: id, Status: status}}
 	}
 	var userID, otherID string
 	var blocked bool
 	return profiles, s.query(ctx, edgesQuery, []any{userIDs, maxEdges}, []any{&userID, &otherID, &blocked}, func() {
 		if p := profiles[userID]; blocked {
-			p.Blocked[otherID] = true
+			p.Blocked = append(p.Blocked, otherID)
 		} else {
 			p.Friends = append(p.Friends, otherID)
 		}

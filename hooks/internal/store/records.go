@@ -31,6 +31,8 @@ type statusRecord struct {
 	Revision  int64  `json:"revision"`
 	Invisible bool   `json:"invisible"`
 	Text      string `json:"text"`
+	// MutedUntil is in Unix seconds.
+	MutedUntil int64 `json:"muted_until,omitempty"`
 }
 
 type lastSeenRecord struct {
@@ -69,7 +71,14 @@ func (s Store) parseStatus(object *nakama.StorageObject) (presence.Status, error
 		s.Log.Error("plaza: the storage object %s/%s is left alone, and its user is invisible: %v", statusCollection, object.GetKey(), err)
 		return presence.Status{Invisible: true}, api.Internal.Errorf("your stored status cannot be read; the server's log has the cause")
 	}
-	return presence.Status{Invisible: record.Invisible, Text: record.Text, Revision: record.Revision}, nil
+	return presence.Status{Invisible: record.Invisible, Text: record.Text, MutedUntil: record.MutedUntil, Revision: record.Revision}, nil
+}
+
+// Status reads one user's status.
+func (s Store) Status(ctx context.Context, userID string) (presence.Status, error) {
+	objects, err := s.read(ctx, statusCollection, []string{userID})
+	status, _ := s.parseStatus(objects[userID]) // One that cannot be read is invisible.
+	return status, err
 }
 
 // ChangeStatus applies a change to a user's stored status, and returns the result.
@@ -95,7 +104,7 @@ func (s Store) tryChangeStatus(ctx context.Context, userID string, change func(*
 	// The clock keeps revisions rising even if an operator deletes the record.
 	status.Revision = max(status.Revision+1, time.Now().UnixMilli())
 	write := &runtime.StorageWrite{Collection: statusCollection, Key: userID, Version: "*", Value: string(delivery.JSON(
-		statusRecord{Version: formatVersion, Revision: status.Revision, Invisible: status.Invisible, Text: status.Text}))}
+		statusRecord{Version: formatVersion, Revision: status.Revision, Invisible: status.Invisible, Text: status.Text, MutedUntil: status.MutedUntil}))}
 	if old := objects[userID]; old != nil {
 		write.Version = old.GetVersion()
 	}

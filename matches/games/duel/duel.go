@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nakama-plaza/plaza/matches/games/internal/jsonmsg"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -46,12 +45,14 @@ func Definition() minigame.Definition {
 		Teams:       []minigame.Team{{Size: teamSize, Min: 1}, {Size: teamSize, Min: 1}},
 		Countdown:   3 * time.Second,
 		PauseBudget: time.Minute,
+		Rematch:     true,
 		Version:     version,
 		Restore:     restore,
 	}
 }
 
 type game struct {
+	minigame.Base
 	round minigame.Round
 	// table is all that is public.
 	table View
@@ -106,8 +107,8 @@ func (g *game) deal(seat int) {
 		g.hands[seat] = append(g.hands[seat], Card{ID: g.lastCard, Element: elements[random.IntN(len(elements))], Power: 1 + random.IntN(maxPower)})
 	}
 	strongest := slices.MaxFunc(g.hands[seat], func(a, b Card) int { return a.Power - b.Power })
-	g.round.Emit(minigame.ToSeat(seat), jsonmsg.Encode(TypeHand, Hand{Cards: g.hands[seat]}))
-	g.round.Emit(minigame.ToTeam(teamOf(seat)), jsonmsg.Encode(TypeHint, Hint{Seat: seat, Element: strongest.Element}))
+	g.round.Emit(minigame.ToSeat(seat), minigame.JSON(TypeHand, Hand{Cards: g.hands[seat]}))
+	g.round.Emit(minigame.ToTeam(teamOf(seat)), minigame.JSON(TypeHint, Hint{Seat: seat, Element: strongest.Element}))
 }
 
 func (g *game) playersOf(team int) []minigame.Player {
@@ -124,7 +125,7 @@ func (g *game) passTurnTo(team int) {
 
 func (g *game) Input(player minigame.Player, input minigame.Message) error {
 	var play Play
-	if err := jsonmsg.Decode(input, TypePlay, &play); err != nil {
+	if err := input.Decode(TypePlay, &play); err != nil {
 		return err
 	}
 	if player.Seat != g.table.Turn {
@@ -140,21 +141,16 @@ func (g *game) Input(player minigame.Player, input minigame.Message) error {
 
 func (g *game) Timer(int) { g.play(0) }
 
-func (g *game) Tick() {}
-
-// AdmissionEnded does nothing: one a side is a whole duel.
-func (g *game) AdmissionEnded() {}
-
 func (g *game) play(fromHand int) {
 	seat := g.table.Turn
 	card, team := g.hands[seat][fromHand], teamOf(seat)
 	g.hands[seat] = slices.Delete(g.hands[seat], fromHand, fromHand+1)
-	g.round.Emit(minigame.ToSpectators(), jsonmsg.Encode(TypePlayed, Played{Seat: seat, Card: card}))
+	g.round.Emit(minigame.ToSpectators(), minigame.JSON(TypePlayed, Played{Seat: seat, Card: card}))
 	g.deal(seat)
 	if g.table.Attack == nil {
 		g.table.Attack = &card
 		g.round.Spawn(attackKey, space.Entity{
-			Kind: KindCard, Motion: space.Motion{Position: g.round.Place().Position}, State: jsonmsg.Encode(0, card).Data,
+			Kind: KindCard, Motion: space.Motion{Position: g.round.Place().Position}, State: minigame.JSON(0, card).Data,
 		})
 		g.passTurnTo(1 - team)
 		return
@@ -178,7 +174,7 @@ func (g *game) clash(attack, answer Card, defenders int) {
 	g.table.Attack = nil
 	g.table.Clashes++
 	g.round.Remove(attackKey)
-	g.round.Emit(minigame.ToSpectators(), jsonmsg.Encode(TypeClash, clash))
+	g.round.Emit(minigame.ToSpectators(), minigame.JSON(TypeClash, clash))
 }
 
 func strength(card, against Card) int {
@@ -209,5 +205,5 @@ func (g *game) View(audience minigame.Audience) minigame.Message {
 	if seat, ok := audience.Seat(); ok {
 		view.Hand = g.hands[seat]
 	}
-	return jsonmsg.Encode(TypeView, view)
+	return minigame.JSON(TypeView, view)
 }

@@ -1,7 +1,6 @@
 package duel
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -10,19 +9,23 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/matches/internal/roundtest"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/minigame/gametest"
 )
 
-func decode[T any](t *testing.T, data []byte) (value T) {
-	t.Helper()
-	if err := json.Unmarshal(data, &value); err != nil {
-		t.Fatal(err)
+func start(t *testing.T, seed uint64, count int) (*gametest.Table, map[int]*gametest.Player) {
+	// A client knows its hand from its snapshot, or from the last event about it.
+	knows := func(view minigame.Message, events []minigame.Message) any {
+		hand := gametest.Decode[View](t, view).Hand
+		for _, event := range events {
+			if event.Type == TypeHand {
+				hand = gametest.Decode[Hand](t, event).Cards
+			}
+		}
+		return hand
 	}
-	return value
-}
-
-func start(t *testing.T, seed byte, count int) (*roundtest.Table, map[int]*roundtest.Player) {
-	table, players := roundtest.New(t, Definition(), seed), map[int]*roundtest.Player{}
+	table, players := gametest.New(t, Definition(), gametest.Options{Seed: seed, Knows: knows}), map[int]*gametest.Player{}
+	t.Cleanup(table.Verify)
 	for i := range count {
 		p := table.Seat(fmt.Sprint("player", i))
 		players[p.Seat] = p
@@ -31,17 +34,10 @@ func start(t *testing.T, seed byte, count int) (*roundtest.Table, map[int]*round
 	return table, players
 }
 
-func handOf(t *testing.T, p *roundtest.Player) (hand []Card) {
-	for _, event := range p.Events() {
-		if event.GetPayload().GetType() == TypeHand {
-			hand = decode[Hand](t, event.GetPayload().GetData()).Cards
-		}
-	}
-	return hand
-}
+func handOf(t *testing.T, p *gametest.Player) []Card { return gametest.Decode[View](t, p.View()).Hand }
 
-func play(p *roundtest.Player, card Card) error {
-	return p.Send(0, TypePlay, fmt.Sprintf(`{"card": %d.0}`, card.ID))
+func play(p *gametest.Player, card Card) error {
+	return p.Send(minigame.Message{Type: TypePlay, Data: fmt.Appendf(nil, `{"card": %d.0}`, card.ID)})
 }
 
 var cardID = regexp.MustCompile(`"id":(\d+)`)
@@ -55,11 +51,11 @@ func cardsIn(data []byte) (ids []int) {
 }
 
 func TestRandomDuelsFollowTheRulesAndShowNoHand(t *testing.T) {
-	for seed := range byte(30) {
+	for seed := range uint64(30) {
 		table, players := start(t, seed, 2+int(seed)%3)
-		random, hearts := rand.New(rand.NewPCG(uint64(seed), 1)), [teams]int{startingHearts, startingHearts}
+		random, hearts := rand.New(rand.NewPCG(seed, 1)), [teams]int{startingHearts, startingHearts}
 		for table.Phase() == api.GameStatus_PLAYING {
-			view := decode[View](t, table.Scene.View)
+			view := gametest.Decode[View](t, table.View())
 			p := players[view.Turn]
 			card := handOf(t, p)[random.IntN(handSize)]
 			if attack := view.Attack; attack != nil {
@@ -75,12 +71,12 @@ func TestRandomDuelsFollowTheRulesAndShowNoHand(t *testing.T) {
 			if err := play(p, card); err != nil {
 				t.Fatal(err)
 			}
-			if table.Step(); decode[View](t, table.Scene.View).Hearts != hearts {
-				t.Fatalf("seed %d: want hearts %v in %s", seed, hearts, table.Scene.View)
+			if table.Step(); gametest.Decode[View](t, table.View()).Hearts != hearts {
+				t.Fatalf("seed %d: want hearts %v in %s", seed, hearts, table.View().Data)
 			}
 			checkSecrets(t, table, players)
 		}
-		for _, standing := range table.Scene.Status.GetResult().GetStandings() {
+		for _, standing := range table.Result().GetStandings() {
 			if ahead := hearts[standing.GetTeam()] > hearts[1-standing.GetTeam()]; ahead != (standing.GetOutcome() == api.Standing_WON) {
 				t.Fatalf("seed %d: %v with hearts %v", seed, standing, hearts)
 			}
@@ -89,23 +85,19 @@ func TestRandomDuelsFollowTheRulesAndShowNoHand(t *testing.T) {
 }
 
 // checkSecrets looks for the cards in each hand in all that anyone else has been sent.
-func checkSecrets(t *testing.T, table *roundtest.Table, players map[int]*roundtest.Player) {
+func checkSecrets(t *testing.T, table *gametest.Table, players map[int]*gametest.Player) {
 	const spectators = -1
-	known := map[int][]int{spectators: cardsIn(table.Scene.View)}
-	for _, event := range table.Events {
-		known[spectators] = append(known[spectators], cardsIn(event.GetData())...)
-	}
-	for _, actor := range table.Scene.Actors {
-		known[spectators] = append(known[spectators], cardsIn(actor.State)...)
+	attack, _ := table.Round().Entity(attackKey)
+	known := map[int][]int{spectators: append(cardsIn(table.View().Data), cardsIn(attack.State)...)}
+	for _, event := range table.Events() {
+		known[spectators] = append(known[spectators], cardsIn(event.Data)...)
 	}
 	holder := map[int]int{}
 	for seat, p := range players {
-		for _, update := range p.Updates {
-			known[seat] = append(known[seat], cardsIn(update.GetSnapshot().GetView().GetData())...)
-		}
+		known[seat] = cardsIn(p.View().Data)
 		for _, event := range p.Events() {
-			known[seat] = append(known[seat], cardsIn(event.GetPayload().GetData())...)
-			if data := event.GetPayload().GetData(); event.GetPayload().GetType() == TypeHint && teamOf(decode[Hint](t, data).Seat) != p.Team {
+			known[seat] = append(known[seat], cardsIn(event.Data)...)
+			if event.Type == TypeHint && teamOf(gametest.Decode[Hint](t, event).Seat) != p.Team {
 				t.Fatalf("seat %d got the other team's hint", seat)
 			}
 		}
@@ -124,7 +116,7 @@ func checkSecrets(t *testing.T, table *roundtest.Table, players map[int]*roundte
 
 func TestOnlyTheSeatToPlayCanAndOnlyItsOwnCards(t *testing.T) {
 	table, players := start(t, 1, 2)
-	turn := decode[View](t, table.Scene.View).Turn
+	turn := gametest.Decode[View](t, table.View()).Turn
 	waiting := players[teamSize-turn]
 	if err := play(waiting, handOf(t, waiting)[0]); fmt.Sprint(err) != "illegal_move: it is not your turn" {
 		t.Fatal(err)
@@ -132,37 +124,37 @@ func TestOnlyTheSeatToPlayCanAndOnlyItsOwnCards(t *testing.T) {
 	if err := play(players[turn], handOf(t, waiting)[0]); fmt.Sprint(err) != "illegal_move: that card is not in your hand" {
 		t.Fatal(err)
 	}
-	if table.Step(); len(table.Events) > 0 {
-		t.Fatal(table.Events)
+	if table.Step(); len(table.Events()) > 0 {
+		t.Fatal(table.Events())
 	}
 }
 
 func TestADuelOfIdlePlayersPlaysItselfOut(t *testing.T) {
 	table, _ := start(t, 1, 2)
 	table.Pass(2 * maxClashes * (turnLength + time.Second))
-	if result := table.Scene.Status.GetResult(); len(result.GetStandings()) != 2 || result.GetAborted() != "" {
-		t.Fatal(table.Scene.Status)
+	if result := table.Result(); len(result.GetStandings()) != 2 || result.GetAborted() != "" {
+		t.Fatal(table.Phase(), table.Result())
 	}
 }
 
 func TestComingAndGoingInMidDuel(t *testing.T) {
 	table, players := start(t, 1, 2)
-	turn := players[decode[View](t, table.Scene.View).Turn]
+	turn := players[gametest.Decode[View](t, table.View()).Turn]
 	turn.Drop()
-	if table.Pass(2 * turnLength); table.Phase() != api.GameStatus_PAUSED || len(table.Events) > 0 {
-		t.Fatalf("a drop did not pause: %v", table.Scene.Status)
+	if table.Pass(2 * turnLength); table.Phase() != api.GameStatus_PAUSED || len(table.Events()) > 0 {
+		t.Fatalf("a drop did not pause: %v %v", table.Phase(), table.Result())
 	}
 	turn.Return()
-	late := []*roundtest.Player{table.Seat("late0"), table.Seat("late1")}[turn.Team]
+	late := []*gametest.Player{table.Backfill(gametest.Guest{UserID: "late0"}), table.Seat("late1")}[turn.Team]
 	turn.Leave()
 	table.Pass(4 * time.Second)
-	dealt := decode[View](t, late.Updates[0].GetSnapshot().GetView().GetData()).Hand
+	dealt := handOf(t, late)
 	if err := play(late, dealt[0]); err != nil {
 		t.Fatalf("the turn did not pass to the teammate: %v", err)
 	}
 	late.Leave()
 	table.Step()
-	if winner := table.Scene.Status.GetResult().GetStandings()[0]; int(winner.GetTeam()) == turn.Team || winner.GetOutcome() != api.Standing_WON {
-		t.Fatalf("a team with no players did not forfeit: %v", table.Scene.Status)
+	if winner := table.Result().GetStandings()[0]; int(winner.GetTeam()) == turn.Team || winner.GetOutcome() != api.Standing_WON {
+		t.Fatalf("a team with no players did not forfeit: %v %v", table.Phase(), table.Result())
 	}
 }

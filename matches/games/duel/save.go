@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/nakama-plaza/plaza/matches/games/internal/jsonmsg"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -19,7 +18,7 @@ type saved struct {
 }
 
 func (g *game) Save() []byte {
-	return jsonmsg.Encode(0, saved{g.table, g.hands, g.turnsTaken, g.lastCard}).Data
+	return minigame.JSON(0, saved{g.table, g.hands, g.turnsTaken, g.lastCard}).Data
 }
 
 func restore(round minigame.Round, savedVersion uint32, data []byte) (minigame.Game, error) {

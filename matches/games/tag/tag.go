@@ -8,7 +8,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/nakama-plaza/plaza/matches/games/internal/jsonmsg"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -45,6 +44,7 @@ func Definition() minigame.Definition {
 		New:      newGame,
 		Teams:    []minigame.Team{{Size: seats, Min: 2}},
 		TickRate: 20,
+		Rematch:  true,
 		// Longer than the default admission period, so that someone who waits alone gets bots in the end.
 		Lobby:     5 * time.Minute,
 		Countdown: 3 * time.Second,
@@ -121,7 +121,7 @@ func (g *game) Start() {
 
 func (g *game) Input(player minigame.Player, input minigame.Message) error {
 	var steer Steer
-	if err := jsonmsg.Decode(input, TypeSteer, &steer); err != nil {
+	if err := input.Decode(TypeSteer, &steer); err != nil {
 		return err
 	}
 	// Dividing by the longer axis first keeps the length of a huge vector finite.
@@ -204,7 +204,7 @@ func (g *game) boost(seat int) {
 	g.runners[seat].boostedUntil, g.star = g.round.Now()+boostLength, nil
 	g.round.Remove(starKey)
 	g.round.SetTimer(starTimer, starDelay)
-	g.round.Emit(minigame.ToSpectators(), jsonmsg.Encode(TypeBoosted, Boosted{Seat: seat}))
+	g.round.Emit(minigame.ToSpectators(), minigame.JSON(TypeBoosted, Boosted{Seat: seat}))
 }
 
 // drawLots makes one of those present It. If all have dropped, the first to return will be.
@@ -220,7 +220,7 @@ func (g *game) drawLots() {
 func (g *game) makeIt(seat, by int) {
 	g.score()
 	g.it, g.itSince = seat, g.round.Now()
-	g.round.Emit(minigame.ToSpectators(), jsonmsg.Encode(TypeTagged, Tagged{Seat: seat, By: by}))
+	g.round.Emit(minigame.ToSpectators(), minigame.JSON(TypeTagged, Tagged{Seat: seat, By: by}))
 }
 
 // score credits the time since it last ran. It runs before anything that changes who gains.
@@ -255,5 +255,5 @@ func (g *game) View(minigame.Audience) minigame.Message {
 	for seat, r := range g.runners {
 		view.Scores[seat] = r.timeFree.Milliseconds()
 	}
-	return jsonmsg.Encode(TypeView, view)
+	return minigame.JSON(TypeView, view)
 }

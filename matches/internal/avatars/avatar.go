@@ -4,9 +4,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/internal/units"
+	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -27,10 +27,15 @@ type avatar struct {
 	connection *connection
 	awayUntil  int64
 
-	// trail is how far the avatar's path has been searched for portals.
+	// entered means that the studio has heard of the avatar's coming, and not of its going.
+	entered bool
+	// inside has the trigger areas that the avatar is in.
+	inside []*space.Trigger
+
+	// trail is how far the avatar's path has been searched for portals and trigger areas.
 	trail      interest.Vec
 	inPortal   bool
-	lastPortal *layout.Portal
+	lastPortal *Passage
 }
 
 // connection is what belongs to one visit.
@@ -41,6 +46,7 @@ type connection struct {
 	correctedAt int64
 	ping        *api.Ping
 	pingedAt    int64
+	mailbox
 }
 
 // Whereabouts is what other parts may know of an avatar.
@@ -49,7 +55,13 @@ type Whereabouts struct {
 	// Standing is the avatar's own place, at rest, whether or not a game has it.
 	Standing interest.Motion
 	// Portal is the last one that the avatar stepped into, or nil.
-	Portal *layout.Portal
+	Portal *Passage
+}
+
+// Passage is where a portal leads for one avatar.
+type Passage struct {
+	To    space.ID
+	Spawn string
 }
 
 // Arrive gives a visit its avatar: the one that the user has here, or a new one at a spawn point.
@@ -70,8 +82,9 @@ func (s *Sim) Arrive(now int64, matchID string, admission seats.Admission) {
 	s.edit(a.entity, func(d *interest.Details) { d.Away = false })
 	s.tell(a, api.OpWelcome, &api.Welcome{
 		Space: s.config.Layout.Name, Epoch: s.config.Epoch, Time: now, Avatar: uint32(a.entity),
-		Motion: s.motionOf(a).Proto(), Speed: uint32(a.walker.speed), InGame: a.stage != nil,
+		Motion: s.motionOf(a).Proto(), Speed: uint32(a.walker.speed), InGame: a.stage != nil, Instance: s.config.Instance,
 	})
+	s.announce(a)
 }
 
 // Depart ends a visit, and any earlier one. After a drop the avatar stays for the grace, marked away.
@@ -86,6 +99,9 @@ func (s *Sim) Depart(now int64, visit seats.Visit, dropped bool) {
 		a.awayUntil += s.config.RejoinGrace
 	}
 	s.edit(a.entity, func(d *interest.Details) { d.Away = dropped })
+	if !dropped {
+		s.farewell(a)
+	}
 }
 
 // Locate finds a user's avatar, or returns nil.
@@ -122,7 +138,7 @@ func (a *avatar) standing(now int64) interest.Motion {
 
 func (s *Sim) spawn(now int64, userID, name string, arrival seats.Arrival) *avatar {
 	a := &avatar{userID: userID, walker: walker{
-		terrain: ground{s.config.Layout, s.config.CheckMove, userID}, speed: float64(round(s.config.Layout.Speed * 100)),
+		terrain: ground{s.config.Layout, s.config.CheckMove, userID}, speed: s.usualSpeed(),
 	}}
 	s.position(now, a, arrival)
 	var err error
@@ -131,9 +147,11 @@ func (s *Sim) spawn(now int64, userID, name string, arrival seats.Arrival) *avat
 		Details: interest.Details{Look: arrival.Look, State: arrival.State},
 	})
 	must(err)
-	s.avatars, s.byUser[userID] = append(s.avatars, a), a
+	s.avatars, s.byUser[userID], s.byEntity[a.entity] = append(s.avatars, a), a, a
 	return a
 }
+
+func (s *Sim) usualSpeed() float64 { return float64(round(s.config.Layout.Speed * 100)) }
 
 func (s *Sim) position(now int64, a *avatar, arrival seats.Arrival) {
 	spawn, facing := s.config.Layout.SpawnPoint(arrival.Spawn, s.config.Random)
@@ -150,6 +168,7 @@ func (s *Sim) position(now int64, a *avatar, arrival seats.Arrival) {
 func (s *Sim) put(now int64, a *avatar, at interest.Vec, facing uint32) {
 	a.trail, a.inPortal = at, s.config.Layout.PortalOn(units.Metres(at), units.Metres(at)) != nil
 	a.walker.place(now, at, facing)
+	a.unpublished = true
 }
 
 // beside picks a place for an avatar within a metre or two of another's.
@@ -174,9 +193,13 @@ func (s *Sim) halt(now int64, a *avatar) {
 }
 
 func (s *Sim) removeIfGone(now int64, a *avatar) bool {
-	if a.connection != nil || a.stage != nil || now < a.awayUntil {
+	if a.connection != nil || now < a.awayUntil {
 		return false
 	}
+	if s.farewell(a); a.stage != nil {
+		return false
+	}
+	delete(s.byEntity, a.entity)
 	s.grid.Remove(a.entity)
 	delete(s.byUser, a.userID)
 	return true

@@ -17,7 +17,8 @@ import (
 const yard = `{"version": 1, "spaces": [
   {"name": "yard", "bounds": {"min": [-400, -400], "max": [400, 400]}, "spawns": [{"at": [0, 0]}],
    "blocked": [{"rect": {"min": [20, -5], "max": [21, 5]}}],
-   "portals": [{"name": "gate", "rect": {"min": [-1, -10.1], "max": [1, -10]}, "to": "road"}]},
+   "portals": [{"name": "gate", "rect": {"min": [-1, -10.1], "max": [1, -10]}, "to": "road"}],
+   "triggers": [{"name": "lawn", "rect": {"min": [-3, 4], "max": [3, 8]}}, {"name": "wire", "rect": {"min": [-3, 9], "max": [3, 9.01]}}]},
   {"name": "road", "bounds": {"min": [0, 0], "max": [9, 9]}, "spawns": [{"at": [1, 1]}]}]}`
 
 type vec = interest.Vec
@@ -41,6 +42,9 @@ type player struct {
 	corrections []*api.Correction
 	portals     []*api.Portal
 	pongs       []*api.Pong
+	speeds      []uint32
+	// letters has the type of each of the studio's messages.
+	letters []int64
 }
 
 func newWorld(t *testing.T, adjust ...func(*Config)) *world {
@@ -64,8 +68,16 @@ func (w *world) Tell(_ string, to delivery.Client, _ int64, message proto.Messag
 		p.corrections = append(p.corrections, message)
 	case *api.Portal:
 		p.portals = append(p.portals, message)
+	case *api.Speed:
+		p.speeds = append(p.speeds, message.GetSpeed())
 	case *api.Pong:
 		p.pongs = append(p.pongs, message)
+	}
+}
+
+func (w *world) TellBytes(_ string, to []delivery.Client, op int64, _ []byte) {
+	for _, client := range to {
+		w.players[client].letters = append(w.players[client].letters, op-api.OpStudio)
 	}
 }
 

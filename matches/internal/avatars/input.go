@@ -1,11 +1,14 @@
 package avatars
 
 import (
+	"cmp"
+
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/internal/units"
+	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -13,12 +16,18 @@ import (
 // in milliseconds. After that they count, so a client that never sends the number still works.
 const staleMoveWindow = 1000
 
+// Current reports whether a visit has its avatar.
+func (s *Sim) Current(visit seats.Visit) bool {
+	a := s.byUser[visit.UserID]
+	return a != nil && a.connection != nil && a.visit.Number == visit.Number
+}
+
 // Input applies a checked message that arrived at a time. One from a visit that has ended does nothing.
 func (s *Sim) Input(at int64, visit seats.Visit, message proto.Message) {
-	a := s.byUser[visit.UserID]
-	if a == nil || a.connection == nil || a.visit.Number != visit.Number {
+	if !s.Current(visit) {
 		return
 	}
+	a := s.byUser[visit.UserID]
 	switch message := message.(type) {
 	case *api.Ping:
 		a.connection.ping, a.connection.pingedAt = message, at
@@ -71,10 +80,16 @@ func (s *Sim) walk(now int64, a *avatar) {
 	}
 	from, to := units.Metres(a.trail), units.Metres(a.walker.motion.At(now))
 	if portal := s.config.Layout.PortalOn(from, to); portal != nil && !a.inPortal {
-		a.lastPortal = portal
-		s.tell(a, api.OpPortal, &api.Portal{Name: portal.Name, Space: portal.To})
+		instance := cmp.Or(portal.Instance, portal.Target.InstanceFor(a.userID, s.config.Instance))
+		s.offerPortal(a, portal.Name, Passage{space.ID{Name: portal.To, Instance: instance}, portal.Spawn})
 	}
+	s.crossTriggers(a, from, to)
 	a.trail, a.inPortal, a.unpublished = units.Centimetres(to), s.config.Layout.PortalOn(to, to) != nil, false
+}
+
+func (s *Sim) offerPortal(a *avatar, name string, passage Passage) {
+	a.lastPortal = &passage
+	s.tell(a, api.OpPortal, &api.Portal{Name: name, Space: passage.To.Name, Instance: passage.To.Instance})
 }
 
 func (s *Sim) correct(now int64, a *avatar, reason api.Correction_Reason) {

@@ -181,7 +181,7 @@ func TestNoMixOfInputsOutrunsTheTopSpeedOrEntersAWall(t *testing.T) {
 
 func TestAStudiosCheckReplacesTheWalls(t *testing.T) {
 	w := newWorld(t, func(c *Config) {
-		c.CheckMove = func(_, _ string, _, to space.Vec) space.Vec {
+		c.CheckMove = func(_ string, _, to space.Vec) space.Vec {
 			to.X = min(to.X, 25)
 			return to
 		}
@@ -199,7 +199,7 @@ func TestAThinPortalIsNoticedOnce(t *testing.T) {
 	p := w.arrive("a", "")
 	p.send(&api.WalkTo{Target: &api.Vec{Y: -1500}})
 	w.pass(5000)
-	if len(p.portals) != 1 || p.portals[0].GetSpace() != "road" || w.sim.Locate(w.now, "a").Portal.Name != "gate" {
+	if len(p.portals) != 1 || p.portals[0].GetSpace() != "road" || w.sim.Locate(w.now, "a").Portal.To.Name != "road" {
 		t.Fatalf("got %v", p.portals)
 	}
 }

@@ -20,6 +20,7 @@ import (
 // Output delivers what a Sim sends. Slices are valid only during the call.
 type Output interface {
 	Tell(matchID string, to delivery.Client, op int64, message proto.Message)
+	TellBytes(matchID string, to []delivery.Client, op int64, data []byte)
 	Subscribe(client delivery.Client, cell uint32)
 	Unsubscribe(client delivery.Client, cell uint32)
 	Broadcast(cell uint32, frame []byte)
@@ -29,14 +30,17 @@ type Output interface {
 // Config describes a Sim.
 type Config struct {
 	Layout     *layout.Space
+	Instance   string
 	Epoch      uint32
 	FrameBytes int
 	// RejoinGrace is how long the avatar of a dropped player stays, in milliseconds.
 	RejoinGrace int64
 	Random      *rand.Rand
-	// CheckMove and Hears may be nil.
-	CheckMove space.MoveCheck
+	// The functions may be nil, and must not call the Sim.
+	CheckMove func(userID string, from, to space.Vec) space.Vec
 	Hears     func(listenerID, speakerID string) bool
+	// Crossed hears of a player who enters or leaves a trigger area or, with no trigger, the space.
+	Crossed func(userID string, trigger *space.Trigger, entered bool)
 }
 
 // Sim is one space.
@@ -45,18 +49,23 @@ type Sim struct {
 	out    Output
 	grid   *interest.Grid
 
-	avatars  []*avatar // in order of arrival
-	byUser   map[string]*avatar
-	byViewer map[interest.ViewerID]*avatar
-	owned    map[string]interest.ID
-	stages   []*stage
+	avatars       []*avatar // in order of arrival
+	byUser        map[string]*avatar
+	byViewer      map[interest.ViewerID]*avatar
+	byEntity      map[interest.ID]*avatar
+	owned         map[string]*owned
+	ownedByEntity map[interest.ID]*owned
+	// active are the entities with a route or a trigger area, and some that had one.
+	active []*owned
+	stages []*stage
 }
 
 // New returns an empty space.
 func New(config Config, out Output) (*Sim, error) {
 	s := &Sim{
 		config: config, out: out,
-		byUser: map[string]*avatar{}, byViewer: map[interest.ViewerID]*avatar{}, owned: map[string]interest.ID{},
+		byUser: map[string]*avatar{}, byViewer: map[interest.ViewerID]*avatar{}, byEntity: map[interest.ID]*avatar{},
+		owned: map[string]*owned{}, ownedByEntity: map[interest.ID]*owned{},
 	}
 	gridConfig := interest.Config{Epoch: config.Epoch, CellSize: round(config.Layout.CellSize * 100), FrameBytes: config.FrameBytes}
 	if config.Hears != nil {
@@ -76,11 +85,20 @@ func (s *Sim) Tick(now int64) {
 		}
 	}
 	s.avatars = slices.DeleteFunc(s.avatars, func(a *avatar) bool { return s.removeIfGone(now, a) })
+	s.active = slices.DeleteFunc(s.active, func(o *owned) bool { return !s.act(now, o) })
 	s.grid.Tick(now)
+	// The grid has now filed all that jumped where it landed.
+	for _, o := range s.active {
+		s.sense(now, o)
+	}
 	for _, a := range s.avatars {
+		s.sendBacklog(a)
 		s.answerPing(now, a)
 	}
 }
+
+// Empty reports whether the space has no avatar and shows no game.
+func (s *Sim) Empty() bool { return len(s.avatars)+len(s.stages) == 0 }
 
 func (s *Sim) hears(viewer interest.ViewerID, event *api.Event) bool {
 	if event.GetSpeech() == "" {

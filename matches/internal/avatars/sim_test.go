@@ -73,7 +73,7 @@ func (w *world) gameWith(at vec, users ...string) *scene.Feed {
 		})
 	}
 	must(feed.Publish(shown, nil))
-	w.sim.Show(feed)
+	w.sim.Show(w.now, feed, nil)
 	w.pass(100)
 	return feed
 }

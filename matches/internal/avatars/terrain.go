@@ -10,7 +10,7 @@ import (
 // ground is the terrain of one avatar: the space's bounds, and then its blocked areas or the studio's own check.
 type ground struct {
 	layout *layout.Space
-	check  space.MoveCheck
+	check  func(userID string, from, to space.Vec) space.Vec
 	userID string
 }
 
@@ -19,7 +19,7 @@ func (g ground) reach(from, to interest.Vec) interest.Vec {
 	end := g.layout.ClipToBounds(start, units.Metres(to))
 	if g.check == nil {
 		end = g.layout.Reach(start, end)
-	} else if end = g.check(g.layout.Name, g.userID, start, end); !g.layout.InBounds(end) {
+	} else if end = g.check(g.userID, start, end); !g.layout.InBounds(end) {
 		return from
 	}
 	// Rounding can push the end of a line that meets a wall at a slant into the wall.
@@ -37,6 +37,6 @@ func (g ground) passable(from, to interest.Vec) bool {
 	case g.check == nil:
 		return g.layout.Passable(start, end)
 	}
-	reached := g.check(g.layout.Name, g.userID, start, end)
+	reached := g.check(g.userID, start, end)
 	return units.Check(reached) == nil && units.Centimetres(reached) == to
 }

@@ -41,6 +41,9 @@ type walker struct {
 	terrain terrain
 	// speed is the top speed, in centimetres a second.
 	speed float64
+	// formerSpeed still holds until formerUntil, for the reports that were under way when it was lowered.
+	formerSpeed float64
+	formerUntil int64
 
 	motion interest.Motion
 	// end is where and when the motion stops, if it has a velocity.
@@ -74,6 +77,10 @@ func (w *walker) advance(now int64) {
 func (w *walker) report(now int64, reported interest.Motion) api.Correction_Reason {
 	if w.advance(now); w.walking {
 		w.settle(now)
+	}
+	if now < w.formerUntil && w.formerSpeed > w.speed {
+		defer func(speed float64) { w.speed = speed }(w.speed)
+		w.speed = w.formerSpeed
 	}
 	credit := min(w.creditBy(now), w.maxCredit())
 	step, speed := groundDistance(w.anchor, reported.Position), groundDistance(interest.Vec{}, reported.Velocity)
@@ -113,20 +120,38 @@ func (w *walker) walkTo(now int64, target interest.Vec, speed float64) {
 	if speed == 0 || speed > w.speed {
 		speed = w.speed
 	}
-	from := w.motion.Position
-	x, y, z := float64(target.X-from.X), float64(target.Y-from.Y), float64(target.Z-from.Z)
-	seconds := math.Hypot(math.Hypot(x, y), z) / speed
-	if seconds == 0 {
+	if speed == 0 || target == w.motion.Position {
 		return
 	}
+	var arrival int64
 	w.walking, w.motion.Since = true, now
-	w.motion.Velocity = interest.Vec{X: round(x / seconds), Y: round(y / seconds), Z: round(z / seconds)}
-	if x != 0 || y != 0 {
-		w.motion.Facing = uint32(round(math.Atan2(y, x)*180/math.Pi)+360) % 360
-	}
 	// The velocity is rounded, so the line ends a little off the target.
-	if arrival := now + int64(seconds*1000); w.planEnd(now, arrival) && w.terrain.passable(w.end.Position, target) {
+	if w.motion, arrival = lineTo(w.motion, target, speed); w.planEnd(now, arrival) && w.terrain.passable(w.end.Position, target) {
 		w.end.Position = target
+	}
+}
+
+// lineTo points a motion that is at rest toward a target, and returns it with the time of its arrival.
+func lineTo(motion interest.Motion, target interest.Vec, speed float64) (interest.Motion, int64) {
+	from := motion.Position
+	x, y, z := float64(target.X-from.X), float64(target.Y-from.Y), float64(target.Z-from.Z)
+	seconds := distance(from, target) / speed
+	if seconds > 0 {
+		motion.Velocity = interest.Vec{X: round(x / seconds), Y: round(y / seconds), Z: round(z / seconds)}
+	}
+	if x != 0 || y != 0 {
+		motion.Facing = uint32(round(math.Atan2(y, x)*180/math.Pi)+360) % 360
+	}
+	return motion, motion.Since + int64(seconds*1000)
+}
+
+// setSpeed changes the top speed. A walk to a target goes on at the new one, unless it was slower than both.
+func (w *walker) setSpeed(now int64, speed float64) {
+	w.advance(now)
+	pace, former := distance(interest.Vec{}, w.motion.Velocity), w.speed
+	w.speed, w.formerSpeed, w.formerUntil = speed, former, now+maxReportAge
+	if w.walking && w.moving() && pace >= min(former, speed)-1 {
+		w.walkTo(now, w.end.Position, 0)
 	}
 }
 

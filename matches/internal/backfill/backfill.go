@@ -1,10 +1,10 @@
 // Package backfill is the one loop that places tickets, starts the rounds that this opens, and tells the players.
-// The directory makes every decision. The loop never runs a game's code or waits for its tick.
+// The directory makes every decision. The loop never runs a game's code or waits for its tick; a game's Rank has a loop
+// of its own.
 package backfill
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
@@ -23,30 +23,34 @@ type Config struct {
 	// Launch starts a round's match unless it runs already, and returns its id. If it fails, the round is ended.
 	Launch func(context.Context, seats.Round) (string, error)
 	Tell   func(userID string, news wiring.SeatNews)
-	Log    guard.Logger
+	// Ranks has the Rank of each game that has one.
+	Ranks map[string]seats.Rank
+	Log   guard.Logger
 }
 
 // Loop is the running loop.
 type Loop struct {
 	config Config
-	wake   guard.Wake
-	mu     sync.Mutex
-	// nextPass is closed at the end of the next pass to begin.
-	nextPass chan struct{}
+	main   *passes
+	// ranked has a loop for each game that ranks its own rounds, so that a slow one holds up no other game.
+	ranked map[string]*passes
 }
 
 // Start runs the loop until ctx ends.
 func Start(ctx context.Context, config Config) *Loop {
-	l := &Loop{config: config, wake: guard.NewWake(), nextPass: make(chan struct{})}
-	go guard.Every(ctx, config.Log, "backfill", interval, l.wake, func() { l.pass(ctx) })
+	l := &Loop{config: config, ranked: map[string]*passes{}}
+	l.main = startPasses(ctx, config.Log, func() { l.pass(ctx) })
+	for game, rank := range config.Ranks {
+		callback := &guard.Callback{Name: "Rank of game " + game, Timeout: rankTimeout, Log: config.Log}
+		l.ranked[game] = startPasses(ctx, config.Log, func() { l.placeRanked(ctx, game, rank, callback) })
+	}
 	return l
 }
 
+// Wake has news told now, and not on the next pass.
+func (l *Loop) Wake() { l.main.wake.Signal() }
+
 func (l *Loop) pass(ctx context.Context) {
-	l.mu.Lock()
-	defer close(l.nextPass)
-	l.nextPass = make(chan struct{})
-	l.mu.Unlock()
 	for _, news := range l.config.Directory.Plan(clock.Now()) {
 		told := wiring.SeatNews{Game: news.Game, Notice: news.Notice}
 		if news.Seat != nil {
@@ -72,12 +76,12 @@ func (l *Loop) Ask(ctx context.Context, ask seats.Ask) (*wiring.Seat, error) {
 	if err := l.config.Directory.Enqueue(clock.Now(), ask); err != nil {
 		return nil, err
 	}
-	l.mu.Lock()
-	passed := l.nextPass
-	l.mu.Unlock()
-	l.wake.Signal()
+	loop := l.main
+	if ranked := l.ranked[ask.Game]; ranked != nil && ask.GameID == "" {
+		loop = ranked
+	}
 	select {
-	case <-passed:
+	case <-loop.next():
 	case <-ctx.Done():
 		return nil, errUndecided
 	}

@@ -10,9 +10,11 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/internal/match"
 	"github.com/nakama-plaza/plaza/matches/internal/round"
 	"github.com/nakama-plaza/plaza/matches/internal/scene"
+	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -28,14 +30,16 @@ type game struct {
 	host       *Host
 	id         string
 	definition minigame.Definition
-	place      minigame.Place
-	// station is where the round is shown. It is empty off the map, where a restored round may be despite its place.
-	station   string
+	// listed is the round as the directory has it.
+	listed seats.Round
+	site   *seats.Site
+	// loan is nil unless server code started the round on the map.
+	loan      *Loan
 	restored  *round.Checkpoint
 	epoch     uint32
 	launch    match.Launch
 	matchID   atomic.Value // string, once the match is open
-	spaceFeed scene.Feed
+	spaceFeed *scene.Feed
 	watchers  watchList
 	questions chan *question
 	closed    chan struct{}
@@ -46,6 +50,7 @@ type game struct {
 	round    *round.Round
 	audience *audience
 	feeds    []*scene.Feed
+	replies  chan reply
 	// players holds the socket of each seat that is playing.
 	players       map[int]delivery.Client
 	label         string
@@ -57,19 +62,23 @@ func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
 	g.match, g.players = m, map[int]delivery.Client{}
 	g.matchID.Store(m.ID)
 	setup := round.Setup{
-		Definition: g.definition, GameID: g.id, MatchID: m.ID, Place: g.place, Epoch: g.epoch,
+		Definition: g.definition, GameID: g.id, MatchID: m.ID, Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
 		Ledger: g.host.config.Directory, Log: g.host.config.Post.Log.WithField("game_id", g.id),
 	}
 	_, _ = rand.Read(setup.Seed[:]) // It never fails.
+	if g.loan != nil {
+		setup.Borrowed = g.loan.Entities
+	}
+	var borrowed []string
 	if g.restored == nil {
 		g.round = round.New(now, setup)
 	} else {
-		g.round, g.restored = round.Restore(now, setup, g.restored), nil
+		g.round, borrowed, g.restored = round.Restore(now, setup, g.restored), g.restored.Borrowed(), nil
 	}
 	g.audience = newAudience(g.host.config, m.ID, g.epoch)
-	if g.feeds = []*scene.Feed{&g.audience.feed}; g.station != "" {
-		g.feeds = append(g.feeds, &g.spaceFeed)
-		g.host.config.Show(g.place.Space, &g.spaceFeed)
+	g.feeds = []*scene.Feed{&g.audience.feed}
+	if g.loan != nil || g.host.Shown(g.listed) && g.host.config.Show(g.site.Place.Space, g.spaceFeed, borrowed) {
+		g.feeds = append(g.feeds, g.spaceFeed)
 	}
 	g.label = g.describe()
 	rate := g.definition.TickRate
@@ -118,6 +127,12 @@ func (g *game) Receive(now time.Duration, input match.Input) error {
 	switch input.Op {
 	case api.OpGameInput:
 		return g.input(now, input)
+	case api.OpMove:
+		move := &api.Move{}
+		if err := match.DecodeMove(input.Data, move); err != nil {
+			return err
+		}
+		return g.asSeat(now, input.From, func(seat int) error { return g.round.Move(now, seat, move) })
 	case api.OpPing:
 		ping := &api.Ping{}
 		if err := match.Decode(input.Data, ping); err != nil {
@@ -140,11 +155,17 @@ func (g *game) input(now time.Duration, input match.Input) error {
 	if err := match.Decode(input.Data, message); err != nil {
 		return err
 	}
-	// The sender may have lost its seat since the last tick.
+	return g.asSeat(now, input.From, func(seat int) error {
+		return match.RefuseInput(message.GetNumber(), g.round.Input(now, seat, message))
+	})
+}
+
+// asSeat does nothing for a sender that has lost its seat since the last tick.
+func (g *game) asSeat(now time.Duration, sender delivery.Client, act func(seat int) error) error {
 	if g.readLedger(now) {
 		for seat, client := range g.players {
-			if client == input.From {
-				return match.RefuseInput(message.GetNumber(), g.round.Input(now, seat, message))
+			if client == sender {
+				return act(seat)
 			}
 		}
 	}
@@ -155,7 +176,9 @@ func (g *game) Tick(now time.Duration) bool {
 	if g.Wake(now); !g.readLedger(now) {
 		return false
 	}
+	g.takeReplies(now)
 	g.round.Tick(now)
+	g.startWork()
 	g.persist(now, false)
 	changed, events := g.round.TakePublic()
 	// The watchdog may have ended the game while its code ran. Its players have been told, and get nothing more.
@@ -193,6 +216,9 @@ func (g *game) publish(changed *scene.Scene, events []*api.GameEvent) {
 func (g *game) sendUpdates() (all bool) {
 	all = true
 	for seat, client := range g.players {
+		if correction := g.round.TakeCorrection(seat); correction != nil {
+			g.host.config.Post.Tell(g.match.ID, client, api.OpCorrection, correction)
+		}
 		sent := 0
 		for ; sent < maxUpdatesPerTick; sent++ {
 			update := g.round.TakeUpdate(seat)
@@ -222,12 +248,15 @@ func (g *game) Close(cause *api.Error) {
 
 // describe returns the label. Any client can read it, so it names no user.
 func (g *game) describe() string {
+	if g.listed.Private() {
+		return wiring.PrivateLabel
+	}
 	return string(delivery.JSON(map[string]any{
-		"plaza": "game", "game": g.definition.Name, "game_id": g.id, "space": g.place.Space, "station": g.station,
+		"plaza": "game", "game": g.definition.Name, "game_id": g.id, "space": g.site.Place.Space.Name, "station": g.listed.Station,
 		"phase": strings.ToLower(g.round.Phase().String()), "players": len(g.players),
 	}))
 }
 
 func (g *game) String() string {
-	return fmt.Sprintf("game %s at %s, %s, %d players", g.definition.Name, cmp.Or(g.station, "no station"), g.round.Phase(), len(g.players))
+	return fmt.Sprintf("game %s at %s, %s, %d players", g.definition.Name, cmp.Or(g.listed.Station, "no station"), g.round.Phase(), len(g.players))
 }

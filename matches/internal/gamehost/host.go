@@ -11,12 +11,15 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/matches/internal/keeper"
 	"github.com/nakama-plaza/plaza/matches/internal/match"
 	"github.com/nakama-plaza/plaza/matches/internal/scene"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
+	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 // stallLimit is how long a game may go without a tick before its seats are freed.
@@ -32,8 +35,8 @@ type Config struct {
 	Post       delivery.Post
 	FrameBytes int
 	InputLimit ratelimit.Limit
-	// Show puts a game into a space. It must not wait.
-	Show func(space string, feed *scene.Feed)
+	// Show puts a game into a space, if that is running. It must not wait.
+	Show func(where space.ID, feed *scene.Feed, borrowed []string) bool
 }
 
 // Host runs the games of one world.
@@ -41,6 +44,8 @@ type Host struct {
 	config  Config
 	kind    *match.Kind
 	watches watches
+	// work guards each game's Work.
+	work map[string]*guard.Callback
 
 	mu    sync.Mutex
 	games map[string]*game // by game id
@@ -51,6 +56,10 @@ func New(config Config, initializer runtime.Initializer) (*Host, error) {
 	h := &Host{
 		config: config, games: map[string]*game{}, watches: watches{bySession: map[string]int{}},
 		kind: &match.Kind{Name: "plaza_game", Post: config.Post, InputLimit: config.InputLimit},
+	}
+	h.work = map[string]*guard.Callback{}
+	for name := range config.Games {
+		h.work[name] = &guard.Callback{Name: "Work of game " + name, Timeout: workTimeout, Log: config.Post.Log}
 	}
 	return h, h.kind.Register(initializer)
 }
@@ -72,17 +81,55 @@ func (h *Host) Launch(ctx context.Context, r seats.Round) (string, error) {
 func (h *Host) gameOf(r seats.Round) *game {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.games[r.GameID] == nil && h.config.Directory.Has(r.GameID) {
-		h.games[r.GameID] = h.newGame(r, h.config.Places[r.Station])
+	if _, running := h.config.Directory.RoundOf(r.GameID); running && h.games[r.GameID] == nil {
+		h.games[r.GameID] = h.newGame(r)
 	}
 	return h.games[r.GameID]
 }
 
-func (h *Host) newGame(r seats.Round, place minigame.Place) *game {
+func (h *Host) newGame(r seats.Round) *game {
 	return &game{
-		host: h, id: r.GameID, definition: h.config.Games[r.Game], place: place, station: r.Station, epoch: match.NewEpoch(),
-		questions: make(chan *question, maxQuestions), closed: make(chan struct{}),
+		host: h, id: r.GameID, listed: r, definition: h.config.Games[r.Game], site: h.SiteOf(r), epoch: match.NewEpoch(),
+		spaceFeed: &scene.Feed{}, questions: make(chan *question, maxQuestions), closed: make(chan struct{}),
 	}
+}
+
+// SiteOf returns the place and the parameters that a round's Game knows.
+func (h *Host) SiteOf(r seats.Round) *seats.Site {
+	if r.Site != nil {
+		return r.Site
+	}
+	place := h.config.Places[r.Station]
+	place.Space.Instance = r.Instance.Instance
+	return &seats.Site{Place: place}
+}
+
+// Shown reports whether a round is on the map. One that has lost its station keeps its place, and is not.
+func (h *Host) Shown(r seats.Round) bool {
+	place := h.SiteOf(r).Place
+	return place.Space.Name != "" && place.Station == r.Station
+}
+
+// Loan is a game's showing that began before the game did, so as to borrow entities.
+type Loan struct {
+	Feed     *scene.Feed
+	Entities map[string]interest.Entity
+}
+
+// Start opens a round for server code, and returns its game id. If it is on the map, it has a loan.
+func (h *Host) Start(ctx context.Context, wanted seats.Round, players []seats.Player, loan *Loan) (string, error) {
+	h.mu.Lock()
+	r, err := h.config.Directory.Start(clock.Now(), wanted, players)
+	if err == nil {
+		if h.games[r.GameID] = h.newGame(r); loan != nil {
+			h.games[r.GameID].loan, h.games[r.GameID].spaceFeed = loan, loan.Feed
+		}
+	}
+	h.mu.Unlock()
+	if err == nil {
+		_, err = h.Launch(ctx, r)
+	}
+	return r.GameID, err
 }
 
 // RoundIn returns the round that a match runs.
@@ -91,16 +138,17 @@ func (h *Host) RoundIn(matchID string) (seats.Round, error) {
 	if err != nil {
 		return seats.Round{}, err
 	}
-	return seats.Round{GameID: g.id, Game: g.definition.Name, Station: g.station}, nil
+	return g.listed, nil
 }
 
-var errNoGame = api.NotFound.Errorf("no game is running in that match")
+// ErrNoGame is also the answer about a game that the caller may not know of.
+var ErrNoGame = api.NotFound.Errorf("no game is running in that match")
 
 func (h *Host) running(matchID string) (*game, error) {
 	if g, ok := h.kind.Running(matchID).(*game); ok {
 		return g, nil
 	}
-	return nil, errNoGame
+	return nil, ErrNoGame
 }
 
 // EndStalled is the watchdog. It ends the games that have stopped ticking, and tells their players.

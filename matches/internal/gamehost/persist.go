@@ -101,13 +101,16 @@ func (h *Host) restore(c *round.Checkpoint) *game {
 	terms, taken := c.Ledger(now)
 	place := c.Place.Place()
 	// The round keeps its own idea of its place, and is shown there only if the layout still agrees.
-	wanted := seats.Round{GameID: c.GameID, Game: c.Game}
-	if current := h.config.Places[c.Place.Station]; current.Space == place.Space && current.Position == place.Position {
-		wanted.Station = c.Place.Station
+	wanted := seats.Round{GameID: c.GameID, Game: c.Game, Site: &seats.Site{Place: place, Params: c.Params}}
+	if current := h.config.Places[place.Station]; current.Space.Name == place.Space.Name && current.Position == place.Position {
+		wanted.Station = place.Station
+	}
+	if place.Space.Instance != "" {
+		wanted.Instance = place.Space
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	g := h.newGame(h.config.Directory.Restore(now, wanted, terms, taken), place)
+	g := h.newGame(h.config.Directory.Restore(now, wanted, terms, taken))
 	g.restored, h.games[g.id] = c, g
 	return g
 }

@@ -33,8 +33,8 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 		return round.Answer{}, err
 	}
 	seat := h.config.Directory.StandingOf(clock.Now(), asked.UserID).Seat
-	if g.definition.NoRemoteWatch && (seat == nil || seat.GameID != g.id) {
-		return round.Answer{}, errNearbyOnly
+	if err := g.checkRemote(); err != nil && (seat == nil || seat.GameID != g.id) {
+		return round.Answer{}, err
 	}
 	q := &question{Question: asked, done: make(chan struct{})}
 	select {
@@ -50,7 +50,7 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 	case <-q.done:
 		return q.answer, q.err
 	case <-g.closed:
-		return round.Answer{}, errNoGame
+		return round.Answer{}, ErrNoGame
 	case <-ctx.Done():
 		return round.Answer{}, errNoAnswer
 	}

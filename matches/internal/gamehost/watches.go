@@ -36,10 +36,21 @@ func (h *Host) Watch(client delivery.Client, matchID string) error {
 	if err != nil {
 		return err
 	}
-	if g.definition.NoRemoteWatch {
-		return errNearbyOnly
+	if err := g.checkRemote(); err != nil {
+		return err
 	}
 	return h.watches.add(&g.watchers, client)
+}
+
+// checkRemote returns why the game cannot be seen from afar, or nil.
+func (g *game) checkRemote() error {
+	switch {
+	case g.listed.Private():
+		return ErrNoGame
+	case g.definition.NoRemoteWatch:
+		return errNearbyOnly
+	}
+	return nil
 }
 
 // Unwatch ends a watch, if there is one.
@@ -71,7 +82,7 @@ func (w *watches) add(list *watchList, client delivery.Client) error {
 	defer w.mu.Unlock()
 	switch {
 	case list.closed:
-		return errNoGame
+		return ErrNoGame
 	case list.clients[client]:
 	case w.bySession[client.SessionID] >= maxWatchesPerSocket:
 		return api.Full.Errorf("a socket can watch %d games; call plaza_unwatch first", maxWatchesPerSocket)

@@ -15,9 +15,10 @@ const placeLife = 10 * time.Minute
 
 // Place is where an avatar stands, in centimetres and degrees.
 type Place struct {
-	Space  string   `json:"space"`
-	At     [3]int32 `json:"at"`
-	Facing uint32   `json:"facing"`
+	Space    string   `json:"space"`
+	Instance string   `json:"instance,omitempty"`
+	At       [3]int32 `json:"at"`
+	Facing   uint32   `json:"facing"`
 }
 
 // storedPlaces has all of a world's places in one object, so that a crowd of walkers costs one write.

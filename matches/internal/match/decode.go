@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 // MaxInputBytes is the largest message that a client may send. It is the most that fits a stock Nakama socket.
@@ -46,3 +47,31 @@ func checkTypes(message protoreflect.Message) error {
 
 // UnknownOp is the error for an op code that a match does not take.
 func UnknownOp(op int64) error { return api.BadRequest.Errorf("this match takes no op code %d", op) }
+
+// DecodeMove reads and checks a client's report of its motion.
+func DecodeMove(data []byte, move *api.Move) error {
+	if err := Decode(data, move); err != nil {
+		return err
+	}
+	if move.GetFacing() > 359 {
+		return api.BadRequest.Errorf("facing is %d, and must be from 0 to 359", move.GetFacing())
+	}
+	if move.Velocity != nil {
+		if err := CheckVec("velocity", move.GetVelocity()); err != nil {
+			return err
+		}
+	}
+	return CheckVec("position", move.GetPosition())
+}
+
+// CheckVec refuses a client's vector that is missing or out of range.
+func CheckVec(name string, v *api.Vec) error {
+	if v == nil {
+		return api.BadRequest.Errorf("%s is missing", name)
+	}
+	// Most languages turn a NaN or an infinity into the least or greatest integer, which is caught here.
+	if !interest.VecFromProto(v).InRange() {
+		return api.BadRequest.Errorf("%s has an axis that is not within %d of zero", name, interest.MaxCoordinate)
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package round_test
 
 import (
+	"reflect"
 	"testing"
 	"time"
 
@@ -32,7 +33,7 @@ func TestAGameCanFillWithBots(t *testing.T) {
 	table, game, a := alone(t, func(game *probe) { game.FillWithBots() })
 	table.Pass(time.Second)
 	wantPhase(t, table, api.GameStatus_PLAYING)
-	if players := game.Players(); len(players) != 4 || players[0].Bot || players[3] != (minigame.Player{Seat: 3, Team: 1, Username: "Bot 4", Bot: true}) {
+	if players := game.Players(); len(players) != 4 || players[0].Bot || !reflect.DeepEqual(players[3], minigame.Player{Seat: 3, Team: 1, Username: "Bot 4", Bot: true}) {
 		t.Fatal(players)
 	}
 	for range 2000 { // Events for bots must not pile up.

@@ -87,7 +87,7 @@ func (r *Round) status() *api.GameStatus {
 	status := &api.GameStatus{
 		GameId: r.setup.GameID, MatchId: r.setup.MatchID, Game: r.setup.Definition.Name, Station: r.setup.Place.Station,
 		Phase: r.phase, PhaseBegan: r.phaseBegan.Milliseconds(), PhaseEnds: r.phaseEnds.Milliseconds(),
-		Clock: r.clockBase.Milliseconds(), Admitting: r.admitting, ViewType: r.view.Type, Result: r.result,
+		Clock: r.clockBase.Milliseconds(), Admitting: r.admitting, ViewType: r.view.Type, Result: r.result, Steered: r.steered,
 	}
 	for _, s := range r.seats {
 		status.Seats = append(status.Seats,

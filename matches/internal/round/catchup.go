@@ -77,6 +77,14 @@ func (r *Round) snapshot(s *seat) (pages []*api.Snapshot) {
 	return pages
 }
 
+// ViewOf returns what a snapshot of a seat would hold now.
+func (r *Round) ViewOf(number int) (view minigame.Message) {
+	for _, page := range r.snapshot(&r.seats[number]) {
+		view = minigame.Message{Type: page.GetView().GetType(), Data: append(view.Data, page.GetView().GetData()...)}
+	}
+	return view
+}
+
 // Question asks for a user's view of a round.
 type Question struct {
 	UserID string

@@ -2,6 +2,7 @@ package round
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/internal/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -25,8 +27,11 @@ type Checkpoint struct {
 	State       []byte `json:"state"`
 
 	Place  SavedPlace `json:"place"`
-	Clock  int64      `json:"clock"`
-	Random []byte     `json:"random"`
+	Params []byte     `json:"params,omitempty"`
+	// Requests are those that the game has had no answer to.
+	Requests []SavedRequest `json:"requests,omitempty"`
+	Clock    int64          `json:"clock"`
+	Random   []byte         `json:"random"`
 	// Timers have the time remaining of each id.
 	Timers map[int]int64 `json:"timers"`
 	// Admission is the time remaining, or -1 for always.
@@ -39,14 +44,21 @@ type Checkpoint struct {
 	Entities map[string]SavedActor `json:"entities"`
 }
 
+// SavedRequest is a request for slow work.
+type SavedRequest struct {
+	Type uint32 `json:"type"`
+	Data []byte `json:"data"`
+}
+
 // SavedPlace is in centimetres and degrees.
 type SavedPlace struct {
-	Space   string   `json:"space"`
-	Station string   `json:"station"`
-	At      [3]int32 `json:"at"`
-	Radius  float64  `json:"radius"`
-	Facing  float64  `json:"facing"`
-	Props   []byte   `json:"props"`
+	Space    string   `json:"space"`
+	Instance string   `json:"instance,omitempty"`
+	Station  string   `json:"station"`
+	At       [3]int32 `json:"at"`
+	Radius   float64  `json:"radius"`
+	Facing   float64  `json:"facing"`
+	Props    []byte   `json:"props"`
 }
 
 // SavedSeat is open if it has no avatar.
@@ -63,6 +75,11 @@ type SavedSeat struct {
 	PauseLeft int64       `json:"pause_left,omitempty"`
 	LastInput uint64      `json:"last_input,omitempty"`
 	Avatar    *SavedActor `json:"avatar,omitempty"`
+	// Steering means that the avatar's motion is its player's last report.
+	Steering bool   `json:"steering,omitempty"`
+	Data     []byte `json:"data,omitempty"`
+	// Attributes are JSON. They are a client's, and could hold what the database refuses, so they are kept as bytes.
+	Attributes []byte `json:"attributes,omitempty"`
 }
 
 // SavedActor is an avatar or an entity, in centimetres.
@@ -76,6 +93,8 @@ type SavedActor struct {
 	Look     []byte   `json:"look,omitempty"`
 	State    []byte   `json:"state,omitempty"`
 	Anim     uint32   `json:"anim,omitempty"`
+	// Borrowed means that the entity is the space's.
+	Borrowed bool `json:"borrowed,omitempty"`
 }
 
 func axes(v interest.Vec) [3]int32      { return [3]int32{v.X, v.Y, v.Z} }
@@ -84,7 +103,7 @@ func durationOf(ms int64) time.Duration { return time.Duration(ms) * time.Millis
 
 func saveActor(a *actor) SavedActor {
 	m := a.Motion
-	return SavedActor{a.Kind, a.Name, axes(m.Position), axes(m.Velocity), m.Facing, m.Since, a.Look, a.State, a.Anim}
+	return SavedActor{a.Kind, a.Name, axes(m.Position), axes(m.Velocity), m.Facing, m.Since, a.Look, a.State, a.Anim, a.Borrowed != ""}
 }
 
 func (a SavedActor) entity(userID string) interest.Entity {
@@ -96,11 +115,14 @@ func (a SavedActor) entity(userID string) interest.Entity {
 
 // Place returns the place as a game knows it.
 func (p SavedPlace) Place() minigame.Place {
-	return minigame.Place{Space: p.Space, Station: p.Station, Position: units.Metres(vecOf(p.At)), Radius: p.Radius, Facing: p.Facing, Props: p.Props}
+	return minigame.Place{
+		Space: space.ID{Name: p.Space, Instance: p.Instance}, Station: p.Station,
+		Position: units.Metres(vecOf(p.At)), Radius: p.Radius, Facing: p.Facing, Props: p.Props,
+	}
 }
 
 func (s SavedSeat) player() minigame.Player {
-	return minigame.Player{Seat: s.Seat, Team: s.Team, UserID: s.UserID, Username: s.Username, Party: s.Party, Bot: s.Bot}
+	return minigame.Player{Seat: s.Seat, Team: s.Team, UserID: s.UserID, Username: s.Username, Party: s.Party, Bot: s.Bot, Data: s.Data}
 }
 
 // Checkpoint returns the round as it is now. It returns nil unless the round is in play and its game can be restored.
@@ -122,8 +144,8 @@ func (r *Round) checkpoint(state []byte) *Checkpoint {
 	place := r.setup.Place
 	c := &Checkpoint{
 		GameID: r.setup.GameID, Game: r.setup.Definition.Name, GameVersion: r.setup.Definition.Version, State: state,
-		Place: SavedPlace{place.Space, place.Station, axes(units.Centimetres(place.Position)), place.Radius, place.Facing, place.Props},
-		Clock: r.clock().Milliseconds(), Timers: map[int]int64{}, Entities: map[string]SavedActor{},
+		Place:  SavedPlace{place.Space.Name, place.Space.Instance, place.Station, axes(units.Centimetres(place.Position)), place.Radius, place.Facing, place.Props},
+		Params: r.setup.Params, Clock: r.clock().Milliseconds(), Timers: map[int]int64{}, Entities: map[string]SavedActor{},
 	}
 	c.Random, _ = r.source.MarshalBinary() // It never fails.
 	terms := r.setup.Ledger.TermsOf(r.now, r.setup.GameID)
@@ -132,6 +154,9 @@ func (r *Round) checkpoint(state []byte) *Checkpoint {
 	}
 	for id, due := range r.timers {
 		c.Timers[id] = (due - r.clock()).Milliseconds()
+	}
+	for _, request := range r.requests {
+		c.Requests = append(c.Requests, SavedRequest(request.Message))
 	}
 	for key, a := range r.cast.byKey {
 		c.Entities[key] = saveActor(a)
@@ -145,7 +170,7 @@ func (r *Round) checkpoint(state []byte) *Checkpoint {
 			}
 			saved = SavedSeat{
 				s.Seat, s.Team, s.UserID, s.Username, s.Party, s.Bot, s.state == api.Seat_HELD,
-				hold.Milliseconds(), s.pauseLeft.Milliseconds(), s.outbox.lastInput, new(saveActor(s.avatar)),
+				hold.Milliseconds(), s.pauseLeft.Milliseconds(), s.outbox.lastInput, new(saveActor(s.avatar)), s.steering.reported, s.Data, s.attributes,
 			}
 		}
 		c.Seats = append(c.Seats, saved)
@@ -175,11 +200,18 @@ func (c *Checkpoint) Fits(d minigame.Definition) bool {
 	return d.Restore != nil && slices.EqualFunc(c.Seats, teams, func(s SavedSeat, team int) bool { return s.Team == team })
 }
 
+// Borrowed returns the keys of the entities that are the space's.
+func (c *Checkpoint) Borrowed() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.Entities)), func(key string) bool { return !c.Entities[key].Borrowed })
+}
+
 // Ledger returns what the directory needs to restore the round's ledger.
 func (c *Checkpoint) Ledger(now time.Duration) (terms seats.Terms, taken []seats.Seat) {
 	for _, s := range c.Seats {
 		if s.Avatar != nil {
-			taken = append(taken, seats.Seat{Number: s.Seat, Player: seats.Player{UserID: s.UserID}, Party: s.Party, Bot: s.Bot, Until: now + durationOf(s.Hold)})
+			player := seats.Player{UserID: s.UserID, Data: s.Data}
+			_ = json.Unmarshal(s.Attributes, &player.Attributes) // With none, they stay nil.
+			taken = append(taken, seats.Seat{Number: s.Seat, Player: player, Party: s.Party, Bot: s.Bot, Until: now + durationOf(s.Hold)})
 		}
 	}
 	return seats.Terms{Admission: durationOf(c.Admission), Kicked: c.Kicked}, taken
@@ -196,7 +228,12 @@ func Restore(now time.Duration, setup Setup, c *Checkpoint) *Round {
 		r.timers[id] = r.clockBase + durationOf(left)
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Entities)) {
-		r.cast.byKey[key] = r.cast.add(c.Entities[key].entity(""))
+		if r.cast.byKey[key] = r.cast.add(c.Entities[key].entity("")); c.Entities[key].Borrowed {
+			r.cast.byKey[key].Borrowed = key
+		}
+	}
+	for _, request := range c.Requests {
+		r.requests = append(r.requests, &Request{Message: minigame.Message(request)})
 	}
 	for i, saved := range c.Seats {
 		if saved.Avatar == nil {
@@ -204,6 +241,7 @@ func Restore(now time.Duration, setup Setup, c *Checkpoint) *Round {
 		}
 		s := &r.seats[i]
 		*s = seat{Player: saved.player(), state: api.Seat_PLAYING, pauseLeft: durationOf(saved.PauseLeft), avatar: r.cast.add(saved.Avatar.entity(saved.UserID))}
+		s.attributes, s.steering = saved.Attributes, steering{reportedAt: durationOf(saved.Avatar.Since), reported: saved.Steering}
 		if s.avatar.Seat, s.outbox.lastInput = i, saved.LastInput; saved.Away {
 			s.state = api.Seat_HELD
 		} else if !saved.Bot {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -38,6 +39,8 @@ func check(d minigame.Definition) error {
 		return errors.New(`the Name must be 1 to 64 of a-z, 0-9, "_" and "-"`)
 	case d.New == nil:
 		return errors.New("the New function is missing")
+	case d.Rank != nil && d.NoBackfill:
+		return errors.New("it has a Rank, and NoBackfill")
 	case least == 0:
 		return errors.New("it needs a team with a Min of at least 1")
 	case seats > maxSeats:
@@ -48,4 +51,16 @@ func check(d minigame.Definition) error {
 		return errors.New("no duration but AdmissionPeriod can be negative")
 	}
 	return nil
+}
+
+// SeatRules returns what the directory needs to know of a game, but for its stations.
+func SeatRules(d minigame.Definition) seats.Rules {
+	rules := seats.Rules{
+		Graces: seats.Graces{Connect: d.ConnectGrace, Rejoin: d.RejoinGrace}, AdmissionPeriod: d.AdmissionPeriod,
+		NoBackfill: d.NoBackfill, Rematch: d.Rematch, Ranked: d.Rank != nil,
+	}
+	for _, team := range d.Teams {
+		rules.Teams = append(rules.Teams, seats.Team(team))
+	}
+	return rules
 }

@@ -17,6 +17,7 @@ func (r *Round) Tick(now time.Duration) {
 		return
 	}
 	r.kickIdlers()
+	r.stopQuietAvatars()
 	r.fireTimers()
 	// A tick that comes a little early still counts, so that jitter does not halve the rate.
 	if interval := time.Second / time.Duration(r.setup.Definition.TickRate); r.now >= r.nextTick-min(interval/2, earlyTick) {

@@ -6,13 +6,16 @@
 package round
 
 import (
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 // Setup describes a Round.
@@ -21,8 +24,11 @@ type Setup struct {
 	Definition      minigame.Definition
 	GameID, MatchID string
 	Place           minigame.Place
-	Epoch           uint32
-	Seed            [32]byte
+	Params          []byte
+	// Borrowed are entities of the space, at rest, by key.
+	Borrowed map[string]interest.Entity
+	Epoch    uint32
+	Seed     [32]byte
 	// Ledger has the round's seats. What the round asks of it comes back as seat changes.
 	Ledger *seats.Directory
 	Log    guard.Logger
@@ -38,7 +44,8 @@ type Round struct {
 	// revision rises with all that may have changed the Game, but for its ticks.
 	revision uint64
 	// game is nil before the first step, and after it has panicked.
-	game minigame.Game
+	game    minigame.Game
+	steered bool
 	// now is the server time of the current step.
 	now time.Duration
 
@@ -50,6 +57,7 @@ type Round struct {
 	started   bool
 	nextTick  time.Duration
 	timers    map[int]time.Duration
+	requests  []*Request
 
 	seats     []seat
 	admitting bool
@@ -77,6 +85,10 @@ func New(now time.Duration, setup Setup) *Round {
 		for range size.Size {
 			r.seats = append(r.seats, seat{Player: minigame.Player{Seat: len(r.seats), Team: team}})
 		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(setup.Borrowed)) {
+		a := r.cast.add(setup.Borrowed[key])
+		a.Borrowed, a.Motion.Since, r.cast.byKey[key] = key, 0, a
 	}
 	r.enter(api.GameStatus_LOBBY, r.lobbyEnds)
 	return r
@@ -106,7 +118,21 @@ func (r *Round) makeGame() {
 	if _, saves := r.game.(minigame.Saver); r.game == nil || d.Restore != nil && !saves {
 		panic("the Game is nil, or has a Restore and no Save method")
 	}
+	_, r.steered = r.game.(minigame.Steered)
 }
+
+// Reincarnate replaces the Game with one that is restored from it, and tells nobody. It is for checking a game.
+func (r *Round) Reincarnate() {
+	if r.game == nil {
+		return
+	}
+	if r.restoring = r.Checkpoint(); r.restoring != nil {
+		r.guarded("Restore", r.makeGame)
+	}
+}
+
+// Tools returns what the Game acts through. It is for checking a game.
+func (r *Round) Tools() minigame.Round { return tools{r: r} }
 
 // Revision changes when the round may have, other than by the passing of time.
 func (r *Round) Revision() uint64 { return r.revision }

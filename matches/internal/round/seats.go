@@ -1,6 +1,7 @@
 package round
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -25,6 +26,9 @@ type seat struct {
 	avatar   *actor
 	outbox   outbox
 	catchUp  catchUp
+	steering steering
+	// attributes are JSON, kept for the checkpoint.
+	attributes []byte
 }
 
 // taken reports whether the Game knows of a player in the seat.
@@ -71,20 +75,26 @@ func (r *Round) changeSeat(s *seat, next seats.Seat) {
 	switch {
 	case next.State == api.Seat_PLAYING && !wasTaken:
 		s.UserID, s.Username, s.pauseLeft = next.UserID, next.Client.Username, r.setup.Definition.PauseBudget
+		if s.Data = next.Data; next.Attributes != nil {
+			s.attributes, _ = json.Marshal(next.Attributes) // They came from JSON.
+		}
 		if s.Party, s.Bot = next.Party, next.Bot; s.Bot {
 			s.Username = fmt.Sprint("Bot ", s.Seat+1)
 		}
 		s.avatar = r.addAvatar(next.Player, s.Player)
 		r.tell(s.Player, minigame.Joined)
 		r.resume(s, next.Client.SessionID)
+		r.restartSteering(s)
 	case next.State == api.Seat_PLAYING:
 		s.avatar.Away = false
 		r.tell(s.Player, minigame.Returned)
 		r.resume(s, next.Client.SessionID)
+		r.restartSteering(s)
 	case next.State == api.Seat_HELD:
 		if s.heldUntil, s.avatar.Away = next.Until, true; wasHeld { // It was away before a restart too.
 			return
 		}
+		r.stopSteering(s)
 		if r.started {
 			// The countdown after a pause holds everyone up too, so dropping again and again uses up the budget.
 			s.pauseLeft -= r.setup.Definition.Countdown

@@ -32,6 +32,8 @@ func (t tools) Place() minigame.Place {
 	return place
 }
 
+func (t tools) Params() []byte { return bytes.Clone(t.r.setup.Params) }
+
 func (t tools) Players() []minigame.Player { return t.r.players() }
 
 func (t tools) Now() time.Duration { return t.r.clock() }
@@ -48,14 +50,22 @@ func (t tools) StopTimer(id int) { delete(t.r.timers, id) }
 func (t tools) Emit(audience minigame.Audience, event minigame.Message) { t.r.emit(audience, event) }
 
 func (t tools) Avatar(seat int) space.Motion {
-	motion := t.avatar(seat).Motion
-	return space.Motion{
-		Position: units.Metres(motion.At(t.Now().Milliseconds())), Velocity: units.Metres(motion.Velocity), Facing: float64(motion.Facing),
-	}
+	return units.MotionAt(t.avatar(seat).Motion, t.Now().Milliseconds())
 }
 
-func (t tools) MoveAvatar(seat int, motion space.Motion) { t.move(t.avatar(seat), motion) }
-func (t tools) AnimateAvatar(seat int, anim uint32)      { t.changing(t.avatar(seat)).Anim = anim }
+func (t tools) Entity(key string) (space.Entity, bool) {
+	if a := t.r.cast.byKey[key]; a != nil {
+		return units.EntityAt(a.Entity, t.Now().Milliseconds()), true
+	}
+	return space.Entity{}, false
+}
+
+func (t tools) MoveAvatar(seat int, motion space.Motion) {
+	t.move(t.avatar(seat), motion)
+	st := &t.r.seats[seat].steering
+	st.reportedAt, st.reported, st.owed = t.Now(), false, api.Correction_TELEPORTED
+}
+func (t tools) AnimateAvatar(seat int, anim uint32) { t.changing(t.avatar(seat)).Anim = anim }
 
 func (t tools) Spawn(key string, entity space.Entity) {
 	converted, err := units.Entity(entity, t.Now().Milliseconds())

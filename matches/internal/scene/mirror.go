@@ -10,14 +10,14 @@ import (
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
-// Lender owns the avatars of a grid. Times are server time in milliseconds.
+// Lender owns the avatars and entities of a grid. Times are server time in milliseconds.
 type Lender interface {
-	// Borrow hands over the avatar of the actor's user, at the actor's motion.
-	Borrow(now int64, actor *interest.Entity) interest.ID
-	// Lent reports whether a borrowed avatar is still the borrower's.
-	Lent(userID string) bool
-	// Return takes back an avatar that is still lent.
-	Return(now int64, userID string)
+	// Borrow hands over what an actor is in the space, if it can.
+	Borrow(now int64, actor *Actor) (interest.ID, bool)
+	// Lent reports whether something is still the borrower's.
+	Lent(Loan) bool
+	// Return takes back something that is still lent.
+	Return(now int64, loan Loan)
 }
 
 // Mirror keeps a game's entities in a grid equal to its latest scene. They are all anchored to one entity of kind
@@ -34,10 +34,10 @@ type Mirror struct {
 type shown struct {
 	serial, jumps uint32
 	id            interest.ID
-	userID        string
+	loan          Loan
 }
 
-// NewMirror returns a mirror that shows nothing yet. With no lender, avatars are entities like any other.
+// NewMirror returns a mirror that shows nothing yet. With no lender, it borrows nothing.
 func NewMirror(feed *Feed, grid *interest.Grid, lender Lender) *Mirror {
 	return &Mirror{feed: feed, grid: grid, lender: lender}
 }
@@ -91,18 +91,13 @@ func (m *Mirror) showActor(now int64, actor Actor) interest.ID {
 	actor.Anchor = m.stage
 	at := slices.IndexFunc(m.shown, func(s shown) bool { return s.serial == actor.Serial })
 	if at < 0 {
-		at, m.shown = len(m.shown), append(m.shown, shown{serial: actor.Serial, jumps: actor.Jumps, userID: actor.UserID})
-		if m.borrows(m.shown[at]) {
-			m.shown[at].id = m.lender.Borrow(now, &actor.Entity)
-		} else {
-			m.shown[at].id = m.add(actor.Entity)
-		}
+		at, m.shown = len(m.shown), append(m.shown, m.bringOn(now, actor))
 	}
 	s := &m.shown[at]
-	if m.borrows(*s) {
-		if !m.lender.Lent(s.userID) {
-			return s.id
-		}
+	if s.loan != (Loan{}) && !m.lender.Lent(s.loan) {
+		return s.id
+	}
+	if s.loan.UserID != "" {
 		// The game has the avatar's motion and animation. The rest is still the space's.
 		avatar, _ := m.grid.Entity(s.id)
 		actor.Look, actor.State, actor.Away = avatar.Look, avatar.State, avatar.Away
@@ -120,16 +115,30 @@ func (m *Mirror) dismissAllBut(now int64, actors []Actor) {
 		switch {
 		case slices.ContainsFunc(actors, func(a Actor) bool { return a.Serial == s.serial }):
 			return false
-		case !m.borrows(s):
+		case s.loan == Loan{}:
 			m.grid.Remove(s.id)
-		case m.lender.Lent(s.userID):
-			m.lender.Return(now, s.userID)
+		case m.lender.Lent(s.loan):
+			m.lender.Return(now, s.loan)
 		}
 		return true
 	})
 }
 
-func (m *Mirror) borrows(s shown) bool { return m.lender != nil && s.userID != "" }
+func (m *Mirror) bringOn(now int64, actor Actor) shown {
+	if m.lender != nil && actor.Loan() != (Loan{}) {
+		if id, lent := m.lender.Borrow(now, &actor); lent {
+			return shown{actor.Serial, actor.Jumps, id, actor.Loan()}
+		}
+	}
+	return shown{serial: actor.Serial, jumps: actor.Jumps, id: m.add(actor.Entity)}
+}
+
+// Shown yields the entities of the game's actors.
+func (m *Mirror) Shown(yield func(interest.ID) bool) {
+	for i := 0; i < len(m.shown) && yield(m.shown[i].id); {
+		i++
+	}
+}
 
 func (m *Mirror) add(entity interest.Entity) interest.ID {
 	id, err := m.grid.Add(entity)

@@ -28,7 +28,15 @@ type Actor struct {
 	Serial uint32
 	// Jumps counts the actor's jumps, so that one is not missed when scenes are skipped.
 	Jumps uint32
+	// Borrowed is the key of the space's entity that this one is, or empty.
+	Borrowed string
 }
+
+// Loan names what a game has of a space: a user's avatar, or an entity. It is zero for the game's own.
+type Loan struct{ UserID, Key string }
+
+// Loan returns what the actor is in the space.
+func (a *Actor) Loan() Loan { return Loan{a.UserID, a.Borrowed} }
 
 // maxWaitingEvents bounds the events that wait for a mirror to take them.
 const maxWaitingEvents = 1024

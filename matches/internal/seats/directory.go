@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"sync"
 	"time"
+
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // Graces say how long a directory waits for people.
@@ -39,9 +41,10 @@ type Directory struct {
 
 	ledgers    []*ledger // oldest first
 	games      map[string]*ledger
-	atStation  map[string]*ledger
+	atStation  map[Stand]*ledger
 	seated     map[string]*ledger  // by user id
 	shelves    map[shelf][]*ledger // each oldest first
+	played     map[string]*past    // by user id
 	lastLedger uint64
 
 	queue      []*ticket // in order of asking
@@ -50,7 +53,7 @@ type Directory struct {
 	news       []News
 
 	rooms     map[RoomID]*room
-	roomsIn   map[string][]*room // by space, oldest first
+	roomsIn   map[space.ID][]*room // oldest first
 	visitors  map[string]*visitor
 	lastRoom  RoomID
 	lastVisit uint64
@@ -59,7 +62,8 @@ type Directory struct {
 // NewDirectory returns an empty directory.
 func NewDirectory(config Config) *Directory {
 	return &Directory{
-		config: config, games: map[string]*ledger{}, atStation: map[string]*ledger{}, seated: map[string]*ledger{},
-		shelves: map[shelf][]*ledger{}, ticketOf: map[string]*ticket{}, rooms: map[RoomID]*room{}, roomsIn: map[string][]*room{}, visitors: map[string]*visitor{},
+		config: config, games: map[string]*ledger{}, atStation: map[Stand]*ledger{}, played: map[string]*past{}, seated: map[string]*ledger{},
+		shelves: map[shelf][]*ledger{}, ticketOf: map[string]*ticket{}, rooms: map[RoomID]*room{},
+		roomsIn: map[space.ID][]*room{}, visitors: map[string]*visitor{},
 	}
 }

@@ -109,6 +109,7 @@ func (d *Directory) Finish(now time.Duration, gameID string, requeue bool) {
 		d.expire(now, l)
 		l.finished = true
 		d.evacuate(now, l, requeue)
+		d.remember(now, l)
 	})
 }
 
@@ -144,7 +145,7 @@ func (d *Directory) End(now time.Duration, gameID string) (clients []delivery.Cl
 	return clients
 }
 
-// GameOf returns the name of the game in which a user has a seat, or "", and whether another could take one there.
+// GameOf returns the name of the game in which a user has a seat, or "", and whether backfill could give another one there.
 func (d *Directory) GameOf(now time.Duration, userID string) (name string, joinable bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -152,13 +153,13 @@ func (d *Directory) GameOf(now time.Duration, userID string) (name string, joina
 	if l == nil {
 		return "", false
 	}
-	return l.Game, l.admitting(now) && l.taken(anyTeam) < len(l.seats)
+	return l.Game, !l.Private() && !l.rules.NoBackfill && l.admitting(now) && l.taken(anyTeam) < len(l.seats)
 }
 
-// Has reports whether a game is yet to be ended.
-func (d *Directory) Has(gameID string) (has bool) {
-	d.withGame(gameID, func(*ledger) { has = true })
-	return has
+// RoundOf returns a round that is yet to be ended.
+func (d *Directory) RoundOf(gameID string) (round Round, running bool) {
+	d.withGame(gameID, func(l *ledger) { round, running = l.Round, true })
+	return round, running
 }
 
 // Stalled returns the games that have not polled since a time.
@@ -208,7 +209,9 @@ func (d *Directory) vacate(l *ledger, seat *Seat, cause *api.Error) {
 	l.change(seat, Seat{}, cause)
 	if l.deserted() {
 		l.finished = true
-		delete(d.atStation, l.Station)
+		if d.atStation[l.Stand] == l { // A rematch may have it.
+			delete(d.atStation, l.Stand)
+		}
 	}
 	d.reshelve(l)
 }

@@ -69,7 +69,7 @@ func (t *table) pass(length time.Duration) {
 
 func (t *table) ask(user string, want api.Token) Reservation {
 	t.Helper()
-	reservation, err := t.ReserveAtStation(t.now, party(user), "duel", "table")
+	reservation, err := t.ReserveAtStation(t.now, party(user), "duel", Stand{Station: "table"})
 	if token(err) != want {
 		t.Fatalf("%s asked: got %v, want %q", user, err, want)
 	}
@@ -94,7 +94,7 @@ func TestTeamsFillEvenlyAndNeverOverfill(t *testing.T) {
 	for _, user := range []string{"a", "b", "c", "d"} {
 		got = append(got, s.ask(user, ""))
 	}
-	id := Round{"round1", "duel", "table"}
+	id := Round{GameID: "round1", Game: "duel", Stand: Stand{Station: "table"}}
 	if want := []Reservation{{id, 0, 0}, {id, 2, 1}, {id, 1, 0}, {id, 3, 1}}; !slices.Equal(got, want) {
 		t.Fatalf("got %v", got)
 	}
@@ -109,7 +109,7 @@ func TestAskingAgainGivesTheSameSeatAndExtendsNothing(t *testing.T) {
 	if again := s.ask("a", ""); again != first {
 		t.Fatalf("got %v, then %v", first, again)
 	}
-	if _, err := s.ReserveAtStation(s.now, party("a"), "duel", "porch"); token(err) != api.AlreadySeated {
+	if _, err := s.ReserveAtStation(s.now, party("a"), "duel", Stand{Station: "porch"}); token(err) != api.AlreadySeated {
 		t.Fatalf("a second seat: %v", err)
 	}
 	s.now = 30 * time.Second

@@ -6,6 +6,8 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -20,16 +22,37 @@ type Rules struct {
 	Teams []Team
 	Graces
 	// AdmissionPeriod is how long after opening seats are given out. Negative means always.
-	AdmissionPeriod time.Duration
-	NoBackfill      bool
-	Stations        []Station
+	AdmissionPeriod     time.Duration
+	NoBackfill, Rematch bool
+	// Ranked means that the studio chooses the round for each ticket, through Offers and Place.
+	Ranked bool
+	// Stations are those that backfill may use.
+	Stations []Station
 }
+
+// Stand is a station, in an instance if its space has them.
+type Stand struct {
+	// Station is empty for a round that is at none.
+	Station string
+	// Instance is set for a round in one, whether or not it has a station.
+	Instance space.ID
+}
+
+// Private reports whether the round is only for those in its instance.
+func (s Stand) Private() bool { return s.Instance != nowhere }
 
 // Round names one round of a game.
 type Round struct {
 	GameID, Game string
-	// Station is empty for a round that is off the map.
-	Station string
+	Stand
+	// Site is nil for a round that has the place of its station, and no parameters.
+	Site *Site
+}
+
+// Site is what a round was started with. Nothing changes it.
+type Site struct {
+	Place  minigame.Place
+	Params []byte
 }
 
 // Player is someone who asks for a seat, with all that was loaded for them beforehand.
@@ -38,6 +61,9 @@ type Player struct {
 	Outfit
 	// Standing is where the player's avatar was, if it was at the game's station.
 	Standing *interest.Motion
+	// Data and Attributes are the studio's.
+	Data       []byte
+	Attributes map[string]any
 }
 
 // Group is those who are seated on one team or not at all. The first is the one who asks.

@@ -54,7 +54,7 @@ func (m *model) act() {
 	case roll < 24:
 		_ = m.Enqueue(m.now, Ask{Game: game, Group: m.group(), GameID: gameID})
 	case roll < 28:
-		_, _ = m.ReserveAtStation(m.now, m.group(), "duel", "table")
+		_, _ = m.ReserveAtStation(m.now, m.group(), "duel", Stand{Station: "table"})
 	case roll < 31:
 		_, _ = m.Reserve(m.now, m.group(), gameID)
 	case roll < 33:
@@ -130,7 +130,7 @@ func (m *model) checkInvariants() {
 			}
 		}
 		if l.Station != "" && !l.deserted() {
-			if stations[l.Station]++; m.atStation[l.Station] != l {
+			if stations[l.Station]++; m.atStation[l.Stand] != l {
 				m.Fatalf("station %s has the wrong round", l.Station)
 			}
 		}

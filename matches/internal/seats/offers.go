@@ -2,6 +2,7 @@ package seats
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"time"
 )
@@ -16,7 +17,7 @@ type shelf struct {
 // with the number of games: the ledger itself decides whether it has room.
 func (d *Directory) reshelve(l *ledger) {
 	var next shelf
-	if taken := l.taken(anyTeam); !l.finished && !l.lapsed && taken < len(l.seats) {
+	if taken := l.taken(anyTeam); !l.finished && !l.lapsed && !l.Private() && taken < len(l.seats) {
 		next = shelf{l.Game, taken}
 	}
 	if next == l.shelf {
@@ -35,28 +36,27 @@ func (d *Directory) reshelve(l *ledger) {
 	}
 }
 
-// bestFor picks the fullest round with room for a ticket, and the oldest of those. It returns nil if there is none.
-func (d *Directory) bestFor(now time.Duration, t *ticket) (*ledger, int) {
-	if t.GameID != "" {
-		return firstWithRoom(now, t, []*ledger{d.games[t.GameID]})
-	}
-	seats := 0
-	for _, team := range d.config.Games[t.Game].Teams {
-		seats += team.Size
-	}
-	for taken := seats - len(t.Players); taken > 0; taken-- {
-		if l, team := firstWithRoom(now, t, d.shelves[shelf{t.Game, taken}]); l != nil {
-			return l, team
+// withRoom yields the rounds with room for a ticket, each with the team to join: the fullest first, then the oldest.
+func (d *Directory) withRoom(now time.Duration, t *ticket) iter.Seq2[*ledger, int] {
+	return func(yield func(*ledger, int) bool) {
+		offer := func(ledgers ...*ledger) bool {
+			for _, l := range ledgers {
+				if team, refusal := l.teamFor(now, t.Group); refusal == nil && !yield(l, team) {
+					return false
+				}
+			}
+			return true
+		}
+		if t.GameID != "" {
+			offer(d.games[t.GameID])
+			return
+		}
+		taken := -len(t.Players)
+		for _, team := range d.config.Games[t.Game].Teams {
+			taken += team.Size
+		}
+		for taken > 0 && offer(d.shelves[shelf{t.Game, taken}]...) {
+			taken--
 		}
 	}
-	return nil, 0
-}
-
-func firstWithRoom(now time.Duration, t *ticket, ledgers []*ledger) (*ledger, int) {
-	for _, l := range ledgers {
-		if team, refusal := l.teamFor(now, t.Group); refusal == nil {
-			return l, team
-		}
-	}
-	return nil, 0
 }

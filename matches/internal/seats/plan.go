@@ -7,19 +7,26 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 )
 
-// Plan places every ticket that can be placed, in order of asking, and returns all news since the last call.
+// Plan places every ticket that can be placed, in order of asking, and returns all news since the last call. It leaves
+// out the tickets that the studio ranks.
 func (d *Directory) Plan(now time.Duration) (news []News) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.plan(now)
 	for _, t := range d.queue {
-		if t.fresh {
-			t.fresh = false
-			d.notify(t.Game, t.Players[1:], api.NoticeQueued)
+		if !d.ranked(t) {
+			d.keepWaiting(t)
 		}
 	}
 	news, d.news = d.news, nil
 	return news
+}
+
+func (d *Directory) keepWaiting(t *ticket) {
+	if t.fresh {
+		t.fresh = false
+		d.notify(t.Game, t.Players[1:], api.NoticeQueued)
+	}
 }
 
 func (d *Directory) plan(now time.Duration) {
@@ -35,22 +42,31 @@ func (d *Directory) settle(now time.Duration, t *ticket) bool {
 	case t.GameID != "" && d.canWaitFor(now, t.Ask) != nil:
 		d.endTicket(t, api.NoticeTicketFailed)
 		return true
-	case now < t.notBefore:
+	case now < t.notBefore || d.ranked(t):
 		return false
 	}
-	l, team := d.bestFor(now, t)
-	if l == nil && t.GameID == "" && len(d.games) < d.config.MaxGames {
-		l = d.open(now, t.Game, d.freeStation(d.config.Games[t.Game], t.Space))
-		team = l.teamsFor(len(t.Players))[0]
+	for l, team := range d.withRoom(now, t) {
+		d.seatTicket(now, t, l, team)
+		return true
 	}
-	if l == nil {
+	return t.GameID == "" && d.openFor(now, t)
+}
+
+// openFor seats a ticket in a new round, unless there are too many.
+func (d *Directory) openFor(now time.Duration, t *ticket) bool {
+	if len(d.games) >= d.config.MaxGames {
 		return false
 	}
+	l := d.open(now, Round{Game: t.Game, Stand: d.freeStation(d.config.Games[t.Game], t.Space)})
+	d.seatTicket(now, t, l, l.teamsFor(len(t.Players))[0])
+	return true
+}
+
+func (d *Directory) seatTicket(now time.Duration, t *ticket, l *ledger, team int) {
 	d.endTicket(t, "")
 	origin := t
 	if t.GameID != "" { // No other round can make up for this one.
 		origin = nil
 	}
 	d.seatGroup(now, l, team, t.Group, origin, t.fresh)
-	return true
 }

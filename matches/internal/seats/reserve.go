@@ -18,12 +18,12 @@ var errCap = api.Full.Errorf("the server runs as many games as it may; try again
 
 // ReserveAtStation gives a group seats in the round at a station, and opens one if there is none. It returns the seat
 // of the one who asks; the others get theirs as news.
-func (d *Directory) ReserveAtStation(now time.Duration, group Group, game, station string) (Reservation, error) {
+func (d *Directory) ReserveAtStation(now time.Duration, group Group, game string, station Stand) (Reservation, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.serveQueueFirst(now, d.atStation[station])
 	if l := d.atStation[station]; l != nil {
-		return d.reserve(now, group, l)
+		return d.reserve(now, group, l, true)
 	}
 	if err := d.checkFree(now, group, game); err != nil {
 		return Reservation{}, err
@@ -31,7 +31,7 @@ func (d *Directory) ReserveAtStation(now time.Duration, group Group, game, stati
 	if len(d.games) >= d.config.MaxGames {
 		return Reservation{}, errCap
 	}
-	return d.reserve(now, group, d.open(now, game, station))
+	return d.reserve(now, group, d.open(now, Round{Game: game, Stand: station}), true)
 }
 
 // Reserve gives a group seats in a round, as ReserveAtStation does.
@@ -43,7 +43,7 @@ func (d *Directory) Reserve(now time.Duration, group Group, gameID string) (Rese
 		return Reservation{}, errEnded
 	}
 	d.serveQueueFirst(now, l)
-	return d.reserve(now, group, l)
+	return d.reserve(now, group, l, true)
 }
 
 // serveQueueFirst keeps someone who picks a round, which may be nil, from passing those who wait.
@@ -55,7 +55,7 @@ func (d *Directory) serveQueueFirst(now time.Duration, l *ledger) {
 }
 
 // reserve gives a player who asks again the same seat, and extends nothing.
-func (d *Directory) reserve(now time.Duration, group Group, l *ledger) (Reservation, error) {
+func (d *Directory) reserve(now time.Duration, group Group, l *ledger, answered bool) (Reservation, error) {
 	asker := group.Players[0].UserID
 	if seat := l.seatOf(asker); seat != nil && !l.finished && (group.Party == "" || group.Party == seat.Party) {
 		return l.reservation(seat), nil
@@ -67,7 +67,7 @@ func (d *Directory) reserve(now time.Duration, group Group, l *ledger) (Reservat
 	if refusal != nil {
 		return Reservation{}, refusal
 	}
-	d.seatGroup(now, l, team, group, nil, true)
+	d.seatGroup(now, l, team, group, nil, answered)
 	return l.reservation(l.seatOf(asker)), nil
 }
 
@@ -82,21 +82,60 @@ func (d *Directory) ReserveTogether(now time.Duration, game string, groups []Gro
 	}
 	d.plan(now)
 	groups = slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return d.busyPlayer(now, g) != "" })
+	if len(groups) == 0 {
+		return Round{}, api.AlreadySeated.Errorf("all who were matched were refused, or have a seat or a ticket already")
+	}
+	told := len(d.news)
+	round, err := d.openWith(now, Round{Game: game, Stand: d.freeStation(rules, "")}, groups, true)
+	d.news = d.news[:told]
+	return round, err
+}
+
+// Start opens a round for server code, with a seat for each player. They are told as news.
+func (d *Directory) Start(now time.Duration, round Round, players []Player) (Round, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if userID := d.busyPlayer(now, Group{Players: players}); userID != "" {
+		return Round{}, api.AlreadySeated.Errorf("user %s has another seat or ticket", userID)
+	}
+	groups := make([]Group, len(players))
+	for i := range players {
+		groups[i].Players = players[i : i+1]
+	}
+	return d.openWith(now, round, groups, false)
+}
+
+// Invite gives a player a seat in a round, and tells them as news.
+func (d *Directory) Invite(now time.Duration, player Player, gameID string) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	l := d.games[gameID]
+	if l == nil {
+		return errEnded
+	}
+	d.expire(now, l)
+	_, err := d.reserve(now, Group{Players: []Player{player}}, l, false)
+	return err
+}
+
+// openWith opens a round with seats for groups that are free. With anyRound, another will do if this one falls through.
+func (d *Directory) openWith(now time.Duration, round Round, groups []Group, anyRound bool) (Round, error) {
 	slices.SortStableFunc(groups, func(a, b Group) int { return len(b.Players) - len(a.Players) })
 	teams, steps := make([]int, len(groups)), maxPackingSteps
 	switch {
-	case len(groups) == 0:
-		return Round{}, api.AlreadySeated.Errorf("all who were matched have a seat or a ticket already")
-	case !newLedger(now, Round{}, rules).pack(groups, teams, &steps):
-		return Round{}, api.PartyTooLarge.Errorf("those who were matched do not fit the teams of %s", game)
+	case !newLedger(now, Round{}, d.config.Games[round.Game]).pack(groups, teams, &steps):
+		return Round{}, api.PartyTooLarge.Errorf("those players do not fit the teams of %s", round.Game)
 	case len(d.games) >= d.config.MaxGames:
 		return Round{}, errCap
 	}
-	l, told := d.open(now, game, d.freeStation(rules, "")), len(d.news)
+	l := d.open(now, round)
 	for i, group := range groups {
-		d.seatGroup(now, l, teams[i], group, &ticket{Ask: Ask{Game: game, Group: group}}, false)
+		var origin *ticket
+		if anyRound {
+			origin = &ticket{Ask: Ask{Game: round.Game, Group: group}}
+		}
+		d.seatGroup(now, l, teams[i], group, origin, false)
 	}
-	d.news = d.news[:told]
 	return l.Round, nil
 }
 
@@ -155,9 +194,10 @@ func (d *Directory) liveLedgerOf(now time.Duration, userID string) *ledger {
 	return nil
 }
 
-// open adds a ledger. The caller seats someone in it at once.
-func (d *Directory) open(now time.Duration, game, station string) *ledger {
-	l := newLedger(now, Round{GameID: d.config.NewGameID(), Game: game, Station: station}, d.config.Games[game])
+// open adds a ledger under a new game id. The caller seats someone in it at once.
+func (d *Directory) open(now time.Duration, round Round) *ledger {
+	round.GameID = d.config.NewGameID()
+	l := newLedger(now, round, d.config.Games[round.Game])
 	d.add(l)
 	return l
 }
@@ -167,21 +207,21 @@ func (d *Directory) add(l *ledger) {
 	l.serial = d.lastLedger
 	d.reshelve(l)
 	if d.ledgers, d.games[l.GameID] = append(d.ledgers, l), l; l.Station != "" {
-		d.atStation[l.Station] = l
+		d.atStation[l.Stand] = l
 	}
 }
 
-// freeStation picks a station with no round, in the preferred space if it can. It returns "" if there is none.
-func (d *Directory) freeStation(rules Rules, preferred string) (name string) {
+// freeStation picks a station with no round, in the preferred space if it can. It returns none if there is none.
+func (d *Directory) freeStation(rules Rules, preferred string) (free Stand) {
 	for _, station := range rules.Stations {
-		if d.atStation[station.Name] == nil {
+		if stand := (Stand{Station: station.Name}); d.atStation[stand] == nil {
 			if station.Space == preferred {
-				return station.Name
+				return stand
 			}
-			name = cmp.Or(name, station.Name)
+			free = cmp.Or(free, stand)
 		}
 	}
-	return name
+	return free
 }
 
 // seatGroup reserves seats that are known to be open. answered means that the first player learns of it from a reply.

@@ -45,7 +45,7 @@ func (d *Directory) Restore(now time.Duration, round Round, terms Terms, seats [
 			d.seated[given.UserID] = l
 		}
 	}
-	if l.finished = l.deserted(); l.finished || d.atStation[l.Station] != nil {
+	if l.finished = l.deserted(); l.finished || d.atStation[l.Stand] != nil {
 		l.Station = ""
 	}
 	d.add(l)

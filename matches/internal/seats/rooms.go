@@ -7,6 +7,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -16,6 +17,8 @@ const RoomSize = 50
 
 // emptyRoomLife is how long a room with no players and no reservations waits for one.
 const emptyRoomLife = 3 * time.Second
+
+var nowhere space.ID
 
 // RoomID names the bookkeeping of one space match.
 type RoomID uint64
@@ -45,8 +48,8 @@ type Visit struct {
 type Admission struct {
 	Visit
 	Arrival
-	// CameFrom is another space that still has the player's avatar, or empty.
-	CameFrom string
+	// CameFrom is another space that still has the player's avatar, or none.
+	CameFrom space.ID
 }
 
 // Eviction is a visit that a later one has ended.
@@ -57,7 +60,7 @@ type Eviction struct {
 
 type room struct {
 	id    RoomID
-	space string
+	space space.ID
 	// users are those who are present, have a reservation, or both.
 	users     map[string]*visitor
 	evictions []Eviction
@@ -68,7 +71,7 @@ type room struct {
 type visitor struct {
 	userID string
 	// space has the avatar. With in nil the player is away, until awayUntil.
-	space     string
+	space     space.ID
 	in        *room
 	visit     Visit
 	awayUntil time.Duration
@@ -80,7 +83,7 @@ type visitor struct {
 
 // Enter reserves a place in the fullest room of a space that has one, and opens a room if none has. A user who has a
 // place in that space already gets the same room. Room size counts reservations, so a rush cannot overfill one.
-func (d *Directory) Enter(now time.Duration, userID, space string, arrival Arrival) RoomID {
+func (d *Directory) Enter(now time.Duration, userID string, where space.ID, arrival Arrival) RoomID {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	v := d.visitors[userID]
@@ -88,7 +91,7 @@ func (d *Directory) Enter(now time.Duration, userID, space string, arrival Arriv
 		v = &visitor{userID: userID}
 		d.visitors[userID] = v
 	}
-	r := d.roomFor(v, space)
+	r := d.roomFor(v, where)
 	previous := v.reserved
 	v.reserved, v.reservedUntil, v.arrival = r, now+d.config.SpaceGraces.Connect, arrival
 	r.users[userID], r.usedAt = v, now
@@ -96,9 +99,9 @@ func (d *Directory) Enter(now time.Duration, userID, space string, arrival Arriv
 	return r.id
 }
 
-func (d *Directory) roomFor(v *visitor, space string) *room {
+func (d *Directory) roomFor(v *visitor, where space.ID) *room {
 	var fullest *room
-	for _, r := range d.roomsIn[space] {
+	for _, r := range d.roomsIn[where] {
 		if r == v.in || r == v.reserved {
 			return r
 		}
@@ -108,8 +111,8 @@ func (d *Directory) roomFor(v *visitor, space string) *room {
 	}
 	if fullest == nil {
 		d.lastRoom++
-		fullest = &room{id: d.lastRoom, space: space, users: map[string]*visitor{}}
-		d.rooms[fullest.id], d.roomsIn[space] = fullest, append(d.roomsIn[space], fullest)
+		fullest = &room{id: d.lastRoom, space: where, users: map[string]*visitor{}}
+		d.rooms[fullest.id], d.roomsIn[where] = fullest, append(d.roomsIn[where], fullest)
 	}
 	return fullest
 }
@@ -121,8 +124,8 @@ func (r *room) release(v *visitor) {
 	}
 }
 
-// Arrive admits a socket to a room: one with a reservation, or one whose avatar is in that space already. It ends the
-// user's visit on any other socket or in any other space.
+// Arrive admits a socket to a room: one with a reservation or, but for an instance, one whose avatar is in that space
+// already. It ends the user's visit on any other socket or in any other space.
 func (d *Directory) Arrive(now time.Duration, id RoomID, client delivery.Client) (Admission, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -130,7 +133,7 @@ func (d *Directory) Arrive(now time.Duration, id RoomID, client delivery.Client)
 	switch {
 	case r == nil:
 		return Admission{}, api.Closed.Errorf("this match has ended; call plaza_enter")
-	case v == nil || v.reserved != r && v.space != r.space:
+	case v == nil || v.reserved != r && (v.space != r.space || r.space.Instance != ""):
 		return Admission{}, api.NoSeat.Errorf("you have no place in this match; call plaza_enter")
 	case r.users[v.userID] == nil && len(r.users) >= RoomSize:
 		return Admission{}, api.Full.Errorf("this match is full; call plaza_enter")
@@ -171,19 +174,40 @@ func (d *Directory) depart(now time.Duration, v *visitor, dropped bool) {
 	was := v.in
 	v.in, v.awayUntil = nil, now+d.config.SpaceGraces.Rejoin
 	if !dropped {
-		v.space = ""
+		v.space = nowhere
 	}
 	was.release(v)
 }
 
-// SpaceOf returns the space that has a user's avatar, or "", and whether the user is connected to it.
-func (d *Directory) SpaceOf(userID string) (space string, present bool) {
+// Expel takes a user's avatar and reservation out of a space. It returns a visit that is later than any so far.
+func (d *Directory) Expel(userID string, from space.ID, cause *api.Error) Visit {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if v := d.visitors[userID]; v != nil {
+		wasIn, wasReserved := v.in, v.reserved
+		if wasReserved != nil && wasReserved.space == from {
+			v.reserved = nil
+		}
+		if v.space == from {
+			if v.in, v.space = nil, nowhere; wasIn != nil {
+				wasIn.evictions = append(wasIn.evictions, Eviction{v.visit, cause})
+			}
+		}
+		wasIn.release(v)
+		wasReserved.release(v)
+	}
+	d.lastVisit++
+	return Visit{delivery.Client{UserID: userID}, d.lastVisit}
+}
+
+// SpaceOf returns the space that has a user's avatar, or none, and whether the user is connected to it.
+func (d *Directory) SpaceOf(userID string) (where space.ID, present bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if v := d.visitors[userID]; v != nil {
 		return v.space, v.in != nil
 	}
-	return "", false
+	return nowhere, false
 }
 
 // PollRoom hands a room's evictions to its match, and says whether the room is still open.
@@ -192,6 +216,11 @@ func (d *Directory) PollRoom(id RoomID) (evictions []Eviction, open bool) {
 	defer d.mu.Unlock()
 	r := d.rooms[id]
 	if r == nil {
+		return nil, false
+	}
+	// Nobody else is about to want an instance's room, so it does not wait empty.
+	if r.space.Instance != "" && len(r.users)+len(r.evictions) == 0 {
+		d.forgetRoom(r)
 		return nil, false
 	}
 	evictions, r.evictions = r.evictions, nil
@@ -240,9 +269,9 @@ func (d *Directory) SweepRooms(now time.Duration) {
 			was.release(v)
 		}
 		if v.in == nil && now >= v.awayUntil {
-			v.space = ""
+			v.space = nowhere
 		}
-		if v.space == "" && v.reserved == nil {
+		if v.space == nowhere && v.reserved == nil {
 			delete(d.visitors, v.userID)
 		}
 	}

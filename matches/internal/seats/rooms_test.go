@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 func TestARushFillsRoomsOneByOne(t *testing.T) {
 	d, sizes := NewDirectory(Config{SpaceGraces: graces}), map[RoomID]int{}
 	for i := range 210 {
-		room := d.Enter(0, fmt.Sprint(i), "town", Arrival{})
-		if sizes[room]++; d.Enter(0, fmt.Sprint(i), "town", Arrival{}) != room {
+		room := d.Enter(0, fmt.Sprint(i), space.ID{Name: "town"}, Arrival{})
+		if sizes[room]++; d.Enter(0, fmt.Sprint(i), space.ID{Name: "town"}, Arrival{}) != room {
 			t.Fatal("asking again gave another room")
 		}
 	}
@@ -26,7 +27,7 @@ func TestARushFillsRoomsOneByOne(t *testing.T) {
 
 func TestWhoMayJoinARoom(t *testing.T) {
 	d := NewDirectory(Config{SpaceGraces: graces})
-	town := d.Enter(0, "a", "town", Arrival{Spawn: "gate"})
+	town := d.Enter(0, "a", space.ID{Name: "town"}, Arrival{Spawn: "gate"})
 	if _, err := d.Arrive(0, town, socket("stranger", 1)); token(err) != api.NoSeat {
 		t.Fatalf("a stranger: %v", err)
 	}
@@ -39,8 +40,8 @@ func TestWhoMayJoinARoom(t *testing.T) {
 	if err != nil {
 		t.Fatalf("after a drop: %v", err)
 	}
-	third, _ := d.Arrive(0, d.Enter(0, "a", "garden", Arrival{}), socket("a", 3))
-	if evictions, _ := d.PollRoom(town); third.CameFrom != "town" || evictions[0].Visit != second.Visit || evictions[0].Cause.Token != api.TakenOver {
+	third, _ := d.Arrive(0, d.Enter(0, "a", space.ID{Name: "garden"}, Arrival{}), socket("a", 3))
+	if evictions, _ := d.PollRoom(town); third.CameFrom.Name != "town" || evictions[0].Visit != second.Visit || evictions[0].Cause.Token != api.TakenOver {
 		t.Fatalf("got %+v and %+v", third, evictions)
 	}
 	if _, err := d.Arrive(0, town, socket("a", 2)); token(err) != api.NoSeat {
@@ -56,7 +57,7 @@ func TestRoomsUnderRandomTraffic(t *testing.T) {
 			user := fmt.Sprint(random.IntN(200))
 			switch roll := random.IntN(1000); {
 			case roll < 400:
-				rooms[user] = d.Enter(now, user, []string{"town", "town", "garden"}[random.IntN(3)], Arrival{})
+				rooms[user] = d.Enter(now, user, space.ID{Name: []string{"town", "town", "garden"}[random.IntN(3)]}, Arrival{})
 			case roll < 800:
 				// Now and then a client tries someone else's room.
 				room := rooms[[]string{user, user, "0"}[random.IntN(3)]]

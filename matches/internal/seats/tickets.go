@@ -55,7 +55,7 @@ func (d *Directory) rulesFor(game string) (Rules, error) {
 	case !known:
 		return rules, api.NotFound.Errorf("there is no game %.64q", game)
 	case rules.NoBackfill:
-		return rules, api.Forbidden.Errorf("%s can only be joined where it is played", game)
+		return rules, api.Forbidden.Errorf("%s is not joined through backfill", game)
 	}
 	return rules, nil
 }
@@ -178,7 +178,7 @@ func (d *Directory) evacuate(now time.Duration, l *ledger, all bool) {
 		next := &ticket{Ask: Ask{Game: l.Game, Group: Group{Party: first.Party}}, notBefore: now, expires: now + d.config.TicketTTL}
 		for j := range l.seats {
 			if s := &l.seats[j]; goes(*s) && (j == i || s.Party != "" && s.Party == first.Party && s.Team == first.Team) {
-				next.Players = append(next.Players, Player{UserID: s.UserID, Outfit: s.Outfit})
+				next.Players = append(next.Players, Player{UserID: s.UserID, Outfit: s.Outfit, Data: s.Data, Attributes: s.Attributes})
 				d.vacate(l, s, api.Aborted.Errorf("the round was aborted, and you are back in the queue"))
 			}
 		}

@@ -1,7 +1,6 @@
 package spacehost
 
 import (
-	"context"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -39,7 +38,7 @@ func (r *room) sayFiltered(visit seats.Visit, at time.Duration, say *api.Say) {
 	r.lastLine[visit.SessionID] = done
 	speak := func() {
 		defer close(done)
-		text, refusal := r.host.filter.Apply(context.Background(), api.Text{Channel: api.ChannelSpeech, SenderID: visit.UserID, Body: say.GetText()})
+		text, refusal := r.host.config.Filter.Apply(r.host.ctx, api.Text{Channel: api.ChannelSpeech, SenderID: visit.UserID, Body: say.GetText()})
 		if previous != nil {
 			<-previous
 		}
@@ -47,7 +46,7 @@ func (r *room) sayFiltered(visit seats.Visit, at time.Duration, say *api.Say) {
 			refusal = errBusy
 		}
 		if refusal != nil {
-			r.space.post.Tell(r.match.ID, visit.Client, api.OpRefusal, &api.Refusal{Token: string(refusal.Token), Message: refusal.Message, Op: api.OpSay})
+			r.refuse(visit, api.OpSay, refusal)
 		}
 	}
 	go func() { _ = guard.Run(r.space.post.Log, "speech", speak) }() // Run logs a panic.

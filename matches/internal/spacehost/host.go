@@ -4,7 +4,9 @@ package spacehost
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,86 +33,107 @@ type Config struct {
 	FrameBytes  int
 	InputLimit  ratelimit.Limit
 	RejoinGrace time.Duration
-	// CheckMove, Hears and Filter may be nil.
-	Filter    *chat.Filter
-	CheckMove space.MoveCheck
-	Hears     func(listenerID, speakerID string) bool
+	// Rules are by the name of the space.
+	Rules  map[string]space.Rules
+	Filter *chat.Filter
+	Hears  func(listenerID, speakerID string) bool
+	// AwaitFriends waits until a user's friends and blocks are cached.
+	AwaitFriends func(ctx context.Context, userID string) error
 }
 
 // Host runs the spaces of a layout.
 type Host struct {
+	// ctx ends with the server.
+	ctx            context.Context
+	config         Config
 	directory      *seats.Directory
 	kind           *match.Kind
-	spaces         map[string]*Space
+	rules          map[string]*rules
 	speech, emotes *ratelimit.Keyed
-	filter         *chat.Filter
+	// events has the calls to the studio, by user id.
+	events guard.Lanes
+	// standing counts the spaces that are not instances.
+	standing int
 
-	mu    sync.Mutex
-	rooms map[seats.RoomID]*room
+	mu     sync.Mutex
+	spaces map[space.ID]*Space
+	rooms  map[seats.RoomID]*room
 }
 
-// Start registers the space match, and runs the spaces until ctx ends.
+// Start registers the space match, opens the spaces that have no instances, and runs them until ctx ends.
 func Start(ctx context.Context, config Config, initializer runtime.Initializer) (*Host, error) {
 	h := &Host{
-		directory: config.Directory, spaces: map[string]*Space{}, rooms: map[seats.RoomID]*room{},
-		speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit), filter: config.Filter,
+		ctx: ctx, config: config, directory: config.Directory, rules: map[string]*rules{},
+		spaces: map[space.ID]*Space{}, rooms: map[seats.RoomID]*room{},
+		speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit),
 	}
 	h.kind = &match.Kind{Name: "plaza_space", Post: config.Post, InputLimit: config.InputLimit}
 	for _, plan := range config.Layout.Spaces {
-		epoch := match.NewEpoch()
-		sim, err := avatars.New(avatars.Config{
-			Layout: plan, Epoch: epoch, FrameBytes: config.FrameBytes, RejoinGrace: config.RejoinGrace.Milliseconds(),
-			Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())), CheckMove: config.CheckMove, Hears: config.Hears,
-		}, output{config.Post, epoch})
-		if err != nil {
+		if h.rules[plan.Name] = newRules(plan.Name, config.Rules[plan.Name], config.Post.Log); plan.Instanced {
+			continue
+		}
+		if _, err := h.Hold(ctx, space.ID{Name: plan.Name}); err != nil {
 			return nil, fmt.Errorf("space %q: %w", plan.Name, err)
 		}
-		s := &Space{layout: plan, post: config.Post, sim: sim, ownCheck: config.CheckMove != nil, wake: guard.NewWake()}
-		h.spaces[plan.Name] = s
-		go s.run(ctx)
+		h.standing++
 	}
 	return h, h.kind.Register(initializer)
 }
 
-// Space returns a space, or nil.
-func (h *Host) Space(name string) *Space { return h.spaces[name] }
+func (h *Host) newSpace(id space.ID) (_ *Space, err error) {
+	s := &Space{
+		host: h, id: id, layout: h.config.Layout.Space(id.Name), rules: h.rules[id.Name], post: h.config.Post,
+		wake: guard.NewWake(), done: make(chan struct{}),
+	}
+	config := avatars.Config{
+		Layout: s.layout, Instance: id.Instance, Epoch: match.NewEpoch(), FrameBytes: h.config.FrameBytes,
+		RejoinGrace: h.config.RejoinGrace.Milliseconds(), Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())), Hears: h.config.Hears,
+	}
+	s.connect(&config)
+	s.sim, err = avatars.New(config, output{s.post, config.Epoch})
+	return s, err
+}
 
 // Location is where a user's avatar is.
 type Location struct {
 	*avatars.Whereabouts
-	Space string
+	Space space.ID
 	// Present is false while the player is away.
 	Present bool
 }
 
 // Locate finds a user's avatar, or returns nil. It waits, so only RPCs may call it.
 func (h *Host) Locate(ctx context.Context, userID string) (*Location, error) {
-	name, present := h.directory.SpaceOf(userID)
-	if name == "" {
+	id, present := h.directory.SpaceOf(userID)
+	s := h.Space(id)
+	if s == nil {
 		return nil, nil
 	}
-	found, err := ask(ctx, h.spaces[name], func(sim *avatars.Sim, now int64) *avatars.Whereabouts { return sim.Locate(now, userID) })
+	found, err := ask(ctx, s, func(sim *avatars.Sim, now int64) *avatars.Whereabouts { return sim.Locate(now, userID) })
 	if found == nil {
 		return nil, err
 	}
-	return &Location{Whereabouts: found, Space: name, Present: present}, nil
+	return &Location{Whereabouts: found, Space: id, Present: present}, nil
 }
 
 // EachAvatar visits the own place of every player who is in a space or away from one. It waits for each space.
-func (h *Host) EachAvatar(ctx context.Context, visit func(space, userID string, at interest.Motion)) error {
-	for name, s := range h.spaces {
+func (h *Host) EachAvatar(ctx context.Context, visit func(where space.ID, userID string, at interest.Motion)) error {
+	h.mu.Lock()
+	spaces := slices.Collect(maps.Values(h.spaces))
+	h.mu.Unlock()
+	for _, s := range spaces {
 		places, err := ask(ctx, s, (*avatars.Sim).Places)
 		if err != nil {
 			return err
 		}
 		for userID, at := range places {
-			visit(name, userID, at)
+			visit(s.id, userID, at)
 		}
 	}
 	return nil
 }
 
-// Enter reserves a place in a space, and returns the id of the match to join.
+// Enter reserves a place in a space that is held, and returns the id of the match to join.
 func (h *Host) Enter(ctx context.Context, userID string, s *Space, arrival seats.Arrival) (string, error) {
 	// An avatar that is here already does not arrive again, and its socket may well be in the match.
 	if beside := arrival.Beside; beside != nil {
@@ -125,8 +148,9 @@ func (h *Host) Enter(ctx context.Context, userID string, s *Space, arrival seats
 func (h *Host) reserve(userID string, s *Space, arrival seats.Arrival) *room {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	id := h.directory.Enter(clock.Now(), userID, s.layout.Name, arrival)
+	id := h.directory.Enter(clock.Now(), userID, s.id, arrival)
 	if h.rooms[id] == nil {
+		s.holds++
 		h.rooms[id] = &room{host: h, space: s, id: id, visits: map[string]seats.Visit{}, lastLine: map[string]chan struct{}{}}
 	}
 	return h.rooms[id]
@@ -135,9 +159,18 @@ func (h *Host) reserve(userID string, s *Space, arrival seats.Arrival) *room {
 func (h *Host) closeRoom(id seats.RoomID) []seats.Visit {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	delete(h.rooms, id)
+	if r := h.rooms[id]; r != nil {
+		r.space.holds--
+		delete(h.rooms, id)
+	}
 	return h.directory.CloseRoom(clock.Now(), id)
 }
 
 // Owns reports whether a match is a space match.
 func (h *Host) Owns(matchID string) bool { return h.kind.Running(matchID) != nil }
+
+// Private reports whether a match serves an instance.
+func (h *Host) Private(matchID string) bool {
+	r, ok := h.kind.Running(matchID).(*room)
+	return ok && r.space.id.Instance != ""
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/internal/avatars"
 	"github.com/nakama-plaza/plaza/matches/internal/match"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
@@ -30,6 +31,9 @@ type room struct {
 
 func (r *room) Open(_ time.Duration, m *match.Match) (int, string) {
 	r.match = m
+	if r.space.id.Instance != "" {
+		return roomTickRate, wiring.PrivateLabel
+	}
 	return roomTickRate, string(delivery.JSON(map[string]string{"plaza": "space", "space": r.space.layout.Name}))
 }
 
@@ -38,7 +42,7 @@ func (r *room) Admit(now time.Duration, client delivery.Client) error {
 	if err != nil {
 		return err
 	}
-	if from := r.host.spaces[admission.CameFrom]; from != nil {
+	if from := r.host.Space(admission.CameFrom); from != nil {
 		from.insist(func(sim *avatars.Sim, now int64) { sim.Depart(now, admission.Visit, false) })
 	}
 	r.visits[client.SessionID] = admission.Visit
@@ -57,6 +61,10 @@ func (r *room) Depart(now time.Duration, client delivery.Client, dropped bool) {
 }
 
 func (r *room) Receive(now time.Duration, input match.Input) error {
+	visit := r.visits[input.From.SessionID]
+	if input.Op >= api.OpStudio {
+		return r.receiveOwn(visit, input)
+	}
 	message, err := decode(input.Op, input.Data)
 	if err == nil {
 		err = r.host.limitChatter(now, input.From.UserID, message)
@@ -64,8 +72,7 @@ func (r *room) Receive(now time.Duration, input match.Input) error {
 	if err != nil {
 		return err
 	}
-	visit := r.visits[input.From.SessionID]
-	if say, ok := message.(*api.Say); ok && r.host.filter != nil {
+	if say, ok := message.(*api.Say); ok && (r.lastLine[visit.SessionID] != nil || !r.host.config.Filter.PassesAll(visit.UserID)) {
 		r.sayFiltered(visit, input.At, say)
 		return nil
 	}
@@ -74,6 +81,11 @@ func (r *room) Receive(now time.Duration, input match.Input) error {
 
 func (r *room) forward(visit seats.Visit, at time.Duration, message proto.Message) error {
 	return r.space.offer(func(sim *avatars.Sim, _ int64) { sim.Input(at.Milliseconds(), visit, message) })
+}
+
+// refuse answers a message whose fate was not known at once.
+func (r *room) refuse(visit seats.Visit, op int64, cause *api.Error) {
+	r.space.post.Tell(r.match.ID, visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
 }
 
 func (r *room) forget(client delivery.Client) {

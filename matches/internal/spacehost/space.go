@@ -12,7 +12,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/sealed"
 	"github.com/nakama-plaza/plaza/matches/internal/avatars"
-	"github.com/nakama-plaza/plaza/matches/internal/scene"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // TickRate is how many times a second a space ticks.
@@ -29,11 +29,18 @@ var errBusy = api.Unavailable.Errorf("the space is too busy; try again")
 // Space is a running space. One goroutine owns its Sim, and all others reach that through the inbox.
 type Space struct {
 	sealed.Mark
+	host   *Host
+	id     space.ID
 	layout *layout.Space
+	rules  *rules
 	post   delivery.Post
 	sim    *avatars.Sim
-	// ownCheck means that the studio's check stands in for the layout's blocked areas.
-	ownCheck bool
+
+	opening sync.Once
+	openErr error
+	// holds counts what keeps an empty instance open: its rooms, and callers. The host's lock guards it.
+	holds int
+	done  chan struct{}
 
 	mu    sync.Mutex
 	inbox []command
@@ -51,15 +58,23 @@ func (s *Space) offer(c command) error {
 	if len(s.inbox) >= inboxSize {
 		return errBusy
 	}
-	s.inbox = append(s.inbox, c)
+	s.queue(c)
 	return nil
+}
+
+func (s *Space) queue(c command) {
+	select {
+	case <-s.done:
+	default:
+		s.inbox = append(s.inbox, c)
+	}
 }
 
 // insist queues a command that must not be lost. There is at most one such for each visit or game.
 func (s *Space) insist(c command) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.inbox = append(s.inbox, c)
+	s.queue(c)
 }
 
 func (s *Space) run(ctx context.Context) {
@@ -71,6 +86,8 @@ func (s *Space) run(ctx context.Context) {
 		tick := false
 		select {
 		case <-ctx.Done():
+			return
+		case <-s.done:
 			return
 		case <-s.wake:
 		case <-ticker.C:
@@ -87,16 +104,15 @@ func (s *Space) run(ctx context.Context) {
 		clear(batch)
 		if tick {
 			_ = guard.Run(s.post.Log, name, func() { s.sim.Tick(now) })
+			if s.id.Instance != "" && s.sim.Empty() {
+				s.host.closeIfUnused(s)
+			}
 		}
 	}
 }
 
-// Show puts a game into the space, until its feed closes.
-func (s *Space) Show(feed *scene.Feed) {
-	s.insist(func(sim *avatars.Sim, _ int64) { sim.Show(feed) })
-}
-
-// ask reads from a space's Sim. It waits for the space's goroutine, so no tick may call it.
+// ask reads from a space's Sim. It waits for the space's goroutine, so no tick may call it. An instance that has
+// closed has nothing.
 func ask[T any](ctx context.Context, s *Space, read func(sim *avatars.Sim, now int64) T) (none T, _ error) {
 	answer := make(chan T, 1)
 	if err := s.offer(func(sim *avatars.Sim, now int64) { answer <- read(sim, now) }); err != nil {
@@ -106,6 +122,8 @@ func ask[T any](ctx context.Context, s *Space, read func(sim *avatars.Sim, now i
 	select {
 	case found := <-answer:
 		return found, nil
+	case <-s.done:
+		return none, nil
 	case <-ctx.Done():
 	case <-time.After(askTimeout):
 	}

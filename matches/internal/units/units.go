@@ -65,3 +65,21 @@ func Entity(e space.Entity, since int64) (interest.Entity, error) {
 func CheckDetails(details interest.Details) error {
 	return (&interest.Entity{Details: details}).Check()
 }
+
+// MotionAt converts a motion as it is at a time in milliseconds.
+func MotionAt(m interest.Motion, now int64) space.Motion {
+	return space.Motion{Position: Metres(m.At(now)), Velocity: Metres(m.Velocity), Facing: float64(m.Facing)}
+}
+
+// EntityAt converts an entity as it is at a time in milliseconds. It copies the slices.
+func EntityAt(e interest.Entity, now int64) space.Entity {
+	return space.Entity{Kind: e.Kind, Name: e.Name, Motion: MotionAt(e.Motion, now), Look: bytes.Clone(e.Look), State: bytes.Clone(e.State), Anim: e.Anim}
+}
+
+// Length converts a length or a speed, which must be from least to most.
+func Length(what string, metres, least, most float64) (int32, error) {
+	if metres >= least && metres <= most {
+		return int32(math.Round(metres * 100)), nil
+	}
+	return 0, fmt.Errorf("the %s is %v, and must be from %g to %g", what, metres, least, most)
+}

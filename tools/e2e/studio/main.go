@@ -35,7 +35,12 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 		initializer = nil
 	}
 	plaza, err := module.Register(ctx, logger, db, flakyNakama{nk}, initializer, module.Config{
-		Games: []minigame.Definition{tag.Definition(), duel.Definition(), puppetGame("puppet", false), puppetGame("shy-puppet", true)},
+		Games: []minigame.Definition{tag.Definition(), duel.Definition(), puppetGame("puppet", false), puppetGame("shy-puppet", true), choosyGame()},
+		Spaces: map[string]space.Rules{
+			"reports": reportingRules(), "moods": reportingRules(),
+			"club": {Admit: func(_ context.Context, entrant space.Entrant) error { return behave(entrant.UserID) }},
+		},
+		AcceptBuild: func(build string) bool { return build != "1" },
 		LoadLook: func(ctx context.Context, userID string) ([]byte, error) {
 			users, err := nk.UsersGetId(ctx, []string{userID}, nil)
 			if err != nil {
@@ -62,7 +67,7 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 	if err != nil {
 		return err
 	}
-	if err := registerSocial(plaza, nk, initializer); err != nil {
+	if err := errors.Join(registerSocial(plaza, nk, initializer), registerQuestions(plaza, initializer)); err != nil {
 		return err
 	}
 	return initializer.RegisterRpc("studio_do", func(ctx context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (string, error) {
@@ -75,10 +80,8 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 }
 
 func rewards(record minigame.Record) (updates []*runtime.WalletUpdate) {
-	for _, standing := range record.Result.GetStandings() {
-		if standing.GetOutcome() == api.Standing_WON && !standing.GetBot() {
-			updates = append(updates, &runtime.WalletUpdate{UserID: standing.GetUserId(), Changeset: map[string]int64{"coins": 10}})
-		}
+	for _, standing := range record.Winners() {
+		updates = append(updates, &runtime.WalletUpdate{UserID: standing.GetUserId(), Changeset: map[string]int64{"coins": 10}})
 	}
 	return updates
 }
@@ -96,9 +99,9 @@ func lookOf(username string) ([]byte, error) {
 }
 
 func obey(plaza *module.Plaza, callerID string, o order) error {
-	s, err := plaza.Space(o.Space)
-	if err != nil {
-		return err
+	s, running := plaza.Space(space.ID{Name: o.Space})
+	if !running {
+		return errors.New("the layout has no space " + o.Space)
 	}
 	motion := space.Motion{Position: o.At, Velocity: o.Velocity}
 	switch o.Do {

@@ -1,0 +1,65 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+)
+
+// maxOverdue bounds the goroutines that a callback which never returns can hold.
+const maxOverdue = 4096
+
+// Callback runs a studio's function that may block. One that panics or outlasts its time is logged by name, and fails
+// only its own call.
+type Callback struct {
+	Name    string
+	Timeout time.Duration
+	Log     Logger
+	// overdue counts the calls that were given up and have yet to return.
+	overdue atomic.Int64
+}
+
+// Do calls work on a goroutine of its own, and waits until it returns or its time is up.
+func (c *Callback) Do(ctx context.Context, work func(context.Context) error) error {
+	_, err := Call(ctx, c, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) })
+	return err
+}
+
+// Call is Do for work with a result.
+func Call[T any](ctx context.Context, c *Callback, work func(context.Context) (T, error)) (none T, _ error) {
+	if c.overdue.Load() >= maxOverdue {
+		return none, fmt.Errorf("%s is not called, since %d calls to it have not returned", c.Name, maxOverdue)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, errSlow)
+	defer cancel()
+	var value T
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if panicked := Run(c.Log, c.Name, func() { value, err = work(ctx) }); panicked != nil {
+			err = panicked
+		}
+	}()
+	select {
+	case <-done:
+		if err == nil {
+			return value, nil
+		}
+		if ctx.Err() == nil {
+			return none, fmt.Errorf("%s: %w", c.Name, err)
+		}
+	case <-ctx.Done():
+		c.overdue.Add(1)
+		go func() {
+			<-done
+			c.overdue.Add(-1)
+		}()
+	}
+	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+		c.Log.Error("plaza: %s was too slow, and is given up; it has %v", c.Name, c.Timeout)
+	}
+	return none, errSlow
+}

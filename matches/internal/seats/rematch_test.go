@@ -1,0 +1,77 @@
+package seats
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
+)
+
+func TestARematchKeepsTheStationAndThePartyTogether(t *testing.T) {
+	s := newTable(t, 9)
+	again := rules["duel"]
+	again.Rematch, s.config.Games = true, map[string]Rules{"hunt": rules["hunt"]}
+	s.config.Games["duel"] = again
+	table := Stand{Station: "table"}
+	site := &Site{Place: minigame.Place{Station: "table"}}
+	rematch := func(user string, want api.Token) Reservation {
+		t.Helper()
+		var reservation Reservation
+		round, group, err := s.Played(s.now, user)
+		if err == nil {
+			reservation, err = s.Rematch(s.now, group, round.GameID, site)
+		}
+		if token(err) != want {
+			t.Fatalf("%s asked: got %v, want %q", user, err, want)
+		}
+		return reservation
+	}
+	first, _ := s.ReserveAtStation(s.now, party("a", "b"), "duel", table)
+	s.ask("c", "")
+	s.ask("d", "")
+	for _, user := range []string{"a", "b", "c", "d"} {
+		s.join(first.GameID, socket(user, 1), "")
+	}
+	s.Plan(s.now)
+	rematch("a", api.NotFound)
+	s.Finish(s.now, first.GameID, false)
+
+	second := rematch("c", "")
+	if second.Team != 1 || second.Stand != table || rematch("c", "") != second || rematch("b", "").GameID != second.GameID {
+		t.Fatal(second)
+	}
+	s.wantNews("c: round2 at table, team 1", "b: round2 at table, team 0", "a: round2 at table, team 0")
+	s.End(s.now, first.GameID)
+	if s.atStation[table].GameID != second.GameID {
+		t.Fatal("the old round's end freed the station")
+	}
+	s.pass(rematchWindow)
+	rematch("d", api.NotFound)
+	if s.SweepRematches(s.now); len(s.played) > 0 {
+		t.Fatal(s.played)
+	}
+}
+
+func TestInstancesLeaveNothingInTheDirectory(t *testing.T) {
+	s := newTable(t, 9)
+	var last Admission
+	var rooms []RoomID
+	for i := range 1000 {
+		rooms = append(rooms, s.Enter(0, "a", space.ID{Name: "house", Instance: fmt.Sprint(i)}, Arrival{}))
+		last, _ = s.Arrive(0, rooms[i], socket("a", 1))
+	}
+	s.Expel("a", space.ID{Name: "house", Instance: "0"}, nil)
+	if _, present := s.SpaceOf("a"); !present {
+		t.Fatal("one house expelled a player from another")
+	}
+	s.Depart(0, last.Visit, false)
+	for _, id := range slices.Concat(rooms, rooms) {
+		s.PollRoom(id)
+	}
+	if s.SweepRooms(0); len(s.rooms)+len(s.roomsIn)+len(s.visitors) > 0 {
+		t.Fatal(len(s.rooms), len(s.roomsIn), len(s.visitors))
+	}
+}

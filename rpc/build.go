@@ -1,0 +1,42 @@
+package rpc
+
+import (
+	"context"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/guard"
+)
+
+const maxBuildBytes = 128
+
+// buildCheck asks the studio about the build that a request names.
+type buildCheck struct {
+	accept   func(build string) bool
+	callback *guard.Callback
+}
+
+func newBuildCheck(accept func(string) bool, log guard.Logger) buildCheck {
+	return buildCheck{accept, &guard.Callback{Name: "Config.AcceptBuild", Timeout: time.Second, Log: log}}
+}
+
+func (b buildCheck) check(ctx context.Context, payload string) error {
+	if b.accept == nil {
+		return nil
+	}
+	var request struct {
+		Build label `json:"build"`
+	}
+	if err := decode(payload, &request); err != nil {
+		return err
+	}
+	if len(request.Build) > maxBuildBytes {
+		return api.BadRequest.Errorf("build has %d bytes, and the limit is %d", len(request.Build), maxBuildBytes)
+	}
+	return b.callback.Do(ctx, func(context.Context) error {
+		if !b.accept(string(request.Build)) {
+			return api.OutdatedClient.Errorf("this server does not take the build %q; update the game", request.Build)
+		}
+		return nil
+	})
+}
