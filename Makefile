@@ -16,6 +16,7 @@ build: ## Build build/nakama and build/modules/plaza.so.
 
 test: build ## Run every test, those against the real server included.
 	go test -race ./...
+	for example in examples/*/; do go -C $$example test ./... || exit 1; done
 	go -C tools test -count=1 -parallel 8 ./...
 
 bench: ## Measure 1,000 walking bots on the real server.
@@ -23,13 +24,8 @@ bench: ## Measure 1,000 walking bots on the real server.
 
 lint: ## Check formatting, go vet, golangci-lint, and that generated code and go.mod files are current.
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
-	go vet ./...
-	go -C tools vet ./...
-	golangci-lint run
-	cd tools && golangci-lint run
+	for module in . tools examples/*/; do (cd $$module && go vet ./... && golangci-lint run && go mod tidy -diff) || exit 1; done
 	go -C tools run ./cmd/generate -check
-	go mod tidy -diff
-	go -C tools mod tidy -diff
 
 generate: ## Compile the .proto files.
 	go -C tools run ./cmd/generate
