@@ -2,6 +2,7 @@ PORT ?= 7350
 BOTS ?= 36
 DATA ?=
 
+.DEFAULT_GOAL := run
 .PHONY: run build test bench lint generate clean
 
 # Each tool is built and then run, because "go run" would not pass SIGTERM on to it.
@@ -26,9 +27,14 @@ lint: ## Check formatting, go vet, golangci-lint, and that generated code and go
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
 	for module in . tools examples/*/; do (cd $$module && go vet ./... && golangci-lint run && go mod tidy -diff) || exit 1; done
 	go -C tools run ./cmd/generate -check
+	go -C tools run ./cmd/vectors -check
 
-generate: ## Compile the .proto files.
+generate: ## Compile the .proto files, and write the test vectors.
 	go -C tools run ./cmd/generate
+	go -C tools run ./cmd/vectors
 
 clean: ## Delete what was built. The local database in .plaza stays.
 	rm -rf build
+
+# Each kit adds its own checks to lint and test.
+-include clients/*.mk

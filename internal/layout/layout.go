@@ -27,6 +27,8 @@ type Layout struct {
 	Spaces []*Space
 	// Hash changes with the file's content, and not with its spacing, line ends or order of keys.
 	Hash string
+	// JSON is that content as plain JSON, for a client to read.
+	JSON []byte
 }
 
 // Space is one connected area.

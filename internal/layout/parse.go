@@ -44,7 +44,8 @@ func Parse(name string, data []byte, games []string) (*Layout, error) {
 		for _, check := range p.crossChecks {
 			check(layout)
 		}
-		layout.Hash = p.hash(root)
+		layout.JSON = p.canonical(root)
+		layout.Hash = fmt.Sprintf("%.8x", sha256.Sum256(layout.JSON))
 	}
 	if err := errors.Join(p.problems...); err != nil {
 		return nil, err
@@ -182,8 +183,8 @@ func describe(n *node) string {
 	return n.path
 }
 
-// hash digests the file with its keys sorted, its spacing removed and each number in one spelling.
-func (p *parser) hash(root *node) string {
+// canonical returns the file with its keys sorted, its spacing removed and each number in one spelling.
+func (p *parser) canonical(root *node) []byte {
 	var content any
 	err := json.Unmarshal(p.text, &content)
 	canonical, _ := json.Marshal(content) // What was just decoded can be encoded.
@@ -192,5 +193,5 @@ func (p *parser) hash(root *node) string {
 	} else if err != nil {
 		p.failAt(root, "%v", err)
 	}
-	return fmt.Sprintf("%.8x", sha256.Sum256(canonical))
+	return canonical
 }
