@@ -1,6 +1,7 @@
 PORT ?= 7350
 BOTS ?= 36
 DATA ?=
+WORLDS ?= 1
 
 .DEFAULT_GOAL := run
 .PHONY: run build test bench lint generate clean
@@ -10,7 +11,7 @@ tool = @go -C tools build -o ../build/tools/$(1) ./cmd/$(1) && exec build/tools/
 
 run: ## Start a local server with bots in it.
 	@echo "Building the runner ..."
-	$(call tool,run) -port $(PORT) -bots $(BOTS) -data "$(DATA)"
+	$(call tool,run) -port $(PORT) -bots $(BOTS) -data "$(DATA)" -worlds $(WORLDS)
 
 build: ## Build build/nakama and build/modules/plaza.so.
 	$(call tool,build)

@@ -16,6 +16,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 var (
@@ -38,21 +39,34 @@ func (f *friends) databaseError(err error) error {
 }
 
 func (f *friends) Reach(ctx context.Context, userID, friendID string) error {
+	world, err := f.locate(ctx, userID, friendID)
+	if err != nil || world == f.settings.World {
+		return err
+	}
+	if way := f.worlds.Find(world); way != nil {
+		return way
+	}
+	return presence.ErrUnreachable
+}
+
+// locate returns the world on which a user sees a friend.
+func (f *friends) locate(ctx context.Context, userID, friendID string) (world string, err error) {
 	var linked, known bool
-	var online json.RawMessage
 	f.with(func(core *presence.Core, _ time.Duration) { linked, known = core.Linked(userID, friendID) })
 	// A caller with no socket, or one that has only just opened, is not loaded.
 	if !known {
-		var err error
 		if linked, err = f.store.Mutual(ctx, userID, friendID); err != nil {
-			return f.databaseError(err)
+			return "", f.databaseError(err)
 		}
 	}
-	f.with(func(core *presence.Core, _ time.Duration) { online, _ = core.Shown(friendID) })
-	if !linked || online == nil {
-		return presence.ErrUnreachable
+	f.with(func(core *presence.Core, _ time.Duration) { world = core.WorldOf(friendID) })
+	switch {
+	case linked && world != "":
+		return world, nil
+	case f.worlds.Cut(): // They may well be online, on a world that is not heard.
+		return "", worlds.ErrCut
 	}
-	return nil
+	return "", presence.ErrUnreachable
 }
 
 func (f *friends) List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error) {
@@ -107,8 +121,13 @@ func (f *friends) SetStatus(ctx context.Context, userID string, invisible *bool,
 	if err != nil {
 		return wiring.Status{}, f.databaseError(err)
 	}
-	f.with(func(core *presence.Core, now time.Duration) { core.SetStatus(now, userID, status) })
+	f.statusStored(userID, status)
 	return wiring.Status{Invisible: status.Invisible, Text: status.Text}, nil
+}
+
+func (f *friends) statusStored(userID string, status presence.Status) {
+	f.with(func(core *presence.Core, now time.Duration) { core.SetStatus(now, userID, status) })
+	f.announce(userID, nil, false)
 }
 
 // Message does all that does not depend on the recipient first, so that no error or delay tells why one is out of reach.
@@ -125,11 +144,10 @@ func (f *friends) Message(ctx context.Context, fromID, toID, id, text string) (_
 	if message.Text, err = f.filtered(ctx, api.Text{Channel: api.ChannelMessage, SenderID: fromID, RecipientID: toID, Body: text}); err != nil {
 		return "", err
 	}
-	if err := f.Reach(ctx, fromID, toID); err != nil {
+	if _, err := f.locate(ctx, fromID, toID); err != nil {
 		return "", err
 	}
-	f.with(func(core *presence.Core, now time.Duration) { err = core.Deliver(now, message) })
-	return message.ID, err
+	return message.ID, f.deliverEverywhere(ctx, message)
 }
 
 func (f *friends) filtered(ctx context.Context, text api.Text) (_ string, err error) {

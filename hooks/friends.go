@@ -17,6 +17,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 const flushInterval = 20 * time.Millisecond
@@ -28,6 +29,9 @@ type friends struct {
 	store    store.Store
 	world    wiring.World
 	filter   *chat.Filter
+	worlds   *worlds.Worlds
+	// letters has the messages from other worlds, by sender.
+	letters guard.Lanes
 	// circles has each loaded user's. Spaces read it on their ticks, so it is not behind mu.
 	circles              sync.Map // user id to *wiring.Circle
 	messages, statusEdit *ratelimit.Keyed
@@ -38,6 +42,9 @@ type friends struct {
 	core *presence.Core
 	// loadEnded is closed, and replaced, after each load.
 	loadEnded chan struct{}
+	// announced has the changes that this world tells others of, and unsure those of others that need the database.
+	announced map[string]change
+	unsure    map[string]bool
 }
 
 // NewFriends returns friend presence, which does nothing until it is started.
@@ -46,17 +53,29 @@ func NewFriends(server wiring.Server, settings wiring.Settings) wiring.Friends {
 		server: server, settings: settings, store: store.Store{DB: server.DB, Nakama: server.Nakama, Log: server.Log},
 		messages: ratelimit.NewKeyed(messageLimit), statusEdit: ratelimit.NewKeyed(statusLimit),
 		wakeLoader: guard.NewWake(), loadEnded: make(chan struct{}),
+		worlds: settings.Worlds, announced: map[string]change{}, unsure: map[string]bool{},
 	}
 }
 
 func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Filter) error {
 	f.world, f.filter = world, filter
-	f.core = presence.New(presence.Config{
+	config := presence.Config{
 		World: f.settings.World, OfflineGrace: f.settings.OfflineGrace, ReloadInterval: f.settings.FriendRefresh,
 		Origin: time.Now().Add(-clock.Now()), Sockets: f.server.Sockets, Place: world.PlaceOf,
-	})
+	}
+	if f.worlds.Shared() {
+		config.Worlds = otherWorlds{f.worlds}
+	}
+	f.core = presence.New(config)
+	f.worlds.Handle(worlds.Handlers{Changed: f.hearChanges, Asked: f.takeLetter, Describe: func() (population int, draining bool) {
+		f.with(func(core *presence.Core, _ time.Duration) { population = core.Population() })
+		return population, false
+	}})
 	go guard.Every(ctx, f.server.Log, "presence", flushInterval, nil, f.tick)
-	go guard.Every(ctx, f.server.Log, "loading friends", retryInterval, f.wakeLoader, func() { f.loadAll(ctx) })
+	go guard.Every(ctx, f.server.Log, "loading friends", retryInterval, f.wakeLoader, func() {
+		f.settleChanges(ctx)
+		f.loadAll(ctx)
+	})
 	go guard.Every(ctx, f.server.Log, "saving last_seen", saveInterval, nil, func() { f.saveAll(ctx) })
 	return f.registerHooks()
 }

@@ -73,10 +73,21 @@ func (f *friends) Refresh(ctx context.Context, given ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
 	userIDs := userid.NewSet(given).Strings()
+	before := map[string]*wiring.Circle{}
+	for _, id := range userIDs {
+		before[id] = f.Circle(id)
+	}
 	f.reload(userIDs)
-	others, err := f.otherEnds(ctx, userIDs)
-	f.reload(others)
+	friends, err := f.readFriends(ctx, userIDs)
+	for _, id := range userIDs {
+		if err != nil {
+			before[id] = nil
+		}
+		f.announceFriends(id, before[id], friends[id])
+	}
 	if err == nil {
+		others := f.otherEnds(friends)
+		f.reload(others)
 		err = f.awaitFresh(ctx, append(userIDs, others...))
 	}
 	if err != nil {
@@ -94,21 +105,26 @@ func (f *friends) reload(userIDs []string) {
 	f.wakeLoader.Signal()
 }
 
-// otherEnds returns those whose cached friends no longer agree with those of some users, who need not be online.
-func (f *friends) otherEnds(ctx context.Context, userIDs []string) (others []string, _ error) {
+// readFriends reads the friends of some users, who need not be online.
+func (f *friends) readFriends(ctx context.Context, userIDs []string) (map[string]userid.Set, error) {
 	profiles, err := f.store.Profiles(ctx, userIDs)
-	if err != nil {
-		return nil, err
-	}
+	friends := map[string]userid.Set{}
 	for id, profile := range profiles {
-		friends := userid.NewSet(profile.Friends)
-		for other, circle := range f.circles.Range {
-			if circle.(*wiring.Circle).Friends.Has(id) != friends.Has(other.(string)) {
+		friends[id] = userid.NewSet(profile.Friends)
+	}
+	return friends, err
+}
+
+// otherEnds returns those whose cached friends no longer agree with those of some users.
+func (f *friends) otherEnds(friends map[string]userid.Set) (others []string) {
+	for other, circle := range f.circles.Range {
+		for id, theirs := range friends {
+			if circle.(*wiring.Circle).Friends.Has(id) != theirs.Has(other.(string)) {
 				others = append(others, other.(string))
 			}
 		}
 	}
-	return others, nil
+	return others
 }
 
 func (f *friends) AwaitLoaded(ctx context.Context, userID string) error {

@@ -11,8 +11,8 @@ import (
 const forGood = 253402300799
 
 func (f *friends) CachedMute(userID string) (muted, known bool) {
-	found, online := f.Presence(userID)
-	return found.Muted, online
+	found, _ := f.Presence(userID)
+	return found.Muted, found.World == f.settings.World
 }
 
 func (f *friends) Muted(ctx context.Context, userID string) (bool, error) {
@@ -34,7 +34,7 @@ func (f *friends) Mute(ctx context.Context, userID string, period time.Duration)
 	}
 	status, err := f.store.ChangeStatus(ctx, userID, func(status *presence.Status) { status.MutedUntil = until })
 	if err == nil {
-		f.with(func(core *presence.Core, now time.Duration) { core.SetStatus(now, userID, status) })
+		f.statusStored(userID, status)
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/internal/keeper"
 	"github.com/nakama-plaza/plaza/matches/internal/round"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
@@ -28,7 +29,14 @@ func (w *world) Reconnect(ctx context.Context, userID, sessionID string) (back w
 	if back.Game, err = w.returnToGame(ctx, userID, sessionID); err != nil {
 		return back, err
 	}
-	if back.Space, err = w.returnToSpace(ctx, userID); err != nil || back.Game != nil {
+	if way := w.seatElsewhere(userID); way != nil && back.Game == nil {
+		return back, way
+	}
+	back.Space, err = w.returnToSpace(ctx, userID)
+	if _, elsewhere := errors.AsType[*worlds.Redirect](err); elsewhere && back.Game != nil {
+		back.Space, err = nil, nil // The seat here comes first.
+	}
+	if err != nil || back.Game != nil {
 		return back, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, resultTimeout)

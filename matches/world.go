@@ -51,7 +51,8 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	})}
 	w.loadLook = guard.Callback{Name: "Config.LoadLook", Timeout: callbackTimeout, Log: server.Log}
 	w.keeper, err = keeper.Start(ctx, keeper.Config{
-		Nakama: server.Nakama, Log: server.Log, World: settings.World, RejoinGrace: settings.RejoinGrace, OnResult: settings.OnResult,
+		Nakama: server.Nakama, Log: server.Log, World: settings.World, Address: settings.Address, Worlds: settings.Worlds,
+		RejoinGrace: settings.RejoinGrace, OnResult: settings.OnResult,
 	})
 	if err != nil {
 		return nil, err
@@ -70,7 +71,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	w.spaces, err = spacehost.Start(ctx, spacehost.Config{
 		Layout: settings.Layout, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
 		InputLimit: settings.InputLimit, RejoinGrace: settings.RejoinGrace, Rules: settings.Spaces, Hears: settings.Hears,
-		Filter: settings.Filter, AwaitFriends: settings.AwaitFriends,
+		Filter: settings.Filter, AwaitFriends: settings.AwaitFriends, Lease: w.keeper.Lease,
 	}, server.Initializer)
 	if err != nil {
 		return nil, err
@@ -80,6 +81,9 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	})
 	go guard.Every(ctx, server.Log, "sweep", sweepInterval, nil, w.sweep)
 	go guard.Every(ctx, server.Log, "noting places", placeInterval, nil, func() { _ = w.notePlaces(ctx) }) // The next time may do.
+	if settings.Worlds.Shared() {
+		go guard.Every(ctx, server.Log, "sharing seats", shareInterval, nil, w.shareSeats())
+	}
 	return w, nil
 }
 

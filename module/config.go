@@ -12,6 +12,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/games/tag"
@@ -69,8 +70,22 @@ type Config struct {
 	// Empty means the node's name. PLAZA_WORLD.
 	World string
 
-	// NATSURL must be empty: this version runs one world. PLAZA_NATS_URL.
+	// Address is where clients reach this world, such as "https://oak.example.com". Other worlds send players there. Empty
+	// means the address and port that Nakama listens on, which will do only on one machine. PLAZA_ADDRESS.
+	Address string
+	// Capacity is how many players may be in this world's spaces. Past it, newcomers are refused. Zero means 10,000.
+	// PLAZA_CAPACITY.
+	Capacity int
+	// NATSURL joins this world to the others, and World must then be set. It can hold a password or a token, and several
+	// URLs with commas between. Empty means that this world is alone. PLAZA_NATS_URL.
 	NATSURL string
+	// NATSPrefix starts every subject, so that games can share a NATS. Empty means "plaza". PLAZA_NATS_PREFIX.
+	NATSPrefix string
+	// NATSCreds is the path of a NATS credentials file. PLAZA_NATS_CREDS.
+	NATSCreds string
+	// NATSCA is the path of the certificates that a NATS server is checked against, in place of the system's. NATSCert and
+	// NATSKey are those of this world, if the server asks for them. PLAZA_NATS_CA, PLAZA_NATS_CERT, PLAZA_NATS_KEY.
+	NATSCA, NATSCert, NATSKey string
 
 	// The callbacks below may be nil. One that panics or takes too long is logged by name, and fails only its own call.
 
@@ -112,12 +127,10 @@ func (c *Config) complete() error {
 	c.ByteBudget = cmp.Or(c.ByteBudget, 32_000)
 	c.InputRate = cmp.Or(c.InputRate, 40)
 
-	var relay error
-	if c.NATSURL != "" {
-		relay = errors.New("PLAZA_NATS_URL is set, and this version of Plaza runs one world only")
-	}
-	return errors.Join(relay, c.checkHooks(),
-		within("the length of PLAZA_WORLD", len(c.World), 0, 64),
+	c.Capacity = cmp.Or(c.Capacity, 10_000)
+	return errors.Join(c.checkRelay(), c.checkHooks(),
+		within("PLAZA_CAPACITY", c.Capacity, 1, 50_000),
+		within("the length of PLAZA_WORLD", len(c.World), 0, relay.MaxNameBytes),
 		within("PLAZA_FRIEND_REFRESH", c.FriendRefresh, time.Second, maxDuration),
 		within("PLAZA_CONNECT_GRACE", c.ConnectGrace, time.Millisecond, maxDuration),
 		within("PLAZA_REJOIN_GRACE", c.RejoinGrace, 0, maxDuration),

@@ -24,7 +24,8 @@ func canonical(userID string) string {
 }
 
 // Presence returns a player's presence, from memory. A player counts as online from a few milliseconds after their
-// socket opens, when their friends, blocks and status have been read.
+// socket opens, when their friends, blocks and status have been read. Of one who is on another world, it has
+// only what friends see: an invisible player is offline, and none is muted.
 func (p *Plaza) Presence(userID string) (presence Presence, online bool) {
 	found, online := p.friends.Presence(canonical(userID))
 	return Presence{
@@ -33,7 +34,7 @@ func (p *Plaza) Presence(userID string) (presence Presence, online bool) {
 	}, online
 }
 
-// Friends returns the user ids of all a player's mutual friends, from memory. It has none for one who is not online.
+// Friends returns the user ids of all a player's mutual friends, from memory. It has none for one who is not on this world.
 func (p *Plaza) Friends(userID string) []string {
 	if circle := p.friends.Circle(canonical(userID)); circle != nil {
 		return circle.Friends.Strings()
@@ -41,7 +42,7 @@ func (p *Plaza) Friends(userID string) []string {
 	return nil
 }
 
-// AreFriends reports whether two players are each other's friends, from memory. It is false unless one is online.
+// AreFriends reports whether two players are each other's friends, from memory. It is false unless one is on this world.
 func (p *Plaza) AreFriends(userID, otherID string) bool {
 	if circle := p.friends.Circle(canonical(userID)); circle != nil {
 		return circle.Friends.Has(otherID)
@@ -50,7 +51,7 @@ func (p *Plaza) AreFriends(userID, otherID string) bool {
 	return circle != nil && circle.Friends.Has(userID)
 }
 
-// Blocks reports whether a player has blocked another, from memory. It is false unless the blocker is online.
+// Blocks reports whether a player has blocked another, from memory. It is false unless the blocker is on this world.
 func (p *Plaza) Blocks(blockerID, otherID string) bool {
 	circle := p.friends.Circle(canonical(blockerID))
 	return circle != nil && circle.Blocked.Has(otherID)

@@ -7,6 +7,7 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -16,6 +17,7 @@ import (
 type Plaza struct {
 	world       wiring.World
 	friends     wiring.Friends
+	worlds      *worlds.Worlds
 	limitInput  func(context.Context, *rtapi.Envelope) error
 	seatMatched func(context.Context, []runtime.MatchmakerEntry) (string, error)
 }

@@ -1,7 +1,6 @@
 package module
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -51,9 +50,17 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err != nil {
 		return nil, err
 	}
-	node, _ := ctx.Value(runtime.RUNTIME_CTX_NODE).(string)
+	nakamaConfig, err := server.Initializer.GetConfig()
+	if err != nil {
+		return nil, err
+	}
+	others, err := config.joinWorlds(ctx, server.Log, nakamaConfig)
+	if err != nil {
+		return nil, err
+	}
 	settings := wiring.Settings{
-		OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh, World: cmp.Or(config.World, node),
+		OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
+		World: config.World, Address: config.Address, Capacity: config.Capacity, Worlds: others,
 		TicketTTL: config.TicketTTL, MaxGames: config.MaxGames,
 		SkipHooks: config.SkipHooks, LoadLook: config.LoadLook, Spaces: rules,
 		Layout: plan, Games: config.Games, ByteBudget: config.ByteBudget,
@@ -63,7 +70,7 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	friends := hooks.NewFriends(server, settings)
 	settings.Tell, settings.AwaitFriends, settings.Hears = friends.Tell, friends.AwaitLoaded, hears(server.Log, friends, config.Hears)
 	settings.Filter = chat.NewFilter(friends, config.FilterText, server.Log)
-	plaza, ready := &Plaza{friends: friends}, make(chan struct{})
+	plaza, ready := &Plaza{friends: friends, worlds: others}, make(chan struct{})
 	if config.OnResult != nil {
 		// Results from before a restart are due at once, and must not see a Plaza that is half made.
 		settings.OnResult = func(ctx context.Context, record minigame.Record) error {
@@ -80,7 +87,7 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(friends.Start(ctx, world, settings.Filter), rpc.Register(server, world, friends, config.AcceptBuild)); err != nil {
+	if err := errors.Join(friends.Start(ctx, world, settings.Filter), rpc.Register(server, world, friends, others, config.AcceptBuild)); err != nil {
 		return nil, err
 	}
 	plaza.world, plaza.limitInput, plaza.seatMatched = world, hooks.InputLimiter(server, world, settings.InputLimit), hooks.MatchedSeater(world)

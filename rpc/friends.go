@@ -7,9 +7,8 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/userid"
+	"github.com/nakama-plaza/plaza/internal/wiring"
 )
-
-const maxMessageID = 64
 
 // userID takes an id as it is pasted, in either case and with space around it.
 func userID(key, value string) (string, error) {
@@ -66,8 +65,8 @@ func (p players) message(ctx context.Context, from caller, request messageReques
 	if err != nil {
 		return nil, err
 	}
-	if len(request.ID) > maxMessageID {
-		return nil, api.BadRequest.Errorf("id has %d bytes, and the limit is %d", len(request.ID), maxMessageID)
+	if len(request.ID) > wiring.MaxMessageID {
+		return nil, api.BadRequest.Errorf("id has %d bytes, and the limit is %d", len(request.ID), wiring.MaxMessageID)
 	}
 	id, err := p.friends.Message(ctx, from.userID, to, string(request.ID), request.Text)
 	return messageReply{id}, err

@@ -8,6 +8,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -15,6 +16,7 @@ import (
 type players struct {
 	world   wiring.World
 	friends wiring.Friends
+	worlds  *worlds.Worlds
 	post    delivery.Post
 	calls   *ratelimit.Keyed
 	builds  buildCheck

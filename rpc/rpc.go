@@ -16,6 +16,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 // callTimeout is short, because a socket reads nothing else while one of its RPCs runs.
@@ -29,8 +30,8 @@ type caller struct{ userID, sessionID string }
 type handler func(ctx context.Context, from caller, payload string) (reply any, err error)
 
 // Register makes the RPCs known to Nakama.
-func Register(server wiring.Server, world wiring.World, friends wiring.Friends, acceptBuild func(string) bool) error {
-	p := players{world, friends, server.Post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, server.Log)}
+func Register(server wiring.Server, world wiring.World, friends wiring.Friends, others *worlds.Worlds, acceptBuild func(string) bool) error {
+	p := players{world, friends, others, server.Post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, server.Log)}
 	var errs []error
 	for id, serve := range map[string]handler{
 		"plaza_enter":     decoding(p.enter),
@@ -44,6 +45,7 @@ func Register(server wiring.Server, world wiring.World, friends wiring.Friends, 
 		"plaza_unwatch":   decoding(p.unwatch),
 		"plaza_friends":   decoding(p.listFriends),
 		"plaza_status":    decoding(p.status),
+		"plaza_worlds":    decoding(p.listWorlds),
 		"plaza_message":   decoding(p.message),
 	} {
 		errs = append(errs, server.Initializer.RegisterRpc(id,
@@ -75,7 +77,9 @@ func (p players) call(ctx context.Context, serve handler, payload string) (strin
 		return "", err
 	}
 	reply, err := serve(ctx, from, payload)
-	if err != nil {
+	if way, elsewhere := errors.AsType[*worlds.Redirect](err); elsewhere {
+		reply = redirectReply{"redirect", way}
+	} else if err != nil {
 		return "", err
 	}
 	return string(delivery.JSON(reply)), nil

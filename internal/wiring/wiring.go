@@ -16,6 +16,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/userid"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -28,6 +29,9 @@ var Hooks = []string{
 	"MatchDataSend", "MatchmakerMatched", "Shutdown", "ListMatches", "AddFriends", "DeleteFriends", "BlockFriends",
 	"ImportFacebookFriends", "ImportSteamFriends", "LinkFacebook", "LinkSteam",
 }
+
+// MaxMessageID bounds the bytes of a private message's id.
+const MaxMessageID = 64
 
 // Server is Nakama during start-up.
 type Server struct {
@@ -46,6 +50,9 @@ type Settings struct {
 	TicketTTL                                  time.Duration
 	MaxGames                                   int
 	World                                      string
+	Address                                    string
+	Capacity                                   int
+	Worlds                                     *worlds.Worlds
 	// SkipHooks are from Hooks.
 	SkipHooks []string
 	// ByteBudget is in bytes a second on the wire.
@@ -65,7 +72,7 @@ type Settings struct {
 }
 
 // World is what RPCs, hooks and server code can ask of the spaces and games. Errors of type *api.Error are for the
-// client to read.
+// client to read, and one of type *worlds.Redirect is its answer.
 type World interface {
 	// Enter reserves a place in a space. An empty name means the first.
 	Enter(ctx context.Context, userID string, id space.ID) (Entry, error)
@@ -172,7 +179,7 @@ type Friends interface {
 	Mute(ctx context.Context, userID string, period time.Duration) error
 	// Refresh loads some users' friends again, and waits for that.
 	Refresh(ctx context.Context, userIDs ...string) error
-	// Reach fails unless the user sees the friend online.
+	// Reach fails unless the user sees the friend online here. For one on another world, it is a *worlds.Redirect.
 	Reach(ctx context.Context, userID, friendID string) error
 	List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error)
 	// SetStatus changes the parts that are not nil.

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -86,26 +88,59 @@ func composeCommand(t *testing.T, args ...string) *exec.Cmd {
 	return exec.Command("docker-compose", args...)
 }
 
-func TestComposeFile(t *testing.T) {
-	cmd := composeCommand(t, "config")
+type composeProject struct {
+	Services map[string]struct {
+		Build       struct{ Target string }
+		Command     []string
+		Healthcheck struct{ Test []string }
+		DependsOn   map[string]struct{ Condition string } `yaml:"depends_on"`
+		Volumes     []struct{ Type string }
+		Ports       []struct {
+			HostIP    string `yaml:"host_ip"`
+			Target    int
+			Published string
+		}
+	}
+}
+
+func readCompose(t *testing.T, flags ...string) (project composeProject) {
+	cmd := composeCommand(t, append(flags, "config")...)
 	cmd.Dir, cmd.Stderr = checkout.Path(), os.Stderr
 	resolved, err := cmd.Output()
 	require.NoError(t, err)
-	var project struct {
-		Services map[string]struct {
-			Build       struct{ Target string }
-			Command     []string
-			Healthcheck struct{ Test []string }
-			DependsOn   map[string]struct{ Condition string } `yaml:"depends_on"`
-			Volumes     []struct{ Type string }
-			Ports       []struct {
-				HostIP string `yaml:"host_ip"`
-				Target int
+	require.NoError(t, yaml.Unmarshal(resolved, &project))
+	return project
+}
+
+// TestComposeWorlds starts the two worlds here, with the settings that the override gives their containers.
+func TestComposeWorlds(t *testing.T) {
+	t.Parallel()
+	project := readCompose(t, "-f", "docker-compose.yml", "-f", "docker-compose.worlds.yml")
+	broker, err := checkout.StartNATS(t.Context(), t.TempDir(), project.Services["nats"].Command...)
+	require.NoError(t, err)
+	defer broker.Stop()
+	var server *stack.Nakama
+	var want []listing
+	for _, name := range []string{"nakama", "nakama2"} {
+		service := project.Services[name]
+		var options stack.Options
+		for _, flag := range service.Command {
+			if setting, is := strings.CutPrefix(flag, "--runtime.env="); is {
+				options.Settings = append(options.Settings, strings.NewReplacer("nats:4222", broker.Address, "WORLD=", "WORLD=compose-").Replace(setting))
 			}
 		}
+		server = ownServer(t, options)
+		require.Len(t, service.Ports, 2)
+		want = append(want, listing{Address: "http://127.0.0.1:" + service.Ports[0].Published})
 	}
-	require.NoError(t, yaml.Unmarshal(resolved, &project))
+	lister := newAccount(t, server, "lister")
+	eventually(t, "both worlds, at their published ports", func() bool {
+		return slices.EqualFunc(listWorlds(t, lister), want, func(a, b listing) bool { return a.Address == b.Address })
+	})
+}
 
+func TestComposeFile(t *testing.T) {
+	project := readCompose(t)
 	postgres, migrate, nakama := project.Services["postgres"], project.Services["migrate"], project.Services["nakama"]
 	require.Contains(t, postgres.Healthcheck.Test, "pg_isready")
 	require.Equal(t, "volume", postgres.Volumes[0].Type)

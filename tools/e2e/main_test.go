@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,7 +37,7 @@ func run(ctx context.Context, m *testing.M) (err error) {
 	if checkout, err = stack.FindCheckout(); err != nil {
 		return err
 	}
-	if err := checkout.Build(ctx); err != nil {
+	if err := errors.Join(checkout.Build(ctx), checkout.BuildNATS(ctx)); err != nil {
 		return err
 	}
 	if err := stack.BuildPlugin(ctx, "studio", checkout.Path("build", "e2e-modules", "studio.so")); err != nil {

@@ -27,27 +27,30 @@ func descendants(parent *process.Process) (all []*process.Process) {
 
 // TestMakeRun is not parallel, because the runner builds what the other tests start.
 func TestMakeRun(t *testing.T) {
-	port, err := stack.FreePort()
-	require.NoError(t, err)
+	var port int
+	eventually(t, "ports for two worlds", func() bool {
+		port, _ = stack.FreePort()
+		return port != 0 && stack.CheckPorts(port+10) == nil
+	})
 	// Not t.TempDir, which is closed to the user that PostgreSQL runs as.
 	data, err := os.MkdirTemp("", "plaza-run-")
 	require.NoError(t, err)
 	defer os.RemoveAll(data)
 	require.NoError(t, os.Chmod(data, 0o755))
 	server := &stack.Nakama{Address: fmt.Sprint("127.0.0.1:", port)}
-	makeRun := func() *exec.Cmd {
-		cmd := exec.Command("make", "-C", checkout.Path(), "run", "PORT="+strconv.Itoa(port), "DATA="+data)
+	makeRun := func(worlds int) *exec.Cmd {
+		cmd := exec.Command("make", "-C", checkout.Path(), "run", "PORT="+strconv.Itoa(port), "DATA="+data, "WORLDS="+strconv.Itoa(worlds))
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		return cmd
 	}
 
 	// session runs it, calls during, presses Ctrl-C, and checks that all it started has gone.
-	session := func(during func()) {
+	session := func(worlds int, during func()) {
 		output := filepath.Join(t.TempDir(), "output")
 		file, err := os.Create(output)
 		require.NoError(t, err)
 		defer file.Close()
-		cmd := makeRun()
+		cmd := makeRun(worlds)
 		cmd.Stdout, cmd.Stderr = file, file
 		require.NoError(t, cmd.Start())
 		var started []*process.Process
@@ -74,12 +77,12 @@ func TestMakeRun(t *testing.T) {
 				}
 			}
 		}
-		require.Equal(t, 5, listening, "Nakama's four ports, and PostgreSQL's")
+		require.Equal(t, 5*worlds, listening, "four ports for each Nakama, PostgreSQL's, and for two worlds that of NATS")
 		during()
 	}
 
 	var userID string
-	session(func() {
+	session(1, func() {
 		ada := enter(t, server, "ada", "")
 		userID = login(t, server, "regular").UserID
 		ada.await("bots", func(s *state) bool { return len(s.Near.Entities) > 12 })
@@ -87,12 +90,19 @@ func TestMakeRun(t *testing.T) {
 			return strings.Contains(fmt.Sprint(ada.matches()), `"phase":"playing"`)
 		})
 	})
-	session(func() { require.Equal(t, userID, login(t, server, "regular").UserID, "the data is kept") })
+	session(2, func() {
+		regular := login(t, server, "regular")
+		require.Equal(t, userID, regular.UserID, "the data is kept")
+		eventually(t, "two worlds with bots in them", func() bool {
+			worlds := listWorlds(t, regular)
+			return len(worlds) == 2 && worlds[0].Population == 18 && worlds[1].Population == 18
+		})
+	})
 
 	squatter, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port+1))
 	require.NoError(t, err)
 	defer squatter.Close()
-	output, err := makeRun().CombinedOutput()
+	output, err := makeRun(1).CombinedOutput()
 	require.Error(t, err)
 	require.Contains(t, string(output), fmt.Sprintf("port %d, which Nakama needs for the console, is taken", port+1))
 }

@@ -22,12 +22,14 @@ const (
 // entry is a friend who is online. It never changes, so all who are told of it share it and its encoding.
 type entry struct {
 	facts
-	json json.RawMessage
+	// since is that of the user. Clients are not told it: it only decides between worlds.
+	since int64
+	json  json.RawMessage
 }
 
 type facts struct {
-	name, text string
-	place      wiring.Place
+	name, text, world string
+	place             wiring.Place
 }
 
 type wireEntry struct {
@@ -42,12 +44,12 @@ type wireEntry struct {
 	LastSeen int64  `json:"last_seen,omitempty"`
 }
 
-func (c *Core) newEntry(u *user, f facts) *entry {
-	wire := wireEntry{UserID: u.id, Username: f.name, Online: true, World: c.config.World, Space: f.place.Space, Game: f.place.Game, Text: f.text}
+func newEntry(userID string, f facts, since int64) *entry {
+	wire := wireEntry{UserID: userID, Username: f.name, Online: true, World: f.world, Space: f.place.Space, Game: f.place.Game, Text: f.text}
 	if f.place.Game != "" {
 		wire.Joinable = &f.place.Joinable
 	}
-	return &entry{facts: f, json: delivery.JSON(wire)}
+	return &entry{facts: f, since: since, json: delivery.JSON(wire)}
 }
 
 // Offline is the entry of a friend who is offline, invisible, or a friend no more. The three look the same.
@@ -57,7 +59,7 @@ func Offline(userID, name string, lastSeen int64) json.RawMessage {
 
 // publish brings what friends see of a user up to date. Hiding is never held back.
 func (c *Core) publish(now time.Duration, u *user) {
-	current := facts{u.name, u.status.Text, u.place}
+	current := facts{u.name, u.status.Text, c.config.World, u.place}
 	if u.status.MutedUntil != 0 && c.muted(now, u) {
 		current.text = ""
 	}
@@ -65,11 +67,14 @@ func (c *Core) publish(now time.Duration, u *user) {
 	case !u.loaded || u.status.Invisible:
 		c.show(now, u, nil)
 	case u.shown != nil && u.shown.facts == current:
+		if u.shown.since != u.since && c.config.Worlds != nil {
+			c.show(now, u, newEntry(u.id, current, u.since))
+		}
 		if now-u.savedAt >= saveInterval {
 			c.noteSeen(now, u)
 		}
 	case c.changes.Judge(u.id, now) == ratelimit.Allow:
-		c.show(now, u, c.newEntry(u, current))
+		c.show(now, u, newEntry(u.id, current, u.since))
 	}
 }
 
@@ -81,8 +86,9 @@ func (c *Core) show(now time.Duration, u *user, e *entry) {
 		c.noteSeen(now, u)
 	}
 	u.shown = e
+	c.share(u.id, e)
 	for friend := range u.friends {
-		c.mark(now, friend, u)
+		c.mark(now, friend, u.id)
 	}
 }
 
@@ -114,29 +120,38 @@ func (c *Core) Saved(batch map[string]int64) {
 
 // Shown returns what a user's friends see: an entry if online, and else any last_seen that is yet to be stored.
 func (c *Core) Shown(userID string) (online json.RawMessage, lastSeen int64) {
-	if u := c.byID[userID]; u != nil && u.shown != nil {
-		return u.shown.json, 0
+	if e := c.shown(userID); e != nil {
+		return e.json, 0
 	}
 	return nil, c.lastSeen[userID]
 }
 
-// Linked reports whether another user is online, perhaps invisibly, and a mutual friend of a user. known is false if
-// the user is not loaded.
+// WorldOf returns the world on which a user's friends see them, or "".
+func (c *Core) WorldOf(userID string) string {
+	if e := c.shown(userID); e != nil {
+		return e.world
+	}
+	return ""
+}
+
+// Linked reports whether a user may see another, if that one is online. known is false if the user is not loaded.
 func (c *Core) Linked(userID, otherID string) (linked, known bool) {
 	u := c.byID[userID]
 	if u == nil || !u.loaded {
 		return false, false
 	}
-	_, linked = u.friends[c.byID[otherID]]
-	return linked, true
+	return c.linked(u, otherID), true
 }
 
 func (c *Core) muted(now time.Duration, u *user) bool { return c.unix(now) < u.status.MutedUntil }
 
-// Presence returns all that is known of a user who is online and loaded.
+// Presence returns all that is known of a user who is loaded here, or who shows on another world.
 func (c *Core) Presence(now time.Duration, userID string) (_ wiring.Presence, online bool) {
 	u := c.byID[userID]
 	if u == nil || !u.loaded {
+		if e := c.readElsewhere(userID); e != nil {
+			return wiring.Presence{Username: e.name, World: e.world, Place: e.place, Status: wiring.Status{Text: e.text}}, true
+		}
 		return wiring.Presence{}, false
 	}
 	return wiring.Presence{

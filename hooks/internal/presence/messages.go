@@ -70,3 +70,6 @@ func (c *Core) Deliver(now time.Duration, m Message) error {
 	c.messages[m.key()] = now
 	return nil
 }
+
+// NoteDelivered records that another world has delivered a message.
+func (c *Core) NoteDelivered(now time.Duration, m Message) { c.messages[m.key()] = now }

@@ -48,6 +48,8 @@ type world struct {
 	loading  []Profile
 	saved    map[string]int64
 	database func() (answers, fails bool)
+	// lagging means that a status can have changed on another world, which this one has yet to hear of.
+	lagging bool
 }
 
 func newWorld(t *testing.T, count int) *world {
@@ -160,7 +162,7 @@ func (w *world) receive(c *client, message Outgoing) {
 		if known == string(raw) || !wasOnline && !friend.Online {
 			w.Fatalf("at %v, %s got the same state twice: %s", w.now, c.UserID, raw)
 		}
-		if friend.Online && w.byID[friend.UserID].status.Invisible || !friend.Online && friend.LastSeen < 1000 {
+		if friend.Online && w.byID[friend.UserID].status.Invisible && !w.lagging || !friend.Online && friend.LastSeen < 1000 {
 			w.Fatalf("at %v, %s got %s", w.now, c.UserID, raw)
 		}
 		if delete(c.online, friend.UserID); friend.Online {

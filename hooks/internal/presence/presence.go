@@ -21,7 +21,7 @@ const (
 	placeInterval = 200 * time.Millisecond
 )
 
-// Config describes a Core. Its two functions read memory, and must not call the Core.
+// Config describes a Core. Its functions read memory, and must not call the Core.
 type Config struct {
 	World        string
 	OfflineGrace time.Duration
@@ -32,15 +32,18 @@ type Config struct {
 	// Sockets is Nakama's own record of a user's open sockets.
 	Sockets func(userID string) []delivery.Client
 	Place   func(userID string) wiring.Place
+	// Worlds is nil for a world that is alone.
+	Worlds Worlds
 }
 
 // Core is the presence of one world.
 type Core struct {
 	config Config
 	// users have a socket, or had one within the grace. The slice gives the order of work.
-	users  []*user
-	byID   map[string]*user
-	urgent []*user
+	users    []*user
+	byID     map[string]*user
+	urgent   []*user
+	followed map[string]*followed
 	// due are the sockets with something to be told.
 	due      []*socket
 	lastSeen map[string]int64
@@ -56,6 +59,8 @@ type user struct {
 	// sockets are oldest first. With none, the user is online until offlineAt.
 	sockets   []*socket
 	offlineAt time.Duration
+	// since is when the newest socket opened, in Unix milliseconds, or 0 if there is none.
+	since int64
 	// missed is news that came while there was no socket.
 	missed seatNews
 
@@ -67,6 +72,8 @@ type user struct {
 	// friends are the mutual friends among the Core's users. A link is always in both users' sets. Friends who are
 	// offline need no memory: their own load finds this user when they come.
 	friends map[*user]struct{}
+	// follows has the ids of all mutual friends, sorted, if there are other worlds.
+	follows []string
 
 	place wiring.Place
 	// shown is what friends see, and nil for offline.
@@ -76,7 +83,10 @@ type user struct {
 
 // New returns a Core with nobody online.
 func New(config Config) *Core {
-	return &Core{config: config, byID: map[string]*user{}, lastSeen: map[string]int64{}, messages: messageLog{}, changes: ratelimit.NewKeyed(changeLimit)}
+	return &Core{
+		config: config, byID: map[string]*user{}, followed: map[string]*followed{},
+		lastSeen: map[string]int64{}, messages: messageLog{}, changes: ratelimit.NewKeyed(changeLimit),
+	}
 }
 
 // Look compares a user's sockets with Nakama's record. A session event means no more than this, so it does no harm
@@ -98,7 +108,7 @@ func (c *Core) Look(now time.Duration, userID string) {
 	for _, client := range clients {
 		if !slices.ContainsFunc(u.sockets, func(s *socket) bool { return s.is(client) }) {
 			s := newSocket(u, client)
-			u.name, u.sockets = client.Username, append(u.sockets, s)
+			u.name, u.sockets, u.since = client.Username, append(u.sockets, s), c.config.Origin.Add(now).UnixMilli()
 			// A login can import friends, with no hook of Plaza's to see it.
 			c.Reload(userID)
 			c.greet(now, s)
@@ -108,7 +118,7 @@ func (c *Core) Look(now time.Duration, userID string) {
 		}
 	}
 	if had > 0 && len(u.sockets) == 0 {
-		u.offlineAt = now + c.config.OfflineGrace
+		u.offlineAt, u.since = now+c.config.OfflineGrace, 0
 	}
 }
 
@@ -121,6 +131,9 @@ func (c *Core) Sockets(userID string) (clients []delivery.Client) {
 	}
 	return clients
 }
+
+// Population counts the users who are online here.
+func (c *Core) Population() int { return len(c.byID) }
 
 // Tick moves time on. It returns the messages to send, and the users who are now offline.
 func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
@@ -158,6 +171,11 @@ func (c *Core) forget(now time.Duration, u *user) {
 		delete(friend.friends, u)
 	}
 	delete(c.byID, u.id)
+	for friend := range u.friends {
+		c.mark(now, friend, u.id)
+	}
+	c.follow(now, u, nil)
+	c.markFans(now, u.id)
 }
 
 func (c *Core) unix(now time.Duration) int64 { return c.config.Origin.Add(now).Unix() }

@@ -82,6 +82,7 @@ func (c *Core) Loaded(now time.Duration, profile Profile) bool {
 	first := !u.loaded
 	u.loaded, u.loading, u.reloadAt, u.place = true, false, now+c.config.ReloadInterval, c.config.Place(u.id)
 	c.relink(now, u, friends)
+	c.follow(now, u, profile.Friends)
 	for i := 0; first && i < len(u.sockets); i++ {
 		c.greet(now, u.sockets[i])
 	}
@@ -91,21 +92,22 @@ func (c *Core) Loaded(now time.Duration, profile Profile) bool {
 
 // relink changes both ends of each link. One load is the truth about both, so the friend's need not be repeated.
 func (c *Core) relink(now time.Duration, u *user, friends map[*user]struct{}) {
-	for old := range u.friends {
+	before := u.friends
+	u.friends = friends
+	for old := range before {
 		if _, still := friends[old]; !still {
 			delete(old.friends, u)
-			c.mark(now, u, old)
-			c.mark(now, old, u)
+			c.mark(now, u, old.id)
+			c.mark(now, old, u.id)
 		}
 	}
 	for friend := range friends {
-		if _, had := u.friends[friend]; !had {
+		if _, had := before[friend]; !had {
 			friend.friends[u] = struct{}{}
-			c.mark(now, u, friend)
-			c.mark(now, friend, u)
+			c.mark(now, u, friend.id)
+			c.mark(now, friend, u.id)
 		}
 	}
-	u.friends = friends
 }
 
 // SetStatus takes in a status that has been stored.
@@ -115,5 +117,6 @@ func (c *Core) SetStatus(now time.Duration, userID string, status Status) {
 			u.status = status
 		}
 		c.publish(now, u)
+		c.markFans(now, userID)
 	}
 }

@@ -61,20 +61,28 @@ func (c *Core) greet(now time.Duration, s *socket) {
 		for friend := range s.user.friends {
 			s.changed[friend.id] = 0
 		}
+		for _, id := range s.user.follows {
+			if c.followed[id].elsewhere != nil {
+				s.changed[id] = 0
+			}
+		}
 		c.schedule(now, s)
 	}
 }
 
-func (c *Core) mark(now time.Duration, viewer, subject *user) {
+// mark has a viewer's sockets look again at a user. What the viewer may see is decided when that happens.
+func (c *Core) mark(now time.Duration, viewer *user, userID string) {
 	if !viewer.loaded {
 		return
 	}
+	shown := c.shown(userID)
 	for _, s := range viewer.sockets {
 		// A change that the client cannot see must not show in the timing of what it can.
-		if subject.shown != nil || s.told[subject.id] != nil {
-			s.changed[subject.id] = c.unix(now)
-			c.schedule(now, s)
+		if told := s.told[userID]; shown == nil && told == nil || shown != nil && told != nil && shown.facts == told.facts && c.linked(viewer, userID) {
+			continue
 		}
+		s.changed[userID] = c.unix(now)
+		c.schedule(now, s)
 	}
 }
 
@@ -141,11 +149,7 @@ func (c *Core) nextMessage(now time.Duration, s *socket) (Outgoing, bool) {
 
 // newsOf returns what a socket should believe of a user, and what to tell it, which is nil if it knows.
 func (c *Core) newsOf(s *socket, id string) (current *entry, news json.RawMessage) {
-	if subject := c.byID[id]; subject != nil {
-		if _, linked := s.user.friends[subject]; linked {
-			current = subject.shown
-		}
-	}
+	current = c.seenBy(s.user, id)
 	switch told := s.told[id]; {
 	case current == nil && told != nil:
 		return nil, Offline(id, told.name, s.changed[id])

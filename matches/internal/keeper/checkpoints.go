@@ -113,6 +113,12 @@ func (k *Keeper) loadCheckpoints(ctx context.Context) error {
 	})
 }
 
+// Awaited returns the users whom a checkpoint from before the restart waits for.
+func (k *Keeper) Awaited() (userIDs []string) {
+	k.locked(func() { userIDs = slices.Collect(maps.Keys(k.orphanOf)) })
+	return userIDs
+}
+
 // Claim takes the checkpoint from before the restart that has a user in it, if there is one, and passes it to restore.
 // Its other players wait here until that has returned.
 func (k *Keeper) Claim(ctx context.Context, userID string, restore func(*round.Checkpoint)) error {
@@ -131,7 +137,7 @@ func (k *Keeper) claim(ctx context.Context, o *orphan, use func(*round.Checkpoin
 		return ctx.Err()
 	}
 	var unclaimed bool
-	if k.locked(func() { unclaimed = k.orphans[o.GameID] == o }); !unclaimed {
+	if k.locked(func() { unclaimed = k.orphans[o.GameID] == o }); !unclaimed || k.Worlds.Duplicate() { // A duplicate's are another's live games.
 		return nil
 	}
 	err := k.writeOwn(ctx, o.Checkpoint)

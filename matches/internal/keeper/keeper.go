@@ -1,4 +1,5 @@
-// Package keeper stores what must outlive the server: checkpoints, results and players' places.
+// Package keeper stores what must outlive the server: checkpoints, results and players' places. It also keeps the
+// leases of instances.
 //
 // Games hand it their records and go on; one goroutine writes them, and tries again for as long as the database is
 // down. Every object belongs to the system user and has a format version. One that is damaged, or from a later
@@ -19,6 +20,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/internal/round"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
@@ -43,6 +45,9 @@ type Config struct {
 	Nakama runtime.NakamaModule
 	Log    runtime.Logger
 	World  string
+	// Address is this world's public one.
+	Address string
+	Worlds  *worlds.Worlds
 	// RejoinGrace is the setting.
 	RejoinGrace time.Duration
 	// OnResult may be nil.
@@ -57,7 +62,10 @@ type Keeper struct {
 	owner string
 	wake  guard.Wake
 	// writing makes flushes take turns.
-	writing sync.Mutex
+	writing    sync.Mutex
+	wakeLeases guard.Wake
+	// pulsedAt belongs to the goroutine that keeps leases.
+	pulsedAt time.Duration
 
 	mu          sync.Mutex
 	unsaved     map[string]*round.Checkpoint // by game id
@@ -69,6 +77,8 @@ type Keeper struct {
 	unheard     []*unheard
 	callsActive int
 	places      placeBook
+	// leases has false for one that waits to be deleted.
+	leases map[*lease]bool
 }
 
 // header starts every stored object.
@@ -80,12 +90,18 @@ type header struct {
 // Start reads what an earlier run of this world left, and writes until ctx ends.
 func Start(ctx context.Context, config Config) (*Keeper, error) {
 	k := &Keeper{
-		Config: config, owner: rand.Text(), wake: guard.NewWake(),
+		Config: config, owner: rand.Text(), wake: guard.NewWake(), wakeLeases: guard.NewWake(), leases: map[*lease]bool{},
 		unsaved: map[string]*round.Checkpoint{}, versions: map[string]string{},
 		orphans: map[string]*orphan{}, orphanOf: map[string]*orphan{}, pendingFor: map[string]*Receipt{},
 	}
 	if err := errors.Join(k.loadCheckpoints(ctx), k.loadUnheard(ctx), k.loadPlaces(ctx)); err != nil {
 		return nil, fmt.Errorf("reading storage: %w", err)
+	}
+	if k.Worlds.Shared() {
+		if err := k.keepLeases(ctx); err != nil {
+			return nil, fmt.Errorf("writing storage: %w", err)
+		}
+		go guard.Every(ctx, config.Log, "keeping leases", retryInterval, k.wakeLeases, func() { _ = k.keepLeases(ctx) }) // The next time may do.
 	}
 	go guard.Every(ctx, config.Log, "storing games", retryInterval, k.wake, func() {
 		k.expireOrphans(ctx)

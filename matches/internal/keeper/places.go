@@ -76,7 +76,7 @@ func (k *Keeper) ForgetFormerPlace(userID string) {
 
 func (k *Keeper) writePlaces(ctx context.Context) error {
 	var book placeBook
-	if k.locked(func() { book = k.places }); book.leftAlone || maps.Equal(book.wanted, book.stored) {
+	if k.locked(func() { book = k.places }); book.leftAlone || k.Worlds.Duplicate() || maps.Equal(book.wanted, book.stored) {
 		return nil
 	}
 	_, err := k.Nakama.StorageWrite(ctx, []*runtime.StorageWrite{put(placesCollection, k.World, "", storedPlaces{k.header(), book.wanted})})

@@ -156,6 +156,18 @@ func (d *Directory) GameOf(now time.Duration, userID string) (name string, joina
 	return l.Game, !l.Private() && !l.rules.NoBackfill && l.admitting(now) && l.taken(anyTeam) < len(l.seats)
 }
 
+// Seated returns the users who have a seat in a round that goes on, in no set order.
+func (d *Directory) Seated() (userIDs []string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for userID, l := range d.seated {
+		if !l.finished {
+			userIDs = append(userIDs, userID)
+		}
+	}
+	return userIDs
+}
+
 // RoundOf returns a round that is yet to be ended.
 func (d *Directory) RoundOf(gameID string) (round Round, running bool) {
 	d.withGame(gameID, func(l *ledger) { round, running = l.Round, true })

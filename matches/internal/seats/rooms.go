@@ -200,6 +200,31 @@ func (d *Directory) Expel(userID string, from space.ID, cause *api.Error) Visit 
 	return Visit{delivery.Client{UserID: userID}, d.lastVisit}
 }
 
+// Occupants returns the users who have an avatar, a reservation or a seat in an instance.
+func (d *Directory) Occupants(id space.ID) (userIDs []string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for userID, v := range d.visitors {
+		if v.space == id || v.reserved != nil && v.reserved.space == id {
+			userIDs = append(userIDs, userID)
+		}
+	}
+	for userID, l := range d.seated {
+		if l.Instance == id {
+			userIDs = append(userIDs, userID)
+		}
+	}
+	slices.Sort(userIDs)
+	return slices.Compact(userIDs)
+}
+
+// HasRoomFor reports whether a user is in the world already, or fewer than a capacity are in its spaces.
+func (d *Directory) HasRoomFor(userID string, capacity int) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return len(d.visitors) < capacity || d.visitors[userID] != nil || d.seated[userID] != nil
+}
+
 // SpaceOf returns the space that has a user's avatar, or none, and whether the user is connected to it.
 func (d *Directory) SpaceOf(userID string) (where space.ID, present bool) {
 	d.mu.Lock()

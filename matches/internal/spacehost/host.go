@@ -37,6 +37,8 @@ type Config struct {
 	Rules  map[string]space.Rules
 	Filter *chat.Filter
 	Hears  func(listenerID, speakerID string) bool
+	// Lease takes an instance for this world.
+	Lease func(ctx context.Context, id space.ID, lost func()) (release func(), err error)
 	// AwaitFriends waits until a user's friends and blocks are cached.
 	AwaitFriends func(ctx context.Context, userID string) error
 }

@@ -46,11 +46,8 @@ func (h *Host) Hold(ctx context.Context, id space.ID) (*Space, error) {
 		return nil, err
 	}
 	s.opening.Do(func() {
-		if open := s.rules.Open; open != nil {
-			// Others may wait for this, so it does not depend on the first caller's staying.
-			s.openErr = s.rules.open.Do(context.WithoutCancel(ctx), func(ctx context.Context) error { return open(ctx, s) })
-		}
-		if s.openErr != nil {
+		// Others may wait for this, so it does not depend on the first caller's staying.
+		if s.openErr = s.open(context.WithoutCancel(ctx)); s.openErr != nil {
 			h.mu.Lock()
 			defer h.mu.Unlock()
 			h.close(s)
@@ -60,6 +57,31 @@ func (h *Host) Hold(ctx context.Context, id space.ID) (*Space, error) {
 		return nil, s.openErr
 	}
 	return s, nil
+}
+
+func (s *Space) open(ctx context.Context) error {
+	if s.id.Instance != "" {
+		leasing, cancel := context.WithTimeout(ctx, callbackTimeout)
+		defer cancel()
+		release, err := s.host.config.Lease(leasing, s.id, s.evacuate)
+		if err != nil {
+			return err
+		}
+		s.endLease = release
+	}
+	if s.rules.Open == nil {
+		return nil
+	}
+	return s.rules.open.Do(ctx, func(ctx context.Context) error { return s.rules.Open(ctx, s) })
+}
+
+// evacuate closes an instance that another world has now. Entering it again leads there.
+func (s *Space) evacuate() {
+	h := s.host
+	h.config.Post.Log.Error("plaza: another world has taken an instance of %s, while this one could not reach the database", s.id.Name)
+	for _, userID := range h.directory.Occupants(s.id) {
+		h.expel(userID, s.id, api.Closed.Errorf("this instance has moved to another world; enter it again"))
+	}
 }
 
 func (h *Host) pin(id space.ID) (*Space, error) {
@@ -100,6 +122,9 @@ func (h *Host) close(s *Space) {
 	if h.spaces[s.id] == s {
 		delete(h.spaces, s.id)
 		close(s.done)
+		if s.endLease != nil {
+			s.endLease()
+		}
 	}
 }
 

@@ -36,8 +36,9 @@ type Space struct {
 	post   delivery.Post
 	sim    *avatars.Sim
 
-	opening sync.Once
-	openErr error
+	opening  sync.Once
+	openErr  error
+	endLease func()
 	// holds counts what keeps an empty instance open: its rooms, and callers. The host's lock guards it.
 	holds int
 	done  chan struct{}

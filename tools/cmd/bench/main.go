@@ -18,12 +18,12 @@ import (
 )
 
 var (
-	only    = flag.String("only", "", "run one scenario: walk, presence, backfill or reconnect")
+	only    = flag.String("only", "", "run one scenario: walk, presence, backfill, reconnect or worlds")
 	players = flag.Int("players", 1000, "how many bots walk, from 2 to 10,000")
 	length  = flag.Duration("for", 30*time.Second, "how long they walk, up to 10m")
 )
 
-var scenarios = []scenario{{"walk", walk}, {"presence", presence}, {"backfill", backfill}, {"reconnect", reconnect}}
+var scenarios = []scenario{{"walk", walk}, {"presence", presence}, {"backfill", backfill}, {"reconnect", reconnect}, {"worlds", worlds}}
 
 type scenario struct {
 	name string

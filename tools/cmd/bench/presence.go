@@ -109,16 +109,7 @@ func (f *plazaFigures) measure(ctx context.Context, lab lab, s *storm) error {
 	}
 
 	s.bots = make([]*bot.Bot, len(accounts))
-	connect := func(i int) (err error) {
-		began := time.Now()
-		s.openedAt.Store(accounts[i].UserID, began)
-		s.bots[i], err = accounts[i].Connect(ctx, bot.Options{OnFriend: func(friend bot.Friend) {
-			if opened, _ := s.openedAt.Load(friend.UserID); opened.(time.Time).After(began) {
-				s.delays.add(time.Since(opened.(time.Time)))
-			}
-		}})
-		return err
-	}
+	connect := func(i int) error { return s.connect(ctx, i, accounts[i]) }
 	if err := errors.Join(paced(ctx, stormPlayers, stormLength/stormPlayers, connect), s.awaitOnline(ctx, friendsEach)); err != nil {
 		return err
 	}
@@ -136,6 +127,18 @@ func (f *plazaFigures) measure(ctx context.Context, lab lab, s *storm) error {
 	err = paced(ctx, latecomers, latecomerGap, func(i int) error { return connect(stormPlayers + i) })
 	err = errors.Join(err, s.awaitOnline(ctx, friendsEach+1))
 	f.afterStorm = s.delays.String()
+	return err
+}
+
+// connect opens a player's socket, and times the notices of the friends who come after.
+func (s *storm) connect(ctx context.Context, i int, account *bot.Account) (err error) {
+	began := time.Now()
+	s.openedAt.Store(account.UserID, began)
+	s.bots[i], err = account.Connect(ctx, bot.Options{OnFriend: func(friend bot.Friend) {
+		if opened, _ := s.openedAt.Load(friend.UserID); opened.(time.Time).After(began) {
+			s.delays.add(time.Since(opened.(time.Time)))
+		}
+	}})
 	return err
 }
 

@@ -33,5 +33,5 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	crowd.Run(ctx, server, plan, *count, func(err error) { log.Print(err) })
+	crowd.Run(ctx, server, plan, 0, *count, func(err error) { log.Print(err) })
 }

@@ -18,9 +18,10 @@ import (
 )
 
 var (
-	port = flag.Int("port", 7350, "the game port; the server also takes the two below and the one above")
-	bots = flag.Int("bots", 36, "how many bots stroll and play")
-	data = flag.String("data", "", "where to keep the database and logs (default .plaza)")
+	port   = flag.Int("port", 7350, "the game port; the server also takes the two below and the one above")
+	bots   = flag.Int("bots", 36, "how many bots stroll and play")
+	worlds = flag.Int("worlds", 1, "how many worlds to run, each ten ports above the last")
+	data   = flag.String("data", "", "where to keep the database and logs (default .plaza)")
 )
 
 // localConfig is the part of local.yml that the runner needs.
@@ -46,8 +47,13 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 	if err != nil {
 		return err
 	}
-	if err := stack.CheckPorts(*port); err != nil {
-		return fmt.Errorf("%w\nStop what holds it, or choose other ports: make run PORT=%d", err, *port+100)
+	if *worlds < 1 || *worlds > maxWorlds {
+		return fmt.Errorf("WORLDS is %d, and must be from 1 to %d", *worlds, maxWorlds)
+	}
+	for i := range *worlds {
+		if err := stack.CheckPorts(portOf(i)); err != nil {
+			return fmt.Errorf("%w\nStop what holds it, or choose other ports: make run PORT=%d", err, *port+100)
+		}
 	}
 	if err := checkout.Build(ctx); err != nil {
 		return err
@@ -64,66 +70,63 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 	}); err != nil {
 		return err
 	}
-	defer db.Stop()
 
-	var server *stack.Nakama
-	if err := stack.Step("Migrating and starting Nakama", func() (err error) {
-		server, err = checkout.StartNakama(ctx, db, stack.Options{Dir: serverDir, Port: *port})
-		return err
-	}); err != nil {
-		return err
-	}
-	defer server.Stop()
-
-	stopBots, err := sendBots(ctx, config, server)
+	running := &group{exited: make(chan error, 1)}
+	defer running.stop()
+	running.add(db.Process)
+	servers, err := startWorlds(ctx, checkout, db, serverDir, running)
 	if err != nil {
 		return err
 	}
-	defer stopBots()
+	plan, err := config.layout()
+	if err != nil {
+		return err
+	}
+	defer sendBots(ctx, config, plan, servers)()
 
-	fmt.Printf(`
-Plaza is running, with %d bots. Ctrl-C stops it.
-
-  Console   http://%s  (user %s, password %s)
-  Clients   %s  (server key %s)
-  Log       %s/nakama.log
-  Database  %s
-
-`, *bots, server.ConsoleAddress, config.Console.Username, config.Console.Password,
-		server.Address, config.Socket.ServerKey, serverDir, clusterDir)
-
+	fmt.Printf("\nPlaza is running, with %d bots. Ctrl-C stops it.\n", *bots)
+	for i, server := range servers {
+		if len(servers) > 1 {
+			fmt.Printf("\n  World     %s", worldName(i))
+		}
+		fmt.Printf("\n  Console   http://%s  (user %s, password %s)\n  Clients   %s  (server key %s)\n  Log       %s\n",
+			server.ConsoleAddress, config.Console.Username, config.Console.Password, server.Address, config.Socket.ServerKey, server.LogPath)
+	}
+	fmt.Printf("\n  Database  %s\n\n", clusterDir)
 	select {
 	case <-ctx.Done():
 		fmt.Println("\nStopping.")
 		return nil
-	case <-server.Exited():
-		return server.ExitError()
-	case <-db.Exited():
-		return db.ExitError()
+	case err := <-running.exited:
+		return err
 	}
 }
 
-func sendBots(ctx context.Context, config localConfig, server *stack.Nakama) (stop func(), err error) {
-	var layoutPath string
-	for _, setting := range config.Runtime.Env {
-		if name, value, _ := strings.Cut(setting, "="); strings.TrimSpace(name) == "PLAZA_LAYOUT" {
-			layoutPath = strings.Trim(value, ` "'`)
-		}
-	}
-	plan, err := layout.Load(layoutPath, nil)
-	if err != nil {
-		return nil, err
-	}
+// sendBots shares the bots out among the worlds.
+func sendBots(ctx context.Context, config localConfig, plan *layout.Layout, servers []*stack.Nakama) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	running.Go(func() {
-		crowd.Run(ctx, bot.Server{Address: server.Address, Key: config.Socket.ServerKey}, plan, *bots,
-			func(err error) { fmt.Fprintln(os.Stderr, "Bot", err) })
-	})
+	for i, server := range servers {
+		first, next := *bots*i/len(servers), *bots*(i+1)/len(servers)
+		running.Go(func() {
+			crowd.Run(ctx, bot.Server{Address: server.Address, Key: config.Socket.ServerKey}, plan, first, next-first,
+				func(err error) { fmt.Fprintln(os.Stderr, "Bot", err) })
+		})
+	}
 	return func() {
 		cancel()
 		running.Wait()
-	}, nil
+	}
+}
+
+func (c localConfig) layout() (*layout.Layout, error) {
+	var path string
+	for _, setting := range c.Runtime.Env {
+		if name, value, _ := strings.Cut(setting, "="); strings.TrimSpace(name) == "PLAZA_LAYOUT" {
+			path = strings.Trim(value, ` "'`)
+		}
+	}
+	return layout.Load(path, nil)
 }
 
 func readConfig(path string) (localConfig, error) {

@@ -81,6 +81,10 @@ func choosyGame() minigame.Definition {
 
 // registerQuestions adds the RPC studio_ask, which takes an order and replies with what server code learns.
 func registerQuestions(plaza *module.Plaza, initializer runtime.Initializer) error {
+	plaza.Subscribe("news", func(_ context.Context, news module.Publication) error {
+		lobby, _ := plaza.Space(space.ID{Name: "lobby"})
+		return lobby.SendAll(space.Message{Data: fmt.Appendf(nil, "%s: %s", news.World, news.Data)})
+	})
 	return initializer.RegisterRpc("studio_ask", func(ctx context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (string, error) {
 		var o order
 		if err := json.Unmarshal([]byte(payload), &o); err != nil {
@@ -108,6 +112,8 @@ func ask(ctx context.Context, plaza *module.Plaza, callerID string, o order) (an
 		s.Expel(o.ID)
 	case "mute":
 		return nil, plaza.Mute(ctx, o.ID, time.Duration(o.Count)*time.Second)
+	case "publish":
+		return nil, plaza.Publish("news", []byte(o.Text))
 	case "start":
 		return plaza.StartGame(ctx, minigame.Start{Game: o.Text, Players: []string{callerID}})
 	case "invite":

@@ -23,8 +23,8 @@ var names = []string{
 }
 
 // Run keeps count bots in the layout's first space until ctx ends. Two in three are regulars at a station. A bot that
-// fails is reported and comes back.
-func Run(ctx context.Context, server bot.Server, plan *layout.Layout, count int, report func(error)) {
+// fails is reported and comes back. Their names are numbered from first.
+func Run(ctx context.Context, server bot.Server, plan *layout.Layout, first, count int, report func(error)) {
 	town := plan.Spaces[0]
 	var bots sync.WaitGroup
 	for i := range count {
@@ -32,7 +32,7 @@ func Run(ctx context.Context, server bot.Server, plan *layout.Layout, count int,
 		if station := i / botsPerStation; station < len(town.Stations) && i < count*2/3 {
 			v.station = town.Stations[station]
 		}
-		name := fmt.Sprintf("%sBot%d", names[i%len(names)], i/len(names)+1)
+		name := fmt.Sprintf("%sBot%d", names[(first+i)%len(names)], (first+i)/len(names)+1)
 		bots.Go(func() {
 			for ctx.Err() == nil {
 				if err := v.visit(ctx, server, name); ctx.Err() == nil {

@@ -18,9 +18,10 @@ const (
 
 // Process is a server that runs as a child, with its output in a file.
 type Process struct {
-	name    string
-	cmd     *exec.Cmd
-	logPath string
+	name string
+	cmd  *exec.Cmd
+	// LogPath is the file that has its output.
+	LogPath string
 	exited  chan struct{}
 }
 
@@ -34,7 +35,7 @@ func startProcess(name string, cmd *exec.Cmd, logPath string) (*Process, error) 
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("start %s: %w", name, err)
 	}
-	p := &Process{name: name, cmd: cmd, logPath: logPath, exited: make(chan struct{})}
+	p := &Process{name: name, cmd: cmd, LogPath: logPath, exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // ExitError reports the status.
 		close(p.exited)
@@ -57,7 +58,7 @@ func (p *Process) Exited() <-chan struct{} { return p.exited }
 
 // Log returns all that the process has printed.
 func (p *Process) Log() string {
-	text, err := os.ReadFile(p.logPath)
+	text, err := os.ReadFile(p.LogPath)
 	if err != nil {
 		return err.Error()
 	}
@@ -68,7 +69,7 @@ func (p *Process) Log() string {
 func (p *Process) ExitError() error {
 	lines := strings.Split(strings.TrimSpace(p.Log()), "\n")
 	return fmt.Errorf("%s stopped (%s). The end of %s:\n%s",
-		p.name, p.cmd.ProcessState, p.logPath, strings.Join(lines[max(0, len(lines)-8):], "\n"))
+		p.name, p.cmd.ProcessState, p.LogPath, strings.Join(lines[max(0, len(lines)-8):], "\n"))
 }
 
 // Stop asks the process to end, waits for that, and kills it if it takes too long.
@@ -97,7 +98,7 @@ func (p *Process) awaitReady(ctx context.Context, ready func() bool) error {
 			return p.ExitError()
 		case <-ctx.Done():
 			p.Stop()
-			return fmt.Errorf("waiting for %s (see %s): %w", p.name, p.logPath, ctx.Err())
+			return fmt.Errorf("waiting for %s (see %s): %w", p.name, p.LogPath, ctx.Err())
 		case <-time.After(pollInterval):
 		}
 	}

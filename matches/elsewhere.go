@@ -1,0 +1,38 @@
+package matches
+
+import (
+	"time"
+
+	"github.com/nakama-plaza/plaza/internal/worlds"
+)
+
+const shareInterval = 200 * time.Millisecond
+
+// shareSeats returns what tells the other worlds who has a seat here, each time that it is called.
+func (w *world) shareSeats() func() {
+	var shared map[string]bool
+	return func() {
+		seated := map[string]bool{}
+		for _, userID := range append(w.directory.Seated(), w.keeper.Awaited()...) {
+			if seated[userID] = true; !shared[userID] {
+				w.settings.Worlds.Set(worlds.Seated+userID, "1")
+			}
+		}
+		for userID := range shared {
+			if !seated[userID] {
+				w.settings.Worlds.Set(worlds.Seated+userID, "")
+			}
+		}
+		shared = seated
+	}
+}
+
+// seatElsewhere returns the way to another world that has a seat for a user, or nil.
+func (w *world) seatElsewhere(userID string) *worlds.Redirect {
+	var holder string
+	w.settings.Worlds.Lookup(worlds.Seated+userID, func(world, _ string) { holder = world })
+	if holder == "" {
+		return nil
+	}
+	return w.settings.Worlds.Find(holder)
+}

@@ -1,0 +1,91 @@
+package module
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/internal/relay"
+	"github.com/nakama-plaza/plaza/internal/worlds"
+)
+
+// Publication is a message on one of the studio's topics.
+type Publication struct {
+	// World is the one that published it.
+	World string
+	Data  []byte
+}
+
+// Publish sends up to 32 KiB to a topic's subscribers on every world, this one included. A topic is any text of up to
+// 128 bytes. Each subscriber gets one world's publications in order, and at most once: NATS can lose one. An *api.Error
+// means that other worlds cannot be reached just now, and that only this one has it. Publish never waits.
+func (p *Plaza) Publish(topic string, data []byte) error { return p.worlds.Publish(topic, data) }
+
+// Subscribe has handle called for each publication on a topic, until cancel is called. The calls are made one at a time,
+// on a goroutine of the subscription's own, and may block for three seconds. An error or a panic is logged, and so is a
+// publication that is dropped because 1,024 wait.
+func (p *Plaza) Subscribe(topic string, handle func(ctx context.Context, publication Publication) error) (cancel func()) {
+	return p.worlds.Subscribe(topic, func(ctx context.Context, world string, data []byte) error {
+		return handle(ctx, Publication{World: world, Data: data})
+	})
+}
+
+var subjectPrefix = regexp.MustCompile(`^[\w-]{1,64}(\.[\w-]{1,64}){0,7}$`)
+
+// checkRelay also gives an address its scheme and port.
+func (c *Config) checkRelay() (err error) {
+	c.NATSPrefix = cmp.Or(c.NATSPrefix, "plaza")
+	switch {
+	case c.NATSURL != "" && c.World == "":
+		return errors.New("PLAZA_NATS_URL is set, so PLAZA_WORLD must be too: each world needs an id of its own")
+	case !subjectPrefix.MatchString(c.NATSPrefix):
+		return fmt.Errorf("PLAZA_NATS_PREFIX is %q, and must be letters, digits, _ and -, with dots between", c.NATSPrefix)
+	case (c.NATSCert == "") != (c.NATSKey == ""):
+		return errors.New("PLAZA_NATS_CERT and PLAZA_NATS_KEY must be set together")
+	}
+	for name, path := range map[string]string{"CREDS": c.NATSCreds, "CA": c.NATSCA, "CERT": c.NATSCert, "KEY": c.NATSKey} {
+		// The value is left out, in case it is the secret and not its path.
+		if _, unreadable := os.ReadFile(path); path != "" && unreadable != nil {
+			return fmt.Errorf("PLAZA_NATS_%s must be the path of a file that can be read: %w", name, errors.Unwrap(unreadable))
+		}
+	}
+	if c.Address != "" {
+		c.Address, err = wholeAddress(c.Address)
+	}
+	return err
+}
+
+func wholeAddress(given string) (string, error) {
+	text, port := given, ""
+	if !strings.Contains(text, "://") {
+		text, port = "http://"+text, "7350"
+	}
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil ||
+		strings.Trim(u.Path, "/")+u.RawQuery != "" || len(text)+len(":65535") > relay.MaxAddressBytes {
+		return "", fmt.Errorf("PLAZA_ADDRESS is %q, and must be such as https://oak.example.com or 203.0.113.5:7350", given)
+	}
+	return u.Scheme + "://" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port, map[string]string{"http": "80", "https": "443"}[u.Scheme])), nil
+}
+
+// joinWorlds fills in the world's name and address, and starts the relay.
+func (c *Config) joinWorlds(ctx context.Context, log runtime.Logger, server runtime.Config) (*worlds.Worlds, error) {
+	if c.World = cmp.Or(c.World, server.GetName()); c.Address == "" {
+		socket := server.GetSocket()
+		if c.Address = "http://" + net.JoinHostPort(cmp.Or(socket.GetAddress(), "127.0.0.1"), strconv.Itoa(socket.GetPort())); c.NATSURL != "" {
+			log.Warn("plaza: PLAZA_ADDRESS is not set, so other worlds send players to %s", c.Address)
+		}
+	}
+	return worlds.Start(ctx, worlds.Config{World: c.World, Address: c.Address, Capacity: c.Capacity, Log: log, NATS: worlds.NATS{
+		URL: c.NATSURL, Prefix: c.NATSPrefix, CredsFile: c.NATSCreds, CAFile: c.NATSCA, CertFile: c.NATSCert, KeyFile: c.NATSKey,
+	}})
+}

@@ -1,0 +1,46 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// NATS is a NATS server on loopback.
+type NATS struct {
+	*Process
+	// Address is host:port.
+	Address      string
+	program, dir string
+	args         []string
+}
+
+// BuildNATS leaves the NATS server at build/nats-server.
+func (c Checkout) BuildNATS(ctx context.Context) error {
+	_, err := Go(ctx, c.Path("tools", "nats"), "build", "-trimpath", "-o", c.Path("build", "nats-server"), "github.com/nats-io/nats-server/v2")
+	return err
+}
+
+// StartNATS starts the server that BuildNATS has left, on a free port and with its log in dir.
+func (c Checkout) StartNATS(ctx context.Context, dir string, flags ...string) (*NATS, error) {
+	port, err := FreePort()
+	if err := errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
+		return nil, err
+	}
+	n := &NATS{Address: address(port), program: c.Path("build", "nats-server"), dir: dir, args: append([]string{"--addr", loopback, "--port", strconv.Itoa(port)}, flags...)}
+	return n, n.Start(ctx)
+}
+
+// Start starts the server again after Stop, on the same port.
+func (n *NATS) Start(ctx context.Context) (err error) {
+	cmd := exec.Command(n.program, n.args...)
+	cmd.SysProcAttr = ownGroup(nil)
+	if n.Process, err = startProcess("NATS", cmd, filepath.Join(n.dir, "nats.log")); err != nil {
+		return err
+	}
+	return n.awaitReady(ctx, func() bool { return strings.Contains(n.Log(), "Server is ready") })
+}
