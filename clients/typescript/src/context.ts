@@ -1,0 +1,20 @@
+import type { Emit } from "./emitter.js";
+import type { Surroundings } from "./entities.js";
+import type { Link } from "./link.js";
+import type { Happening } from "./scene.js";
+import type { CorrectionReason, PlazaEvents } from "./types.js";
+import type { Reporter } from "./reporter.js";
+
+/** What the parts of one `Plaza` share. */
+export interface Context extends Surroundings {
+  readonly link: Link;
+  readonly emit: Emit<PlazaEvents>;
+  /** Brings `entities` up to the scenes of the space and the game, and raises a frame's events. */
+  show(happenings?: readonly Happening[]): void;
+  /** Tells the game where a match has put its avatar. */
+  corrected(by: Reporter, reason: CorrectionReason): void;
+}
+
+const reasons: CorrectionReason[] = ["unknown", "too_fast", "blocked", "teleported", "game_began", "game_ended", "refused"];
+
+export const reasonOf = (number: number): CorrectionReason => reasons[number] ?? "unknown";

@@ -1,0 +1,109 @@
+import { Client, type Session, type Socket } from "@heroiclabs/nakama-js";
+import type { Clock } from "./clock.js";
+import { Connection, type SocketExtras } from "./connection.js";
+import { PlazaError } from "./errors.js";
+import { moveHandlers } from "./handlers.js";
+import type { PlazaOptions } from "./types.js";
+
+const CONNECT_TIMEOUT_MS = 5000;
+const TOKEN_MARGIN_SECONDS = 30;
+const REFRESH_TOKEN_MARGIN_SECONDS = 300;
+const REFRESH_CHECK_MS = 60_000;
+/** The HTTP statuses with which Nakama refuses a refresh token, a banned user and a deleted one. */
+const REFUSED = [400, 401, 403, 404];
+
+/** A connected socket that is not in use yet. */
+export interface Dialed {
+  readonly connection: Connection;
+  readonly client: Client;
+  /** Gives it the game's handlers from the socket that it replaces. */
+  inherit(from: Socket): void;
+}
+
+/** Opens sockets, and keeps the session good for that. */
+export class Dialer {
+  #lastFailed = false;
+  #checkedAt: number;
+
+  constructor(
+    private readonly session: Session,
+    private readonly options: PlazaOptions,
+    private readonly clock: Clock,
+    private readonly refreshed: () => void,
+  ) {
+    this.#checkedAt = clock.now();
+  }
+
+  clientFor(address: string, like: Client): Client {
+    if (!/^https?:\/\/./.test(address) || !URL.canParse(address)) throw new PlazaError("bad_request", `${address} is not an http or https address`);
+    const url = new URL(address);
+    const secure = url.protocol === "https:";
+    const port = url.port || (secure ? "443" : "80");
+    return this.options.createClient?.(url) ?? new Client(like.serverkey, url.hostname, port, secure, like.timeout, like.autoRefreshSession);
+  }
+
+  /** Fails with `forbidden` if the session is over, and with `disconnected` if another try may work. */
+  async dial(client: Client): Promise<Dialed> {
+    // A socket does not say why it was refused, and the device's clock may be wrong. So any failure may be the token's.
+    const doubtful = this.#lastFailed || this.session.isexpired(Date.now() / 1000 + TOKEN_MARGIN_SECONDS);
+    const refused = doubtful && (await this.#refresh(client)) === "refused";
+    const socket = this.options.createSocket?.(client) ?? client.createSocket(client.useSSL);
+    const ownHandlers = Object.keys(socket);
+    const connection = new Connection(socket, this.clock, this.options);
+    try {
+      await connect(socket, this.session, this.options.appearOnline ?? false);
+    } catch {
+      this.#lastFailed = true;
+      abandon(connection);
+      if (refused) throw new PlazaError("forbidden", "the session has ended and cannot be refreshed; sign in again");
+      throw new PlazaError("disconnected", `${client.host}:${client.port} cannot be reached`);
+    }
+    this.#lastFailed = false;
+    return { connection, client, inherit: (from) => moveHandlers(from, socket, ownHandlers) };
+  }
+
+  /** A socket outlives its tokens. This renews them before the last chance to has gone. */
+  tick(client: Client): void {
+    if (this.clock.now() - this.#checkedAt < REFRESH_CHECK_MS) return;
+    this.#checkedAt = this.clock.now();
+    const now = Date.now() / 1000;
+    if (this.session.isrefreshexpired(now + REFRESH_TOKEN_MARGIN_SECONDS) && !this.session.isrefreshexpired(now)) void this.#refresh(client);
+  }
+
+  async #refresh(client: Client): Promise<"refreshed" | "refused" | "failed"> {
+    if (!this.session.refresh_token) return this.session.isexpired(Date.now() / 1000) ? "refused" : "failed";
+    try {
+      await client.sessionRefresh(this.session);
+    } catch (failure) {
+      return REFUSED.includes((failure as Partial<Response> | undefined)?.status ?? 0) ? "refused" : "failed";
+    }
+    this.refreshed();
+    return "refreshed";
+  }
+}
+
+function connect(socket: Socket, session: Session, appearOnline: boolean): Promise<Session> {
+  const withTimeout: (session: Session, appearOnline: boolean, timeout: number) => Promise<Session> = socket.connect.bind(socket);
+  const connecting = withTimeout(session, appearOnline, CONNECT_TIMEOUT_MS);
+  const { adapter } = socket as Socket & SocketExtras;
+  const onError = adapter?.onError;
+  if (adapter && onError) {
+    // The SDK answers an error with a close, and Node's WebSocket answers that close with an error, without end.
+    adapter.onError = function (event) {
+      adapter.onError = () => undefined;
+      onError.call(this, event);
+    };
+  }
+  return connecting;
+}
+
+/** The SDK cannot close a socket that is still connecting, so one that timed out is closed if it ever opens. */
+function abandon(connection: Connection): void {
+  connection.close();
+  try {
+    const { adapter } = connection.socket as Socket & SocketExtras;
+    if (adapter) adapter.onOpen = () => connection.close();
+  } catch {
+    // The SDK has let go of a socket that failed outright.
+  }
+}

@@ -1,0 +1,234 @@
+import type { Client, Session, Socket, StreamData } from "@heroiclabs/nakama-js";
+import type { Clock } from "./clock.js";
+import { Connection } from "./connection.js";
+import { type Dialed, Dialer } from "./dialer.js";
+import { atomically, type Emit } from "./emitter.js";
+import { PlazaError, toPlazaError } from "./errors.js";
+import { Heartbeat } from "./heartbeat.js";
+import type { LinkState, PlazaEvents, PlazaOptions } from "./types.js";
+import { Op, Ping } from "./wire/messages.js";
+import { encode } from "./wire/protobuf.js";
+
+const TICK_MS = 50;
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 15_000;
+/** A link that dies sooner than this goes on with the backoff of the last. */
+const STEADY_MS = 2000;
+/** Nakama drops a silent socket within this time. */
+const GHOST_MS = 30_000;
+/** Trying again cannot help with these. */
+const FATAL = ["forbidden", "outdated_client", "bad_request"];
+
+/** What a link carries. */
+export interface Cargo {
+  matchData(matchId: string, op: number, data: Uint8Array): void;
+  streamData(message: StreamData): void;
+  /** The matches that the present socket is in. */
+  matches(): string[];
+  tick(): void;
+  /** Nothing after this server time is known. */
+  freeze(serverTime: number): void;
+  thaw(): void;
+  socketChanged(): void;
+  /** Takes up again what the last socket had. */
+  restore(): Promise<void>;
+  stopped(cause: PlazaError): void;
+}
+
+/** Keeps one live connection to the server, through any number of sockets. */
+export class Link {
+  state: LinkState = "connected";
+  connection: Connection;
+  heartbeat: Heartbeat;
+  readonly #dialer: Dialer;
+  #timer: ReturnType<typeof setInterval> | undefined;
+  #attempts = 0;
+  #connectedAt = -Infinity;
+  #ghostUntil = -Infinity;
+  #recovery: Promise<void> = Promise.resolve();
+  /** Rises with each stop, which ends what was under way. */
+  #life = 0;
+  #endPause: (() => void) | undefined;
+
+  constructor(
+    public client: Client,
+    session: Session,
+    socket: Socket,
+    options: PlazaOptions,
+    private readonly clock: Clock,
+    private readonly emit: Emit<PlazaEvents>,
+    private readonly cargo: Cargo,
+  ) {
+    this.#dialer = new Dialer(session, options, clock, () => emit("sessionRefreshed", session));
+    this.connection = new Connection(socket, clock, options);
+    this.heartbeat = this.#newHeartbeat();
+    this.#listen();
+    this.#startTicking();
+  }
+
+  /** The connection, for a call of the game's. */
+  get ready(): Connection {
+    this.checkConnected();
+    return this.connection;
+  }
+
+  checkConnected(): void {
+    if (this.state !== "connected") throw new PlazaError("disconnected", `the state is ${this.state}`);
+  }
+
+  /** Gives up the present socket, and reconnects. */
+  lose(cause: PlazaError): void {
+    if (this.connection.ended) return;
+    if (this.connection.joinsUnderWay > 0) this.#ghostUntil = this.clock.now() + GHOST_MS;
+    this.connection.close();
+    this.cargo.freeze(this.clock.serverTime());
+    if (this.state !== "connected") return;
+    if (this.clock.now() - this.#connectedAt >= STEADY_MS) this.#attempts = 0;
+    this.#startRecovery(cause);
+  }
+
+  /** Stops for another device, unless that may be a late join from a socket of our own. */
+  takenOver(cause: PlazaError): void {
+    const maybeOurs = this.clock.now() < this.#ghostUntil;
+    this.#ghostUntil = -Infinity;
+    if (maybeOurs) this.lose(cause);
+    else this.stop("taken_over", cause);
+  }
+
+  stop(state: "taken_over" | "closed", cause: PlazaError): void {
+    if (this.state === state) return;
+    atomically(() => {
+      this.#life++;
+      clearInterval(this.#timer);
+      this.#endPause?.();
+      this.connection.end();
+      this.cargo.stopped(cause);
+      this.#become(state, cause);
+    });
+  }
+
+  /** Tries at once, also after a stop, and waits until the link is back. */
+  async revive(): Promise<void> {
+    this.#attempts = 0;
+    if (this.state === "reconnecting") {
+      this.#endPause?.();
+    } else {
+      this.#startTicking();
+      this.#startRecovery(undefined);
+    }
+    await this.#recovery;
+  }
+
+  /** Moves to another world. The old one is let go of only once the new one has answered. */
+  async moveTo(address: string, depart: () => Promise<void>): Promise<void> {
+    const from = this.connection;
+    const dialed = await this.#dialer.dial(this.#dialer.clientFor(address, this.client));
+    if (!from.ended) await depart();
+    if (from.ended) {
+      dialed.connection.close();
+      throw new PlazaError("disconnected", "the connection ended on the way to another world");
+    }
+    this.#adopt(dialed);
+  }
+
+  #startRecovery(cause: PlazaError | undefined): void {
+    atomically(() => {
+      this.#become("reconnecting", cause);
+      this.#recovery = this.#recover(this.#life);
+      this.#recovery.catch(() => undefined); // stateChanged has said why.
+    });
+  }
+
+  async #recover(life: number): Promise<void> {
+    const stopped = (): boolean => life !== this.#life;
+    while (!stopped()) {
+      try {
+        await this.#pause();
+        if (!stopped() && this.connection.ended) {
+          const dialed = await this.#dialer.dial(this.client);
+          if (stopped()) dialed.connection.close();
+          else this.#adopt(dialed);
+        }
+        if (!stopped()) await this.cargo.restore();
+        if (stopped() || this.connection.ended) continue;
+        this.#connectedAt = this.clock.now();
+        this.#become("connected", undefined);
+        return;
+      } catch (failure) {
+        const error = toPlazaError(failure);
+        if (stopped()) break;
+        if (error.token === "draining") this.lose(error);
+        if (!FATAL.includes(error.token)) continue;
+        this.stop("closed", error);
+        throw error;
+      }
+    }
+    throw new PlazaError("disconnected", "the kit was stopped while it reconnected");
+  }
+
+  /** The jitter keeps all the players of a restarted server from coming back in the same instant. */
+  async #pause(): Promise<void> {
+    if (this.#attempts++ === 0) return;
+    const longest = Math.min(FIRST_RETRY_MS * 2 ** (this.#attempts - 2), LONGEST_RETRY_MS);
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, longest * (0.5 + Math.random() / 2));
+      this.#endPause = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  #adopt(dialed: Dialed): void {
+    const old = this.connection;
+    atomically(() => {
+      dialed.inherit(old.socket);
+      old.close();
+      [this.connection, this.client, this.heartbeat] = [dialed.connection, dialed.client, this.#newHeartbeat()];
+      this.clock.forget();
+      this.cargo.socketChanged();
+      this.emit("socketChanged", this.connection.socket, this.client);
+      this.#listen();
+    });
+  }
+
+  #listen(): void {
+    this.connection.listen({
+      heard: () => this.heartbeat.heard(),
+      matchData: (matchId, op, data) => this.cargo.matchData(matchId, op, data),
+      streamData: (message) => this.cargo.streamData(message),
+      dropped: () => this.lose(new PlazaError("disconnected", "the socket closed")),
+    });
+  }
+
+  #newHeartbeat(): Heartbeat {
+    const heartbeat: Heartbeat = new Heartbeat(this.clock, {
+      ping: (echo) => {
+        const matches = this.cargo.matches();
+        for (const matchId of matches) this.connection.sendNow(matchId, Op.Ping, encode(Ping, { echo }));
+        if (matches.length === 0) this.connection.ping().then(() => atomically(() => heartbeat.answered({ echo })), () => undefined);
+      },
+      dead: () => this.lose(new PlazaError("timeout", "the server has stopped answering")),
+      woke: (serverTime) => this.cargo.freeze(serverTime),
+      caughtUp: () => this.cargo.thaw(),
+    });
+    return heartbeat;
+  }
+
+  #startTicking(): void {
+    this.#timer = setInterval(() => atomically(() => this.#tick()), TICK_MS);
+  }
+
+  #tick(): void {
+    if (this.connection.ended) return;
+    this.heartbeat.tick();
+    this.cargo.tick();
+    this.connection.flush();
+    this.#dialer.tick(this.client);
+  }
+
+  #become(state: LinkState, cause: PlazaError | undefined): void {
+    this.state = state;
+    this.emit("stateChanged", state, cause);
+  }
+}

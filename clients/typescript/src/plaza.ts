@@ -1,0 +1,190 @@
+import type { Client, Session, Socket } from "@heroiclabs/nakama-js";
+import { Emitter, type Listenable } from "./emitter.js";
+import { checkSize, checkUint32, PlazaError } from "./errors.js";
+import { each } from "./motion.js";
+import { Player } from "./player.js";
+import type { Entity, Friend, Game, LinkState, PlazaEvents, PlazaOptions, Point, Space, Watch, World } from "./types.js";
+import { Emote, Op, Say, WalkTo } from "./wire/messages.js";
+import { encode } from "./wire/protobuf.js";
+
+/**
+ * One player in a Plaza world, on the game's own Nakama client and connected socket.
+ *
+ * A call that fails throws or rejects with a `PlazaError`. A message that the server refuses later raises `refused`.
+ */
+export class Plaza implements Listenable<PlazaEvents> {
+  readonly #events = new Emitter<PlazaEvents>();
+  readonly #player: Player;
+
+  /** Make it as soon as the socket has connected, which is when the server says which friends are online. */
+  constructor(client: Client, session: Session, socket: Socket, options: PlazaOptions = {}) {
+    if (!((options.inputRate ?? Infinity) >= 10)) throw new PlazaError("bad_request", "inputRate must be at least 10");
+    this.#player = new Player(client, session, socket, options, this.#events.emit);
+  }
+
+  /** Adds a handler, and returns a function that removes it. A handler that throws is logged, and stops nothing. */
+  on<Name extends keyof PlazaEvents>(name: Name, handler: (...args: PlazaEvents[Name]) => unknown): () => void {
+    return this.#events.on(name, handler);
+  }
+
+  /** The state of the link, for your UI. */
+  get state(): LinkState { return this.#player.link.state; }
+  /** The socket in use. A reconnect or another world brings a new one. */
+  get socket(): Socket { return this.#player.link.connection.socket; }
+  /** The client of the present world. */
+  get client(): Client { return this.#player.link.client; }
+  /** The server's clock in milliseconds, known from the first space, game or watch. Each world and restart has its own. */
+  get serverTime(): number { return this.#player.clock.serverTime(); }
+  /** The last round trip measured, in milliseconds. */
+  get roundTrip(): number { return this.#player.clock.roundTrip; }
+  /** The bytes of Plaza's frames, match data and presence so far, as a JSON socket carries them, less Nakama's envelopes. */
+  get bytesReceived(): number { return this.#player.bytesReceived; }
+  /** The space that you are in. */
+  get space(): Space | undefined { return this.#player.visit?.space; }
+  /** What is near, and all of your own game. */
+  get entities(): ReadonlySet<Entity> { return this.#player.entities.all; }
+  /** Your avatar as others see it. */
+  get self(): Entity | undefined { return this.#player.self; }
+  /** Your top speed in this space, in units a second. */
+  get speed(): number { return this.#player.axes.lengthToEngine(this.#player.visit?.reporter.topSpeed ?? 0); }
+  /** Whether `move` has an effect: not while the link is down, or while a game has your avatar and does not let you steer. */
+  get canMove(): boolean { return this.#player.reporter !== undefined; }
+  /** The round that you have a seat in. */
+  get game(): Game | undefined { return this.#player.game?.joined ? this.#player.game : undefined; }
+  /** Friends by user id: those who have been online, and all after `listFriends`. */
+  get friends(): ReadonlyMap<string, Friend> { return this.#player.friends.byId; }
+
+  /** Goes back to the space and the seat that the user has, if any. Call it at launch, and to start again after a stop. */
+  resume(): Promise<void> {
+    return this.#player.travel.resume();
+  }
+
+  /** Gives up the space, the seat and the watches, and stops. `socket` stays open, and is yours to disconnect. */
+  close(): void {
+    const { link, watches, travel } = this.#player;
+    const goodbyes = [
+      ...this.#player.matches().map((matchId) => link.connection.leave(matchId)),
+      ...watches.matchIds().map((matchId) => link.connection.rpc("plaza_unwatch", { match_id: matchId })),
+      ...(travel.mayBeSeated ? [link.connection.rpc("plaza_leave")] : []),
+    ];
+    void Promise.allSettled(goodbyes);
+    link.stop("closed", new PlazaError("left", "the kit was closed"));
+  }
+
+  /** Enters a space, a friend's side, or else the layout's first space. It resolves once `self` is there. */
+  enter(where: { space?: string; instance?: string; friendId?: string } = {}): Promise<Space> {
+    return this.#player.travel.enter(where);
+  }
+
+  /** Takes your avatar out of its space. */
+  leaveSpace(): Promise<void> {
+    return this.#player.travel.leaveSpace();
+  }
+
+  /** Says where your avatar is. Call it on every render frame. Velocity and facing are worked out if you leave them out. */
+  move(position: Point, { velocity, facing }: { velocity?: Point; facing?: number } = {}): void {
+    const { axes, reporter } = this.#player;
+    const step = {
+      position: axes.toWire("position", position),
+      velocity: velocity && axes.toWire("velocity", velocity),
+      facing: facing === undefined ? undefined : axes.facingToWire(facing),
+    };
+    reporter?.step(step);
+  }
+
+  /** Has the server walk your avatar straight to a point, or to the first wall. Draw `self` meanwhile: `move` ends the walk. */
+  walkTo(target: Point, speed = 0): void {
+    const { axes, visit } = this.#player;
+    const message = { target: each(axes.toWire("target", target), Math.round), speed: checkUint32("speed", Math.ceil(axes.lengthToWire("speed", speed))) };
+    this.#tellSpace(Op.WalkTo, encode(WalkTo, message));
+    visit?.reporter.yield();
+  }
+
+  /** Sets your avatar's animation number. Only a change is sent, so you can call it on every frame. */
+  animate(anim: number): void {
+    const { travel } = this.#player;
+    if (checkUint32("anim", anim) === travel.anim) return;
+    travel.anim = anim;
+    travel.sendAnim();
+  }
+
+  /** Shows an emote to those who see you. The ids are yours. */
+  emote(id: number): void {
+    this.#tellSpace(Op.Emote, encode(Emote, { id: checkUint32("id", id) }));
+  }
+
+  /** Speaks to those who see you. */
+  say(text: string): void {
+    this.#tellSpace(Op.Say, encode(Say, { text }));
+  }
+
+  /** Sends a message of your own to the space's server code. */
+  sendToSpace(type: number, data: Uint8Array = new Uint8Array()): void {
+    this.#tellSpace(Op.Studio + checkUint32("type", type), new Uint8Array(data));
+  }
+
+  /** Takes a seat at a station that you stand at, or in a game nearby. */
+  play({ station, matchId, partyId }: { station?: string; matchId?: string; partyId?: string }): Promise<Game> {
+    return this.#player.travel.seek("plaza_play", { station, match_id: matchId, party_id: partyId });
+  }
+
+  /** Takes a seat in any round of a game, or in a friend's. With undefined you are queued, and `gameJoined` or `noticed` follows. */
+  backfill(request: { game?: string; friendId?: string; partyId?: string; wait?: boolean; attributes?: object }): Promise<Game | undefined> {
+    const { game, friendId, partyId, wait, attributes } = request;
+    return this.#player.travel.backfill({ game, friend_id: friendId, party_id: partyId, wait, attributes });
+  }
+
+  /** Takes a seat in the rematch of your last round. */
+  rematch(): Promise<Game> {
+    return this.#player.travel.seek("plaza_rematch", {});
+  }
+
+  /** Gives up your seat or ticket. */
+  leaveGame(): Promise<void> {
+    return this.#player.travel.leaveGame();
+  }
+
+  /** Watches a game from anywhere, up to four at once. A game nearby needs no watch: it is in `entities`. */
+  watch(matchId: string): Promise<Watch> {
+    return this.#player.watches.add(matchId);
+  }
+
+  /** Ends a watch. */
+  unwatch(matchId: string): Promise<void> {
+    return this.#player.watches.remove(matchId);
+  }
+
+  /** Lists all mutual friends, those who are offline too, and brings `friends` up to date. */
+  async listFriends(): Promise<Friend[]> {
+    return this.#player.friends.list(this.#player.link.ready);
+  }
+
+  /** Sets what friends see of you, and returns all of it. */
+  async setStatus(status: { invisible?: boolean; text?: string }): Promise<{ invisible: boolean; text: string }> {
+    const { invisible = false, text = "" } = await this.#player.link.ready.rpc<typeof status>("plaza_status", status);
+    return { invisible, text };
+  }
+
+  /** Sends a private message to a friend, and returns its id. A retry with the same `id` is delivered once. */
+  async sendMessage(userId: string, text: string, id?: string): Promise<string> {
+    return (await this.#player.link.ready.rpc<{ id: string }>("plaza_message", { user_id: userId, text, id })).id;
+  }
+
+  /** Lists the worlds that you can switch to. */
+  async listWorlds(): Promise<World[]> {
+    const { worlds } = await this.#player.link.ready.rpc<{ worlds?: Partial<World>[] | null }>("plaza_worlds");
+    return (worlds ?? []).map((world) => ({ world: "", address: "", population: 0, capacity: 0, current: false, draining: false, ...world }));
+  }
+
+  /** Leaves this world for the one at an address. Call `enter` next. If it cannot be reached, nothing changes. */
+  switchWorld(address: string): Promise<void> {
+    return this.#player.travel.switchWorld(address);
+  }
+
+  #tellSpace(op: number, data: Uint8Array): void {
+    const { link, visit } = this.#player;
+    const connection = link.ready;
+    if (!visit) throw new PlazaError("not_found", "you are in no space; call enter first");
+    connection.send(visit.matchId, op, checkSize(data));
+  }
+}

@@ -1,0 +1,130 @@
+import type { Clock } from "./clock.js";
+import { along, clamp, distance, each, heading, length, MAX_COORDINATE, placeAt, plus, turn, wrapDegrees, ZERO } from "./motion.js";
+import type { Motion, Move, Vec } from "./wire/messages.js";
+
+const DRIFT_CENTIMETRES = 25;
+const TURN_DEGREES = 15;
+const TURN_DEGREES_AT_REST = 3;
+const SHORTEST_INTERVAL_MS = 100;
+const LONGEST_INTERVAL_MS = 1000;
+/** Over less than this, uneven frames say little about speed, and a repeated position may be a slow physics step. */
+const SETTLE_MS = 60;
+/** A game that has not called for this long has stopped, as in a hidden tab. */
+const ABANDONED_MS = 500;
+/** How far in time and space a sample may be off a line, and still count as on it. */
+const JITTER_SECONDS = 0.012;
+const JITTER_CENTIMETRES = 2;
+const SAMPLE_SPACING_MS = 10;
+const RESTING_CENTIMETRES = 0.01;
+const MAX_VERTICAL_SPEED = 6000;
+
+interface Sample {
+  readonly position: Vec;
+  readonly time: number;
+}
+
+/** What a game says of its avatar in one render frame, in the wire's units. */
+export interface Step {
+  readonly position: Vec;
+  readonly velocity: Vec | undefined;
+  readonly facing: number | undefined;
+}
+
+const velocityBetween = (from: Sample, to: Sample): Vec => plus(ZERO, plus(to.position, from.position, -1), 1000 / (to.time - from.time));
+const groundSpeed = ({ x, y }: Vec): number => Math.hypot(x, y);
+
+/** Takes the avatar's position on every frame, and reports it to one match when that match's reckoning is off. */
+export class Reporter {
+  topSpeed = MAX_COORDINATE;
+  /** What the server reckons with, on the local clock. */
+  #line: Motion = { position: ZERO, velocity: ZERO, facing: 0, since: 0 };
+  #correction = 0;
+  #reportedAt = -Infinity;
+  /** The server has moved the avatar off the line. */
+  #owed = false;
+  /** The last second of the present movement. Each sample is from when its position was first seen. */
+  #trail: Sample[] = [];
+  #last: (Step & Sample) | undefined;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly send: (move: Move) => void,
+  ) {}
+
+  /** Where the server has the avatar, by the last report or correction. */
+  get place(): { position: Vec; facing: number } {
+    return this.#line;
+  }
+
+  /** Starts again from where the server has put the avatar. */
+  reset(motion: Motion, correction: number): void {
+    const position = placeAt(motion, Math.max(motion.since, Math.round(this.clock.serverTime())));
+    this.#line = { position, velocity: ZERO, facing: motion.facing, since: 0 };
+    [this.#correction, this.#owed, this.#trail, this.#last] = [correction, false, [], undefined];
+  }
+
+  /** Notes that the server now leads the avatar, so the next step is reported whatever it is. */
+  yield(): void {
+    [this.#owed, this.#trail, this.#last] = [true, [], undefined];
+  }
+
+  step(step: Step): void {
+    const now = this.clock.now();
+    const sample = { position: step.position, time: now };
+    const moved = !this.#last || distance(this.#last.position, step.position) > RESTING_CENTIMETRES;
+    this.#last = { ...step, time: now };
+    this.#trail = this.#trail.filter(({ time }) => now - time <= LONGEST_INTERVAL_MS);
+    const newest = this.#trail.at(-1);
+    if (step.velocity) {
+      this.#consider(sample, step.velocity, step.facing);
+    } else if (moved && newest) {
+      if (now - newest.time >= SAMPLE_SPACING_MS) this.#trail.push(sample);
+      const velocity = this.#velocityUpTo(sample);
+      if (velocity) this.#consider(sample, velocity, step.facing);
+    } else if (!newest || now - newest.time >= SETTLE_MS || this.#trail.length === 1) {
+      this.#trail = [sample];
+      this.#consider(sample, ZERO, step.facing);
+    }
+  }
+
+  /** Stops the avatar of a game that no longer says where it is. */
+  tick(): void {
+    const last = this.#last;
+    if (last && this.clock.now() - last.time >= ABANDONED_MS) this.#consider({ ...last, time: this.clock.now() }, ZERO, last.facing);
+  }
+
+  /** Measures over the longest stretch that is straight and even, since that shrinks the error of frame times. */
+  #velocityUpTo(end: Sample): Vec | undefined {
+    const usable = this.#trail.filter(({ time }) => end.time - time >= SETTLE_MS);
+    const start = usable.find((from, i) => {
+      const line = { position: from.position, velocity: velocityBetween(from, end), facing: 0, since: from.time };
+      const tolerance = JITTER_CENTIMETRES + length(line.velocity) * JITTER_SECONDS;
+      return i === usable.length - 1 || this.#trail.every(({ position, time }) => time < from.time || distance(along(line, time), position) <= tolerance);
+    });
+    return start && velocityBetween(start, end);
+  }
+
+  #consider({ position, time }: Sample, rawVelocity: Vec, givenFacing: number | undefined): void {
+    const [line, elapsed] = [this.#line, time - this.#reportedAt];
+    if (elapsed < SHORTEST_INTERVAL_MS) return;
+    const velocity = this.#limited(rawVelocity);
+    const facing = wrapDegrees(Math.round(givenFacing ?? (groundSpeed(velocity) > 0 ? heading(velocity) : line.facing)));
+    const [moving, wasMoving] = [length(velocity) > 0, length(line.velocity) > 0];
+    const swerved = groundSpeed(velocity) > 0 && Math.abs(turn(heading(line.velocity), heading(velocity))) > TURN_DEGREES;
+    const due =
+      this.#owed || moving !== wasMoving || swerved ||
+      Math.abs(turn(line.facing, facing)) > (moving ? TURN_DEGREES : TURN_DEGREES_AT_REST) ||
+      distance(along(line, time), position) > DRIFT_CENTIMETRES ||
+      (elapsed >= LONGEST_INTERVAL_MS && (moving || distance(line.position, position) > 1));
+    if (!due) return;
+    this.#line = { position: each(position, Math.round), velocity, facing, since: time };
+    [this.#reportedAt, this.#owed] = [time, false];
+    this.send({ position: this.#line.position, velocity, facing, time: Math.max(1, Math.round(this.clock.serverTime())), correction: this.#correction });
+  }
+
+  #limited(velocity: Vec): Vec {
+    const scale = Math.min(1, this.topSpeed / Math.max(groundSpeed(velocity), 1));
+    const rounded = each({ x: velocity.x * scale, y: velocity.y * scale, z: clamp(velocity.z, MAX_VERTICAL_SPEED) }, Math.round);
+    return groundSpeed(rounded) > this.topSpeed ? { x: Math.trunc(velocity.x * scale), y: Math.trunc(velocity.y * scale), z: rounded.z } : rounded;
+  }
+}

@@ -1,0 +1,69 @@
+// The JSON of RPC replies and of the presence stream, as docs/protocol.md and docs/presence.md describe it.
+
+export interface Redirectable {
+  redirect?: { world: string; address: string };
+}
+
+export interface EntryReply extends Redirectable {
+  match_id: string;
+  space: string;
+  instance?: string;
+  layout_hash: string;
+}
+
+export interface SeatReply {
+  match_id: string;
+  game_id: string;
+  seat: number;
+  team: number;
+}
+
+export interface BackfillReply extends SeatReply, Redirectable {
+  status: string;
+}
+
+export interface SnapshotReply {
+  snapshot?: string;
+  events?: string;
+  cursor?: string;
+}
+
+export interface ResultReply {
+  game_id: string;
+  game: string;
+  status?: string;
+  aborted?: string;
+  data?: string;
+  standings?: { user_id?: string; bot?: boolean; seat: number; team: number; rank: number; score: number; outcome?: string }[] | null;
+}
+
+export interface ReconnectReply extends Redirectable {
+  space?: EntryReply;
+  game?: SeatReply & SnapshotReply;
+  result?: ResultReply;
+}
+
+export interface FriendEntry {
+  user_id: string;
+  username?: string;
+  online?: boolean;
+  world?: string;
+  space?: string;
+  game?: string;
+  joinable?: boolean;
+  text?: string;
+  last_seen?: number;
+}
+
+export interface FriendsReply {
+  friends?: FriendEntry[] | null;
+  cursor?: string;
+}
+
+export interface PresenceNews {
+  friends?: FriendEntry[];
+  more?: boolean;
+  messages?: { id: string; from: string; text: string }[];
+  notices?: { type: string; game?: string }[];
+  seat?: SeatReply;
+}

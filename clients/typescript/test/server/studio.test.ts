@@ -1,0 +1,212 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { describe, test, type TestContext } from "node:test";
+import { runInThisContext } from "node:vm";
+import type { Game, Payload, Vector } from "../../src/index.js";
+import { Op } from "../../src/wire/messages.js";
+import { bytesOf, textOf } from "../script.js";
+import { Person, setting, signIn, until } from "./harness.js";
+
+const port = setting("STUDIO_PORT");
+const arrive = (t: TestContext, space?: string, account?: string): Promise<Person> => Person.arrive(t, port, space, account);
+
+async function playing(game: Game): Promise<{ events: number[]; snapshots: Payload[]; endings: string[] }> {
+  const heard = { events: [] as number[], snapshots: [] as Payload[], endings: [] as string[] };
+  game.on("eventReceived", ({ type }) => heard.events.push(type));
+  game.on("snapshotReceived", (view) => heard.snapshots.push(view));
+  game.on("ended", (reason) => heard.endings.push(reason));
+  await until("play", () => game.status?.phase === "playing");
+  return heard;
+}
+
+describe("on the real server", { concurrency: true }, () => {
+  test("the README's first lines show another player moving, with the built package", async (t) => {
+    const code = /```js\nimport \{ Plaza \} from "(.*)";\n([^`]*)```/.exec(readFileSync("README.md", "utf8")) ?? assert.fail("the README has no example");
+    const { Plaza } = (await import(code[1] ?? "")) as typeof import("../../src/index.js");
+    const other = await arrive(t, "lobby");
+    const { client, session, socket } = await signIn(t, port);
+    const drawn = new Map<string, Vector>();
+    let frame = (): void => undefined;
+    const model = (name: string): object => ({ position: { x: 0, y: 0, z: 0, copy: (to: Vector) => drawn.set(name, to) }, rotation: {}, removeFromParent: () => drawn.delete(name) });
+    const given = {
+      Plaza, client, session, socket, me: model("me"), camera: {}, scene: {},
+      addModel: ({ name }: { name: string }) => model(name),
+      renderer: { setAnimationLoop: (loop: () => void) => (frame = loop), render: () => undefined },
+    };
+    const run = runInThisContext(`async ({ ${Object.keys(given).join()} }) => { ${code[2] ?? ""}; return plaza; }`) as (scope: object) => Promise<Person["plaza"]>;
+    const plaza = await run(given);
+    t.after(() => plaza.close());
+    other.plaza.walkTo({ x: 2, y: 3 });
+    const name = other.device.session.username ?? "";
+    await until("the walk", () => (frame(), drawn.get(name)?.x === 2 && drawn.get(name)?.z === -3));
+    await other.plaza.leaveSpace();
+    await until("the despawn", () => !drawn.has(name));
+  });
+
+  test("an honest walker at top speed is never corrected, and reports about once a second when straight", async (t) => {
+    const [ada, ben] = [await arrive(t, "meeting"), await arrive(t, "meeting")];
+    const corrections = ada.log("corrected");
+    const sends = t.mock.method(ada.plaza.socket, "sendMatchState");
+    const { speed } = ada.plaza;
+    await ada.travel(1, (s) => ({ x: -speed * s, y: 0 }));
+    const reports = (): number => sends.mock.calls.filter(({ arguments: [, op] }) => op === Op.Move).length;
+    const before = reports();
+    await ada.travel(4, (s) => ({ x: -speed * (1 + s), y: 0 }));
+    assert.ok(reports() - before >= 3 && reports() - before <= 9, `${reports() - before} reports in 4 s`);
+    await ada.travel(0.5, () => ({ x: -30, y: 0 }));
+    await ada.travel(Math.PI * 1.5, (s) => ({ x: -30 + 3 * Math.sin((speed * s) / 3), y: 3 - 3 * Math.cos((speed * s) / 3) }));
+    await ben.seesAt(ada, { x: -30, y: 6 });
+    assert.deepEqual(corrections, []);
+    assert.ok(ada.plaza.roundTrip > 0 && Math.abs(ada.plaza.serverTime - ben.plaza.serverTime) < 500);
+  });
+
+  test("a wall corrects, and the walker goes on from there", async (t) => {
+    const ada = await arrive(t, "walls");
+    const corrections = ada.log("corrected");
+    await ada.travel(1, (s) => ({ x: 2.9 * s, y: 0 }));
+    const [{ reason, position }] = await until("a correction", () => corrections[0]);
+    assert.ok(reason === "blocked" && position.x <= 2, `${reason} at ${position.x}`);
+    await ada.travel(1, (s) => ({ x: position.x * (1 - s), y: s }));
+    await ada.seesAt(ada, { x: 0, y: 1 });
+  });
+
+  test("speech, emotes, animation, refusals and a studio's messages arrive", async (t) => {
+    const [ada, ben] = [await arrive(t, "reports"), await arrive(t, "reports")];
+    const [spoken, emotes, letters, refusals] = [ben.log("spoke"), ben.log("emoted"), ada.log("spaceMessageReceived"), ada.log("refused")];
+    // A player speaks and hears only once their settings and blocks have loaded, which this call waits for.
+    for (const { plaza } of [ada, ben]) await plaza.listFriends();
+    ada.plaza.say("Zoë <b>猫</b>");
+    ada.plaza.emote(0);
+    ada.plaza.animate(5);
+    ada.plaza.sendToSpace(2, Uint8Array.of(9, 0, 255).subarray(1));
+    ada.plaza.say("x".repeat(300));
+    const echoes = (): number[][] => letters.filter(([{ type }]) => type === 2).map(([{ data }]) => [...data]);
+    await until("all of it", () => spoken.length > 0 && emotes.length > 0 && ben.sees(ada)?.anim === 5 && echoes().length === 2 && refusals.some(([{ token }]) => token === "bad_request"));
+    assert.deepEqual([spoken[0], emotes, echoes()], [[ben.sees(ada), "Zoë <b>猫</b>"], [[ben.sees(ada), 0]], [[0, 255], [0, 255]]]);
+    assert.equal(textOf(ben.sees(ada)?.look ?? new Uint8Array()), `coat of ${ada.device.session.username ?? ""}`);
+    await assert.rejects(ada.plaza.enter({ space: "nowhere" }), { token: "not_found" });
+  });
+
+  for (const [fault, station] of [["cut", "screen-0"], ["silence", "screen-1"]] as const) {
+    test(`after a ${fault}, the space, the game, its inputs and a watch are resumed`, async (t) => {
+      const [ada, ben] = [await arrive(t, "screens"), await arrive(t, "screens")];
+      const other = await ben.plaza.play({ station: fault === "cut" ? "screen-2" : "screen-3" });
+      const game = await ada.plaza.play({ station });
+      const heard = await playing(game);
+      const watch = await ada.plaza.watch(other.matchId);
+      game.send(0, bytesOf("hoard"));
+      game.send(1, bytesOf("emit"));
+      await until("the first event", () => heard.events.length === 1 && ada.sees(ben));
+      const [self, neighbour, socket, despawns] = [ada.plaza.self, ada.sees(ben), ada.plaza.socket, ada.log("despawned")];
+
+      await ada.recoverFrom(() => {
+        ada.device.network[fault]();
+        for (let i = 0; i < 100; i++) game.send(1, bytesOf("emit"));
+      });
+      await until("each input, once", () => heard.events.length >= 101);
+      assert.deepEqual(heard.events, Array.from({ length: 101 }, (_, i) => i + 1));
+      assert.equal(textOf(heard.snapshots.at(-1)?.data ?? new Uint8Array()), "treasure! ".repeat(10_000));
+      assert.ok(ada.plaza.game === game && ada.plaza.self === self && ada.sees(ben) === neighbour && ada.plaza.socket !== socket);
+      assert.deepEqual(despawns.filter(([{ userId }]) => userId === ada.id || userId === ben.id), []);
+      await playing(other);
+      other.send(3, bytesOf("emit"));
+      await until("the watch", () => watch.publicView && textOf(watch.publicView.data) === "3");
+      game.send(0, bytesOf("end"));
+      await until("the end", () => heard.endings.length > 0 && ada.plaza.canMove);
+      assert.deepEqual([heard.endings, heard.events.length], [["game_over"], 101]);
+    });
+  }
+
+  test("a passer-by and a player each get a public event once, and see a far entity once", async (t) => {
+    const [ada, ben] = [await arrive(t, "stage"), await arrive(t, "stage")];
+    const [own, passing, despawns] = [ada.log("publicEventReceived"), ben.log("publicEventReceived"), ada.log("despawned")];
+    const game = await ada.plaza.play({ station: "stage" });
+    const heard = await playing(game);
+    await until("the game to show", () => ben.sees(ada)?.anchor);
+    game.send(0, bytesOf("roam"));
+    game.send(2, bytesOf("emit"));
+    await ben.seesAt(ada, { x: 502, y: 0 });
+    await ada.seesAt(ada, { x: 502, y: 0 });
+    assert.deepEqual([...ada.plaza.entities].filter(({ userId }) => userId !== ben.id).map(({ kind }) => kind).sort(), ["flag", "game", "player"]);
+    game.send(0, bytesOf("end"));
+    await ada.seesAt(ada, { x: 0, y: 0 });
+    await until("the game to go", () => ada.plaza.entities.size === 2 && passing.length === 2);
+    assert.deepEqual([heard.events, own, despawns.filter(([{ userId }]) => userId === ada.id)], [[1, 2], [], []]);
+  });
+
+  test("a round that ends during a drop gives its result", async (t) => {
+    const [ada, ben] = [await arrive(t, "faults"), await arrive(t, "faults")];
+    const [game, bens] = [await ada.plaza.play({ station: "carries-on" }), await ben.plaza.play({ station: "carries-on" })];
+    const [heard, bensHeard] = [await playing(game), await playing(bens)];
+    await ada.recoverFrom(async () => {
+      ada.device.network.down = true;
+      ada.device.network.cut();
+      await until("the held seat", () => bens.status?.seats[game.seat]?.state === "held" && ben.sees(ada)?.away);
+      bens.send(0, bytesOf("end"));
+      await until("the end", () => bensHeard.endings.length > 0);
+      ada.device.network.down = false;
+    });
+    assert.deepEqual([heard.endings, ada.plaza.game], [["game_over"], undefined]);
+  });
+
+  test("another device takes over, and resume takes it back", async (t) => {
+    const phone = await arrive(t, "devices");
+    phone.plaza.walkTo({ x: 1, y: 1 });
+    await phone.seesAt(phone, { x: 1, y: 1 });
+    const game = (await phone.plaza.backfill({ game: "choosy", attributes: { skill: 1 } })) ?? assert.fail("queued");
+    const laptop = await arrive(t, undefined, phone.device.account);
+    await laptop.plaza.resume();
+    await until("the takeover", () => phone.plaza.state === "taken_over");
+    assert.deepEqual([laptop.plaza.space?.name, laptop.plaza.game?.gameId, phone.plaza.entities.size], ["devices", game.gameId, 0]);
+    await phone.plaza.resume();
+    await until("the takeover back", () => laptop.plaza.state === "taken_over");
+    await phone.plaza.leaveGame();
+    await phone.seesAt(phone, { x: 1, y: 1 });
+    assert.equal(phone.plaza.state, "connected");
+  });
+
+  test("friends see each other, write, and jump; and a player in no match notices a silent link", async (t) => {
+    const [ada, ben] = [await arrive(t, "speech"), await arrive(t)];
+    const messages = ben.log("messageReceived");
+    await ada.befriend(ben);
+    assert.deepEqual(await ada.plaza.setStatus({ text: "brb" }), { invisible: false, text: "brb" });
+    await until("the status", () => ben.plaza.friends.get(ada.id)?.text === "brb");
+    assert.deepEqual((await ben.plaza.listFriends()).map(({ userId, space }) => [userId, space]), [[ada.id, "speech"]]);
+    await ben.recoverFrom(() => ben.device.network.silence());
+    const id = await ada.plaza.sendMessage(ben.id, "come over");
+    await until("the message", () => messages.length > 0);
+    assert.deepEqual(messages, [[{ id, from: ada.id, text: "come over" }]]);
+    for (let i = 0; i < 2; i++) assert.equal((await ben.plaza.enter({ friendId: ada.id })).name, "speech");
+    for (const space of ["npcs", "speech", "npcs", "speech"]) assert.equal((await ben.plaza.enter({ space })).name, space);
+    await until("the friend", () => ada.sees(ben));
+  });
+
+  test("a friend on another world is jumped to, and the first world is switched back to", async (t) => {
+    const [ada, ben] = [await arrive(t, "mutes"), await Person.arrive(t, setting("OTHER_WORLD_PORT"), "mutes")];
+    await ada.befriend(ben);
+    const home = (await ada.plaza.listWorlds()).find(({ current }) => current) ?? assert.fail("no world is the current one");
+    await until("the friend", () => ada.plaza.friends.get(ben.id)?.space === "mutes");
+    await ada.plaza.enter({ friendId: ben.id });
+    await until("the meeting", () => ada.sees(ben) && ben.sees(ada));
+    assert.deepEqual([ada.plaza.client.port, Math.abs(ada.plaza.serverTime - ben.plaza.serverTime) < 500], [setting("OTHER_WORLD_PORT"), true]);
+    await ada.plaza.switchWorld(home.address);
+    await ada.plaza.enter({ space: "mutes" });
+    await until("the parting", () => !ben.sees(ada) && ben.plaza.friends.get(ada.id)?.world === home.world);
+  });
+
+  test("a duel goes on after the server restarts", async (t) => {
+    const restarting = setting("RESTARTING_PORT");
+    const [ada, ben] = [await Person.arrive(t, restarting, "seats"), await Person.arrive(t, restarting, "seats")];
+    const game = await ada.plaza.play({ station: "held" });
+    await ben.plaza.play({ station: "held" });
+    const [heard, { matchId }] = [await playing(game), game];
+    const hand = (): unknown => (JSON.parse(textOf(heard.snapshots.at(-1)?.data ?? new Uint8Array())) as { hand?: unknown }).hand;
+    const [dealt, self] = [await until("a hand", hand), ada.plaza.self];
+    heard.snapshots.length = 0;
+    await ada.recoverFrom(() => fetch(setting("RESTART_URL"), { method: "POST" }));
+    assert.deepEqual(hand(), dealt);
+    await until("play again", () => game.status?.phase === "playing" && game.status.matchId !== matchId);
+    assert.ok(ada.plaza.game === game && ada.plaza.self === self && ada.plaza.space?.name === "seats");
+    assert.ok(Math.abs(ada.plaza.serverTime - (game.status?.phaseBegan ?? 0)) < 3000);
+  });
+});
