@@ -1,19 +1,23 @@
 # The builder and the server must be the same release: Go refuses a plugin built from other versions than its host.
+FROM heroiclabs/nakama:3.40.0 AS nakama
+
 FROM heroiclabs/nakama-pluginbuilder:3.40.0 AS plugin-build
 WORKDIR /plaza
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 RUN go build -trimpath -buildmode=plugin -o /out/plaza.so ./module/plugin
+COPY --from=nakama /nakama/nakama /out/nakama
+RUN go run ./module/check -server /out/nakama /out/plaza.so
 
 FROM plugin-build AS bots-build
 RUN go -C tools build -trimpath -o /out/bots ./cmd/bots
 
-FROM heroiclabs/nakama:3.40.0 AS bots
+FROM nakama AS bots
 COPY --from=bots-build /out/bots /plaza/bots
 HEALTHCHECK NONE
 ENTRYPOINT ["tini", "--", "/plaza/bots"]
 
-FROM heroiclabs/nakama:3.40.0 AS server
+FROM nakama AS server
 COPY --from=plugin-build /out/plaza.so /nakama/data/modules/plaza.so
 COPY local.yml /nakama/data/local.yml

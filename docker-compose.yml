@@ -40,7 +40,12 @@ services:
       - "7350:7350"
       - "127.0.0.1:7351:7351"
     healthcheck:
-      test: [CMD, /nakama/nakama, healthcheck]
+      # Nakama's own check passes with no Plaza loaded, and the image has no curl.
+      test:
+        - CMD
+        - bash
+        - -c
+        - exec 3<>/dev/tcp/127.0.0.1/7350 && printf 'GET /plaza/health HTTP/1.0\r\n\r\n' >&3 && head -n 1 <&3 | grep -q ' 200 '
       interval: 5s
       timeout: 5s
       retries: 12

@@ -19,7 +19,9 @@ func TestTheManualHasEveryOpCodeTokenRPCAndSetting(t *testing.T) {
 	for _, c := range []struct{ source, pattern, page, entry string }{
 		{"ops.go", `\tOp(\w+) +int64 = (\d+)`, "protocol.md", "| $2 | `$1` |"},
 		{"errors.go", `Token = "(\w+)"`, "protocol.md", "| `$1` |"},
-		{"../rpc/rpc.go", `"(plaza_\w+)"`, "protocol.md", "| `$1` |"},
+		{"../rpc/rpc.go", `\{"(plaza_\w+)"`, "protocol.md", "| `$1` |"},
+		{"../rpc/admin.go", `\{"(plaza_\w+)"`, "operating.md", "| `$1` |"},
+		{"notices.go", `Notice = "(\w+)"`, "seats.md", "| `$1` |"},
 		{"../module/settings.go", `"(PLAZA_\w+)"`, "settings.md", "`$1`"},
 	} {
 		pattern, page := regexp.MustCompile(c.pattern), read(t, "../docs/"+c.page)

@@ -12,3 +12,6 @@ const (
 	NoticeTicketCancelled Notice = "ticket_cancelled" // The one who asked for your party has left the queue.
 	NoticeTicketFailed    Notice = "ticket_failed"    // The round that you waited for has closed, or none could be started.
 )
+
+// NoticeAnnouncement is an operator's word to all players. It has a text, and no game.
+const NoticeAnnouncement Notice = "announcement"

@@ -57,7 +57,7 @@ func NewFriends(server wiring.Server, settings wiring.Settings) wiring.Friends {
 	}
 }
 
-func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Filter) error {
+func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Filter) {
 	f.world, f.filter = world, filter
 	config := presence.Config{
 		World: f.settings.World, OfflineGrace: f.settings.OfflineGrace, ReloadInterval: f.settings.FriendRefresh,
@@ -69,7 +69,7 @@ func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Fi
 	f.core = presence.New(config)
 	f.worlds.Handle(worlds.Handlers{Changed: f.hearChanges, Asked: f.takeLetter, Describe: func() (population int, draining bool) {
 		f.with(func(core *presence.Core, _ time.Duration) { population = core.Population() })
-		return population, false
+		return population, world.Draining()
 	}})
 	go guard.Every(ctx, f.server.Log, "presence", flushInterval, nil, f.tick)
 	go guard.Every(ctx, f.server.Log, "loading friends", retryInterval, f.wakeLoader, func() {
@@ -77,7 +77,7 @@ func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Fi
 		f.loadAll(ctx)
 	})
 	go guard.Every(ctx, f.server.Log, "saving last_seen", saveInterval, nil, func() { f.saveAll(ctx) })
-	return f.registerHooks()
+	f.worlds.Subscribe(announcementTopic, f.hearAnnouncement)
 }
 
 // with runs work on the core.

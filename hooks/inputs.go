@@ -15,9 +15,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
-// InputLimiter returns the body of the before-hook on MatchDataSend. It stops a socket's excess before that can fill
+// inputLimiter returns the body of the before-hook on MatchDataSend. It stops a socket's excess before that can fill
 // the input queue that a whole match shares, and disconnects a flooder. Other matches' data passes untouched.
-func InputLimiter(server wiring.Server, world wiring.World, limit ratelimit.Limit) func(context.Context, *rtapi.Envelope) error {
+func inputLimiter(server wiring.Server, world wiring.World, limit ratelimit.Limit) func(context.Context, *rtapi.Envelope) error {
 	gates := ratelimit.NewKeyed(limit)
 	refusal := api.RateLimited.Errorf("send at most %g messages a second", limit.PerSecond)
 	return func(ctx context.Context, envelope *rtapi.Envelope) error {
@@ -37,12 +37,13 @@ func InputLimiter(server wiring.Server, world wiring.World, limit ratelimit.Limi
 				})
 			}()
 		}
+		server.Stats.Refused(refusal.Token)
 		return refusal
 	}
 }
 
-// RegisterInputLimiter takes Nakama's one slot for a before-hook on MatchDataSend.
-func RegisterInputLimiter(server wiring.Server, limiter func(context.Context, *rtapi.Envelope) error) error {
+// registerInputLimiter takes Nakama's one slot for a before-hook on MatchDataSend.
+func registerInputLimiter(server wiring.Server, limiter func(context.Context, *rtapi.Envelope) error) error {
 	return server.Initializer.RegisterBeforeRt("MatchDataSend",
 		func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, envelope *rtapi.Envelope) (*rtapi.Envelope, error) {
 			var refusal error

@@ -20,9 +20,9 @@ const (
 	matchedTimeout = 5 * time.Second
 )
 
-// MatchedSeater returns the body of the matchmaker's hook. It returns "" for players of whom none asked for a game of
+// matchedSeater returns the body of the matchmaker's hook. It returns "" for players of whom none asked for a game of
 // Plaza's, and Nakama then does what it would have with no hook.
-func MatchedSeater(world wiring.World) func(context.Context, []runtime.MatchmakerEntry) (string, error) {
+func matchedSeater(world wiring.World) func(context.Context, []runtime.MatchmakerEntry) (string, error) {
 	return func(ctx context.Context, entries []runtime.MatchmakerEntry) (string, error) {
 		var games []string
 		var parties []wiring.Party
@@ -52,8 +52,8 @@ func MatchedSeater(world wiring.World) func(context.Context, []runtime.Matchmake
 	}
 }
 
-// RegisterMatchedSeater takes Nakama's one slot for the matchmaker's hook.
-func RegisterMatchedSeater(server wiring.Server, seater func(context.Context, []runtime.MatchmakerEntry) (string, error)) error {
+// registerMatchedSeater takes Nakama's one slot for the matchmaker's hook.
+func registerMatchedSeater(server wiring.Server, seater func(context.Context, []runtime.MatchmakerEntry) (string, error)) error {
 	return server.Initializer.RegisterMatchmakerMatched(
 		func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, entries []runtime.MatchmakerEntry) (matchID string, err error) {
 			panicked := guard.Run(logger, "the matchmaker's hook", func() { matchID, err = seater(ctx, entries) })

@@ -4,68 +4,137 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	nakama "github.com/heroiclabs/nakama-common/api"
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/neighbours"
+	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
-// registerHooks takes the slots that the studio has left to Plaza. Session events add up, and displace nothing.
-func (f *friends) registerHooks() error {
-	on := f.server.Initializer
-	sessionEvent := func(ctx context.Context, logger runtime.Logger, _ *nakama.Event) {
-		_ = guard.Run(logger, "a session event", func() { f.Look(userOf(ctx)) }) // Run logs a panic.
-	}
-	return errors.Join(
-		on.RegisterEventSessionStart(sessionEvent),
-		on.RegisterEventSessionEnd(sessionEvent),
-		refreshAfter(f, "AddFriends", on.RegisterAfterAddFriends),
-		refreshAfter(f, "DeleteFriends", on.RegisterAfterDeleteFriends),
-		refreshAfter(f, "BlockFriends", on.RegisterAfterBlockFriends),
-		refreshAfter(f, "ImportFacebookFriends", on.RegisterAfterImportFacebookFriends),
-		refreshAfter(f, "ImportSteamFriends", on.RegisterAfterImportSteamFriends),
-		refreshAfter(f, "LinkFacebook", on.RegisterAfterLinkFacebook),
-		refreshAfter(f, "LinkSteam", on.RegisterAfterLinkSteam),
-	)
+// refreshEvent is how a script, which cannot call Go, has a user's friends read again.
+const refreshEvent = "plaza_refresh_friends"
+
+// afterwards is when friends are read again, counted from a before-hook, which cannot know when its call has ended.
+var afterwards = []time.Duration{100 * time.Millisecond, time.Second, 5 * time.Second}
+
+// registrar takes the slots that the studio has left free.
+type registrar struct {
+	wiring.Server
+	skipped []string
+	friends wiring.Friends
+	// following has the refreshes that follow before-hooks, by user id.
+	following guard.Lanes
 }
 
-// refreshAfter reads the caller's friends again after an API call. A hook gets the request and not its outcome, so it
-// ignores that. It waits, so that the change holds by the time the client has its reply.
-func refreshAfter[Request any](f *friends, name string,
-	register func(func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, Request) error) error,
+// Register takes Plaza's hooks, and returns their bodies for a studio that has its own in their place. It displaces
+// no hook that it can see. Session events add up, and displace nothing.
+func Register(server wiring.Server, settings wiring.Settings, world wiring.World, friends wiring.Friends) (wiring.HookBodies, error) {
+	r := &registrar{Server: server, skipped: settings.SkipHooks, friends: friends}
+	bodies := wiring.HookBodies{LimitInput: inputLimiter(server, world, settings.InputLimit), SeatMatched: matchedSeater(world), HideInstances: hideInstances}
+	on := server.Initializer
+	sessionEvent := func(ctx context.Context, logger runtime.Logger, _ *nakama.Event) {
+		_ = guard.Run(logger, "a session event", func() { friends.Look(userOf(ctx)) }) // Run logs a panic.
+	}
+	err := errors.Join(
+		on.RegisterEventSessionStart(sessionEvent), on.RegisterEventSessionEnd(sessionEvent), on.RegisterEvent(r.hearEvent),
+		watchFriends(r, "AddFriends", on.RegisterBeforeAddFriends, on.RegisterAfterAddFriends),
+		watchFriends(r, "DeleteFriends", on.RegisterBeforeDeleteFriends, on.RegisterAfterDeleteFriends),
+		watchFriends(r, "BlockFriends", on.RegisterBeforeBlockFriends, on.RegisterAfterBlockFriends),
+		watchFriends(r, "ImportFacebookFriends", on.RegisterBeforeImportFacebookFriends, on.RegisterAfterImportFacebookFriends),
+		watchFriends(r, "ImportSteamFriends", on.RegisterBeforeImportSteamFriends, on.RegisterAfterImportSteamFriends),
+		watchFriends(r, "LinkFacebook", on.RegisterBeforeLinkFacebook, on.RegisterAfterLinkFacebook),
+		watchFriends(r, "LinkSteam", on.RegisterBeforeLinkSteam, on.RegisterAfterLinkSteam),
+	)
+	if r.free(neighbours.BeforeRt, "MatchDataSend", "a flood of input is stopped only inside its match; from Go, call Plaza.LimitInput") {
+		err = errors.Join(err, registerInputLimiter(server, bodies.LimitInput))
+	}
+	if r.free(neighbours.Sole, "MatchmakerMatched", "the property plaza_game does nothing; from Go, call Plaza.SeatMatched") {
+		err = errors.Join(err, registerMatchedSeater(server, bodies.SeatMatched))
+	}
+	if slices.ContainsFunc(settings.Layout.Spaces, func(s *layout.Space) bool { return s.Instanced }) {
+		err = errors.Join(err, r.hideMatches())
+	}
+	return bodies, err
+}
+
+// free reports whether Plaza may take a slot. If another module has it, the log says what that costs.
+func (r *registrar) free(when neighbours.When, name, cost string) bool {
+	if slices.Contains(r.skipped, name) {
+		return false
+	}
+	holder := r.Neighbours.Holder(neighbours.Slot{When: when, Name: name})
+	if holder != "" {
+		r.Log.Warn("plaza: %s keeps its hook on %s, so %s. Name the hook in PLAZA_SKIP_HOOKS to silence this.", holder, name, cost)
+	}
+	return holder == ""
+}
+
+// watchFriends reads the caller's friends again after an API call. A hook gets the request and not its outcome, so it
+// ignores that. An after-hook waits, so that the change holds by the time the client has its reply.
+func watchFriends[Request any](r *registrar, name string,
+	before func(func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, Request) (Request, error)) error,
+	after func(func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, Request) error) error,
 ) error {
-	if slices.Contains(f.settings.SkipHooks, name) {
+	if !slices.Contains(r.skipped, name) && r.Neighbours.Holder(neighbours.Slot{When: neighbours.After, Name: name}) == "" {
+		return after(func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, _ Request) (err error) {
+			panicked := guard.Run(logger, "the hook after "+name, func() { err = r.friends.Refresh(ctx, userOf(ctx)) })
+			return errors.Join(panicked, err)
+		})
+	}
+	if !r.free(neighbours.Before, name, "changes show within PLAZA_FRIEND_REFRESH, unless its after-hook calls Plaza.RefreshFriends or sends the event "+refreshEvent) {
 		return nil
 	}
-	return register(func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, _ Request) (err error) {
-		panicked := guard.Run(logger, "the hook after "+name, func() { err = f.Refresh(ctx, userOf(ctx)) })
-		return errors.Join(panicked, err)
+	return before(func(ctx context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, request Request) (Request, error) {
+		r.refresh(userOf(ctx), afterwards...)
+		return request, nil
 	})
 }
 
-// RegisterShutdown takes Nakama's one slot for the shutdown hook.
-func RegisterShutdown(server wiring.Server, shutdown func(context.Context) error) error {
-	return server.Initializer.RegisterShutdown(func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule) {
-		_ = guard.Run(logger, "the shutdown hook", func() { // Run logs a panic.
-			if err := shutdown(ctx); err != nil {
-				logger.Error("plaza: not all was stored before the shutdown: %v", err)
-			}
+// refresh reads a user's friends at some times from now. Each delay has a lane, in which one waiting turn is enough for
+// any number of calls.
+func (r *registrar) refresh(userID string, delays ...time.Duration) {
+	for _, delay := range delays {
+		r.following.Add(fmt.Sprint(userID, delay), 1, func() {
+			time.Sleep(delay)
+			_ = guard.Run(r.Log, "refreshing friends", func() { _ = r.friends.Refresh(context.Background(), userID) }) // It takes effect later.
 		})
-	})
+	}
+}
+
+// hearEvent takes no event from a client, which can send one of any name.
+func (r *registrar) hearEvent(_ context.Context, _ runtime.Logger, event *nakama.Event) {
+	if userID, ok := userid.Canonical(event.GetProperties()["user_id"]); ok && event.GetName() == refreshEvent && !event.GetExternal() {
+		r.refresh(userID, 0)
+	}
+}
+
+func hideInstances(list *nakama.MatchList) {
+	list.Matches = slices.DeleteFunc(list.GetMatches(), func(m *nakama.Match) bool { return m.GetLabel().GetValue() == wiring.PrivateLabel })
+}
+
+// hideMatches has no second best, so the studio must choose to go without it.
+func (r *registrar) hideMatches() error {
+	if slices.Contains(r.skipped, "ListMatches") {
+		return nil
+	}
+	if holder := r.Neighbours.Holder(neighbours.Slot{When: neighbours.After, Name: "ListMatches"}); holder != "" {
+		return fmt.Errorf("%s has the hook after ListMatches, which Plaza needs to hide instances: name it in PLAZA_SKIP_HOOKS, "+
+			"and have it drop the matches labelled %s, as Plaza.HideInstances does", holder, wiring.PrivateLabel)
+	}
+	return r.Initializer.RegisterAfterListMatches(
+		func(_ context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, list *nakama.MatchList, _ *nakama.ListMatchesRequest) error {
+			return guard.Run(logger, "the hook after ListMatches", func() { hideInstances(list) })
+		})
 }
 
 func userOf(ctx context.Context) string {
 	userID, _ := ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
 	return userID
-}
-
-// RegisterMatchHider takes Nakama's one slot for an after-hook on ListMatches, which can still change the reply.
-func RegisterMatchHider(server wiring.Server, hide func(*nakama.MatchList)) error {
-	return server.Initializer.RegisterAfterListMatches(
-		func(_ context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, list *nakama.MatchList, _ *nakama.ListMatchesRequest) error {
-			return guard.Run(logger, "the hook after ListMatches", func() { hide(list) })
-		})
 }

@@ -54,8 +54,8 @@ func (w *world) EnterBeside(ctx context.Context, userID, friendID string) (wirin
 
 // enter reserves a place for someone who has been admitted.
 func (w *world) enter(ctx context.Context, userID string, id space.ID, arrival seats.Arrival) (_ wiring.Entry, err error) {
-	if !w.directory.HasRoomFor(userID, w.settings.Capacity) {
-		return wiring.Entry{}, api.Full.Errorf("this world is full; try another from plaza_worlds, or later")
+	if err := w.directory.CheckNewcomer(userID, w.settings.Capacity); err != nil {
+		return wiring.Entry{}, err
 	}
 	if _, arrival.Outfit, err = w.lookUp(ctx, userID); err != nil {
 		return wiring.Entry{}, err

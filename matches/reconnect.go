@@ -3,6 +3,7 @@ package matches
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -11,6 +12,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/internal/keeper"
+	"github.com/nakama-plaza/plaza/matches/internal/match"
 	"github.com/nakama-plaza/plaza/matches/internal/round"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -26,6 +28,7 @@ const (
 )
 
 func (w *world) Reconnect(ctx context.Context, userID, sessionID string) (back wiring.Return, err error) {
+	defer func() { w.post.Stats.Reconnects.Add(outcome(back, err)) }()
 	if back.Game, err = w.returnToGame(ctx, userID, sessionID); err != nil {
 		return back, err
 	}
@@ -45,6 +48,20 @@ func (w *world) Reconnect(ctx context.Context, userID, sessionID string) (back w
 		w.keeper.Log.Warn("plaza: could not look for a missed result: %v", err)
 	}
 	return back, nil
+}
+
+func outcome(back wiring.Return, err error) string {
+	switch _, elsewhere := errors.AsType[*worlds.Redirect](err); {
+	case elsewhere:
+		return "redirect"
+	case err != nil:
+		return "error"
+	case back.Game != nil:
+		return "game"
+	case back.Space != nil:
+		return "space"
+	}
+	return "nothing"
 }
 
 func (w *world) returnToGame(ctx context.Context, userID, sessionID string) (*wiring.GameReturn, error) {
@@ -132,10 +149,19 @@ func (w *world) notePlaces(ctx context.Context) error {
 	return err
 }
 
-func (w *world) Shutdown(ctx context.Context) error {
-	err := w.notePlaces(ctx)
-	freezing, cancel := context.WithTimeout(ctx, freezeTimeout)
-	defer cancel()
-	w.games.AwaitClosed(freezing)
-	return errors.Join(err, w.keeper.Flush(ctx))
+// shutdown stores the players' places, the games' last checkpoints and the results that wait, once for all matches.
+func (w *world) shutdown(ctx context.Context) match.Shutdown {
+	ctx = context.WithoutCancel(ctx)
+	var placesErr error
+	return match.Shutdown{
+		Begin: sync.OnceFunc(func() { placesErr = w.notePlaces(ctx) }),
+		End: sync.OnceFunc(func() {
+			freezing, cancel := context.WithTimeout(ctx, freezeTimeout)
+			defer cancel()
+			w.games.AwaitClosed(freezing)
+			if err := errors.Join(placesErr, w.keeper.Flush(ctx)); err != nil {
+				w.post.Log.Error("plaza: not all was stored before the shutdown: %v", err)
+			}
+		}),
+	}
 }

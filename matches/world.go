@@ -47,7 +47,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	w := &world{catalogue: catalogue, settings: settings, post: server.Post, directory: seats.NewDirectory(seats.Config{
 		SpaceGraces: seats.Graces{Connect: settings.ConnectGrace, Rejoin: settings.RejoinGrace},
 		Games:       catalogue.rules, MaxGames: settings.MaxGames, TicketTTL: settings.TicketTTL,
-		NewGameID: newGameID, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
+		NewGameID: newGameID, Waited: server.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})}
 	w.loadLook = guard.Callback{Name: "Config.LoadLook", Timeout: callbackTimeout, Log: server.Log}
 	w.keeper, err = keeper.Start(ctx, keeper.Config{
@@ -57,10 +57,11 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	if err != nil {
 		return nil, err
 	}
+	shutdown := w.shutdown(ctx)
 	frameBytes := delivery.FrameBytes(settings.ByteBudget / spacehost.TickRate)
 	w.games, err = gamehost.New(gamehost.Config{
 		Games: catalogue.definitions, Places: catalogue.places, Directory: w.directory, Keeper: w.keeper, Post: server.Post,
-		FrameBytes: frameBytes, InputLimit: settings.InputLimit,
+		FrameBytes: frameBytes, InputLimit: settings.InputLimit, Shutdown: shutdown,
 		Show: func(where space.ID, feed *scene.Feed, borrowed []string) bool {
 			return w.spaces.Show(where, feed, borrowed)
 		},
@@ -71,7 +72,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	w.spaces, err = spacehost.Start(ctx, spacehost.Config{
 		Layout: settings.Layout, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
 		InputLimit: settings.InputLimit, RejoinGrace: settings.RejoinGrace, Rules: settings.Spaces, Hears: settings.Hears,
-		Filter: settings.Filter, AwaitFriends: settings.AwaitFriends, Lease: w.keeper.Lease,
+		Filter: settings.Filter, AwaitFriends: settings.AwaitFriends, Lease: w.keeper.Lease, Shutdown: shutdown,
 	}, server.Initializer)
 	if err != nil {
 		return nil, err

@@ -52,11 +52,10 @@ type Config struct {
 	// InputRate is how many messages a second one socket may send to Plaza's matches, from 10 to 80. Half as many again
 	// may come at once. Zero means 40. PLAZA_INPUT_RATE.
 	InputRate int
-	// SkipHooks names the Nakama calls whose one hook slot Plaza leaves to the studio. The studio's own hook should then
-	// call [Plaza.LimitInput] before MatchDataSend, [Plaza.SeatMatched] for MatchmakerMatched,
-	// [Plaza.Shutdown] for Shutdown, [Plaza.HideInstances] after ListMatches, and
-	// [Plaza.RefreshFriends] after AddFriends, DeleteFriends, BlockFriends,
-	// ImportFacebookFriends, ImportSteamFriends, LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
+	// SkipHooks names the Nakama calls on which Plaza takes no hook and gives no warning, because the studio's own does
+	// the work: [Plaza.LimitInput] before MatchDataSend, [Plaza.SeatMatched] for MatchmakerMatched, [Plaza.HideInstances]
+	// after ListMatches, and [Plaza.RefreshFriends] after AddFriends, DeleteFriends, BlockFriends, ImportFacebookFriends,
+	// ImportSteamFriends, LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
 	SkipHooks []string
 
 	// OfflineGrace is how long a player with no socket still counts as online. Zero means 5s, and a negative value not

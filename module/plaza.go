@@ -3,7 +3,6 @@ package module
 import (
 	"context"
 
-	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/wiring"
@@ -15,11 +14,10 @@ import (
 // Plaza is how server code reaches a running Plaza. Its methods may be called from any goroutine. Those with a
 // context wait, so a Game must not call them; the others read memory.
 type Plaza struct {
-	world       wiring.World
-	friends     wiring.Friends
-	worlds      *worlds.Worlds
-	limitInput  func(context.Context, *rtapi.Envelope) error
-	seatMatched func(context.Context, []runtime.MatchmakerEntry) (string, error)
+	world   wiring.World
+	friends wiring.Friends
+	worlds  *worlds.Worlds
+	hooks   wiring.HookBodies
 }
 
 // Space returns a space that is running: any of the layout's that is not instanced, or an instance that is in use.

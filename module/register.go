@@ -5,8 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
@@ -14,8 +12,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
-	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/stats"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -24,8 +23,11 @@ import (
 
 // Register adds Plaza to the server. Call it once, with the arguments of InitModule, and return its error from there:
 // Nakama then logs the cause and exits with a failure.
+//
+// Call it after you have registered your own hooks and RPCs. Plaza then leaves yours in place, and works around them or
+// says why it cannot. A hook that you register later displaces Plaza's unseen.
 func Register(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runtime.NakamaModule, initializer runtime.Initializer, config Config) (plaza *Plaza, err error) {
-	server := wiring.Server{Post: delivery.Post{Nakama: nk, Log: logger}, DB: db, Initializer: initializer}
+	server := wiring.Server{Post: delivery.Post{Nakama: nk, Log: logger, Stats: &stats.Stats{}}, DB: db, Initializer: initializer}
 	// A panic in InitModule would end the server with status 0 and no message.
 	panicked := guard.Run(logger, "Register", func() { plaza, err = register(ctx, server, config) })
 	if err := errors.Join(panicked, err); err != nil {
@@ -54,6 +56,10 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err != nil {
 		return nil, err
 	}
+	warnOfSettings(server.Log, nakamaConfig)
+	if server.Neighbours, err = neighbours.Find(server.Nakama, server.Initializer); err != nil {
+		server.Log.Warn("plaza: cannot see all other modules' hooks, and may displace some; name those in PLAZA_SKIP_HOOKS: %v", err)
+	}
 	others, err := config.joinWorlds(ctx, server.Log, nakamaConfig)
 	if err != nil {
 		return nil, err
@@ -62,7 +68,7 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 		OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
 		World: config.World, Address: config.Address, Capacity: config.Capacity, Worlds: others,
 		TicketTTL: config.TicketTTL, MaxGames: config.MaxGames,
-		SkipHooks: config.SkipHooks, LoadLook: config.LoadLook, Spaces: rules,
+		SkipHooks: config.SkipHooks, LoadLook: config.LoadLook, AcceptBuild: config.AcceptBuild, Spaces: rules,
 		Layout: plan, Games: config.Games, ByteBudget: config.ByteBudget,
 		ConnectGrace: config.ConnectGrace, RejoinGrace: config.RejoinGrace, AdmissionPeriod: config.AdmissionPeriod,
 		InputLimit: ratelimit.Limit{PerSecond: float64(config.InputRate), Burst: 1.5 * float64(config.InputRate)},
@@ -87,33 +93,16 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(friends.Start(ctx, world, settings.Filter), rpc.Register(server, world, friends, others, config.AcceptBuild)); err != nil {
-		return nil, err
-	}
-	plaza.world, plaza.limitInput, plaza.seatMatched = world, hooks.InputLimiter(server, world, settings.InputLimit), hooks.MatchedSeater(world)
-	if !slices.ContainsFunc(plan.Spaces, func(s *layout.Space) bool { return s.Instanced }) {
-		config.SkipHooks = append(config.SkipHooks, "ListMatches")
-	}
-	if err := registerHooks(server, plaza, config.SkipHooks); err != nil {
+	friends.Start(ctx, world, settings.Filter)
+	plaza.world = world
+	plaza.hooks, err = hooks.Register(server, settings, world, friends)
+	if err := errors.Join(err, rpc.Register(server, settings, world, friends), server.Initializer.RegisterHttp(healthPath, serveHealth)); err != nil {
 		return nil, err
 	}
 	close(ready)
-	server.Log.Info("plaza: serving %d spaces, starting in %q, and the games %s", len(plan.Spaces), plan.Spaces[0].Name, strings.Join(games, ", "))
+	go reportMetrics(ctx, server.Post, world, others)
+	logWhatIsServed(server.Log, settings, games)
 	return plaza, nil
-}
-
-func registerHooks(server wiring.Server, plaza *Plaza, skipped []string) (err error) {
-	for name, register := range map[string]func() error{
-		"MatchDataSend":     func() error { return hooks.RegisterInputLimiter(server, plaza.LimitInput) },
-		"MatchmakerMatched": func() error { return hooks.RegisterMatchedSeater(server, plaza.SeatMatched) },
-		"ListMatches":       func() error { return hooks.RegisterMatchHider(server, plaza.HideInstances) },
-		"Shutdown":          func() error { return hooks.RegisterShutdown(server, plaza.Shutdown) },
-	} {
-		if !slices.Contains(skipped, name) {
-			err = errors.Join(err, register())
-		}
-	}
-	return err
 }
 
 // hears adds the studio's word, if it has one, to that of the blocks.

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/nakama-plaza/plaza/internal/clock"
 )
 
 const settingPrefix = "PLAZA_"
@@ -90,18 +91,9 @@ func list(field *[]string) func(string) error {
 	}
 }
 
-// parseDuration reads "30s" or plain seconds.
-func parseDuration(value string) (time.Duration, bool) {
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil {
-		return time.Duration(seconds * float64(time.Second)), math.Abs(seconds) < math.MaxInt32
-	}
-	duration, err := time.ParseDuration(value)
-	return duration, err == nil
-}
-
 func period(field *time.Duration) func(string) error {
 	return func(value string) error {
-		duration, ok := parseDuration(value)
+		duration, ok := clock.ParseDuration(value)
 		if *field = duration; !ok || duration <= 0 {
 			return errors.New("must be a duration above 0, such as 30s or 30")
 		}
@@ -112,7 +104,7 @@ func period(field *time.Duration) func(string) error {
 // grace may be 0. In a Config that is written as a negative value, since zero there means the default.
 func grace(field *time.Duration) func(string) error {
 	return func(value string) error {
-		duration, ok := parseDuration(value)
+		duration, ok := clock.ParseDuration(value)
 		if !ok || duration < 0 {
 			return errors.New("must be a duration of 0 or more, such as 30s or 30")
 		}

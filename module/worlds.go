@@ -26,9 +26,16 @@ type Publication struct {
 }
 
 // Publish sends up to 32 KiB to a topic's subscribers on every world, this one included. A topic is any text of up to
-// 128 bytes. Each subscriber gets one world's publications in order, and at most once: NATS can lose one. An *api.Error
+// 128 bytes that does not start with "plaza/".
+//
+// Each subscriber gets one world's publications in order, and at most once: NATS can lose one. An *api.Error
 // means that other worlds cannot be reached just now, and that only this one has it. Publish never waits.
-func (p *Plaza) Publish(topic string, data []byte) error { return p.worlds.Publish(topic, data) }
+func (p *Plaza) Publish(topic string, data []byte) error {
+	if strings.HasPrefix(topic, worlds.OwnTopics) {
+		return fmt.Errorf("plaza: topics that start with %q are Plaza's own", worlds.OwnTopics)
+	}
+	return p.worlds.Publish(topic, data)
+}
 
 // Subscribe has handle called for each publication on a topic, until cancel is called. The calls are made one at a time,
 // on a goroutine of the subscription's own, and may block for three seconds. An error or a panic is logged, and so is a

@@ -6,6 +6,7 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 )
 
@@ -28,10 +29,11 @@ var codes = map[api.Token]int{
 }
 
 // forClient gives an error its code.
-func forClient(logger runtime.Logger, err error) error {
+func forClient(post delivery.Post, logger runtime.Logger, err error) error {
 	if err == nil {
 		return nil
 	}
 	public := guard.Public(logger, err)
+	post.Stats.Refused(public.Token)
 	return runtime.NewError(public.Error(), cmp.Or(codes[public.Token], failedPrecondition))
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
@@ -29,58 +30,86 @@ type caller struct{ userID, sessionID string }
 
 type handler func(ctx context.Context, from caller, payload string) (reply any, err error)
 
-// Register makes the RPCs known to Nakama.
-func Register(server wiring.Server, world wiring.World, friends wiring.Friends, others *worlds.Worlds, acceptBuild func(string) bool) error {
-	p := players{world, friends, others, server.Post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, server.Log)}
-	var errs []error
-	for id, serve := range map[string]handler{
-		"plaza_enter":     decoding(p.enter),
-		"plaza_play":      decoding(p.play),
-		"plaza_backfill":  decoding(p.backfill),
-		"plaza_rematch":   decoding(p.rematch),
-		"plaza_leave":     decoding(p.leave),
-		"plaza_reconnect": decoding(p.reconnect),
-		"plaza_snapshot":  decoding(p.snapshot),
-		"plaza_watch":     decoding(p.watch),
-		"plaza_unwatch":   decoding(p.unwatch),
-		"plaza_friends":   decoding(p.listFriends),
-		"plaza_status":    decoding(p.status),
-		"plaza_worlds":    decoding(p.listWorlds),
-		"plaza_message":   decoding(p.message),
-	} {
-		errs = append(errs, server.Initializer.RegisterRpc(id,
-			func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (reply string, err error) {
-				if guard.Run(logger, id, func() { reply, err = p.call(ctx, serve, payload) }) != nil {
-					err = guard.ErrInternal
-				}
-				return reply, forClient(logger, err)
-			}))
-	}
-	return errors.Join(errs...)
+// endpoint is one RPC, with what plaza_admin_help says of it.
+type endpoint struct {
+	id, about, example string
+	serve              handler
 }
 
-func (p players) call(ctx context.Context, serve handler, payload string) (string, error) {
-	var from caller
-	from.userID, _ = ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
-	from.sessionID, _ = ctx.Value(runtime.RUNTIME_CTX_SESSION_ID).(string)
+const (
+	someUser  = "6ba7b810-9dad-11d1-80b4-00c04fd430c8"
+	someMatch = "6ba7b811-9dad-11d1-80b4-00c04fd430c8.plaza"
+)
+
+func (p players) endpoints() []endpoint {
+	return []endpoint{
+		{"plaza_enter", "Reserves a place in a space, or beside a friend_id.", `{"space": "town"}`, decoding(p.enter)},
+		{"plaza_play", "Reserves a seat at a station, or in the match_id of a game nearby.", `{"station": "tag-green"}`, decoding(p.play)},
+		{"plaza_backfill", "Reserves a seat wherever there is one, or queues for one.", `{"game": "tag"}`, decoding(p.backfill)},
+		{"plaza_rematch", "Reserves a seat in another round of the game that has just ended.", `{}`, decoding(p.rematch)},
+		{"plaza_leave", "Gives up a seat or a ticket.", `{}`, decoding(p.leave)},
+		{"plaza_reconnect", "Returns the space, game or result to go back to.", `{}`, decoding(p.reconnect)},
+		{"plaza_snapshot", "Returns the caller's view of a game.", `{"match_id": "` + someMatch + `"}`, decoding(p.snapshot)},
+		{"plaza_watch", "Watches a game from afar.", `{"match_id": "` + someMatch + `"}`, decoding(p.watch)},
+		{"plaza_unwatch", "Ends a watch.", `{"match_id": "` + someMatch + `"}`, decoding(p.unwatch)},
+		{"plaza_friends", "Lists friends, and where they are.", `{}`, decoding(p.listFriends)},
+		{"plaza_status", "Sets invisibility or a status text.", `{"invisible": false, "text": "brb"}`, decoding(p.status)},
+		{"plaza_message", "Sends a private message to a friend.", `{"user_id": "` + someUser + `", "text": "Hello"}`, decoding(p.message)},
+		{"plaza_worlds", "Lists the worlds.", `{}`, decoding(p.listWorlds)},
+	}
+}
+
+// Register makes the RPCs known to Nakama.
+func Register(server wiring.Server, settings wiring.Settings, world wiring.World, friends wiring.Friends) (err error) {
+	p := players{world, friends, settings.Worlds, server.Post, ratelimit.NewKeyed(callLimit), newBuildCheck(settings.AcceptBuild, server.Log)}
+	a := &admins{world: world, friends: friends, worlds: settings.Worlds, post: server.Post, forPlayers: p.endpoints()}
+	for _, e := range a.forPlayers {
+		err = errors.Join(err, register(server, e, p.call))
+	}
+	for _, e := range a.endpoints() {
+		err = errors.Join(err, register(server, e, a.call))
+	}
+	return err
+}
+
+func register(server wiring.Server, e endpoint, call func(context.Context, caller, endpoint, string) (any, error)) error {
+	if holder := server.Neighbours.HolderOfRPC(e.id); holder != "" {
+		return fmt.Errorf("%s has an RPC named %s, as Plaza does; rename it", holder, e.id)
+	}
+	return server.Initializer.RegisterRpc(e.id,
+		func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (text string, err error) {
+			var from caller
+			from.userID, _ = ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
+			from.sessionID, _ = ctx.Value(runtime.RUNTIME_CTX_SESSION_ID).(string)
+			ctx, cancel := context.WithTimeout(ctx, callTimeout)
+			defer cancel()
+			if guard.Run(logger, e.id, func() {
+				var reply any
+				if reply, err = call(ctx, from, e, payload); err == nil {
+					text = string(delivery.JSON(reply))
+				}
+			}) != nil {
+				err = guard.ErrInternal
+			}
+			return text, forClient(server.Post, logger, err)
+		})
+}
+
+func (p players) call(ctx context.Context, from caller, e endpoint, payload string) (any, error) {
 	if from.userID == "" {
-		return "", api.Forbidden.Errorf("this call is for a player; in the console, fill in a user id")
+		return nil, api.Forbidden.Errorf("this call is for a player; in the console, fill in a user id")
 	}
 	if p.calls.Judge(from.userID, clock.Now()) != ratelimit.Allow {
-		return "", api.RateLimited.Errorf("make at most %g calls a second", callLimit.PerSecond)
+		return nil, api.RateLimited.Errorf("make at most %g calls a second", callLimit.PerSecond)
 	}
 	// A call can beat its socket's start event, and that event can be lost.
 	p.friends.Look(from.userID)
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	if err := p.builds.check(ctx, payload); err != nil {
-		return "", err
+		return nil, err
 	}
-	reply, err := serve(ctx, from, payload)
+	reply, err := e.serve(ctx, from, payload)
 	if way, elsewhere := errors.AsType[*worlds.Redirect](err); elsewhere {
-		reply = redirectReply{"redirect", way}
-	} else if err != nil {
-		return "", err
+		return redirectReply{"redirect", way}, nil
 	}
-	return string(delivery.JSON(reply)), nil
+	return reply, err
 }

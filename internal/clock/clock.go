@@ -1,10 +1,23 @@
 // Package clock gives the server time that all spaces and games share.
 package clock
 
-import "time"
+import (
+	"math"
+	"strconv"
+	"time"
+)
 
 // start lies a second back, because 0 means "no time" on the wire.
 var start = time.Now().Add(-time.Second)
 
 // Now returns the server time. It is monotonic, and begins again when the server does.
 func Now() time.Duration { return time.Since(start) }
+
+// ParseDuration reads "30s" or plain seconds.
+func ParseDuration(value string) (time.Duration, bool) {
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil {
+		return time.Duration(seconds * float64(time.Second)), math.Abs(seconds) < math.MaxInt32
+	}
+	duration, err := time.ParseDuration(value)
+	return duration, err == nil
+}

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/stats"
 )
 
 // Nakama's own stream modes. Plaza only reads who is on them.
@@ -32,6 +33,7 @@ func FrameBytes(wireBytes int) int { return (wireBytes - frameEnvelope) / 4 * 3 
 type Post struct {
 	Nakama runtime.NakamaModule
 	Log    runtime.Logger
+	Stats  *stats.Stats
 }
 
 // Tell sends a message to one client as match data.
@@ -132,12 +134,16 @@ func (s Stream) Leave(c Client) {
 // Close takes everyone off the stream.
 func (s Stream) Close() { s.post.report(s.post.Nakama.StreamClose(s.mode, s.subject, "", s.label)) }
 
-// Broadcast sends a frame to all on the stream.
-func (s Stream) Broadcast(frame []byte) { s.send(nil, frame) }
+// Broadcast sends a frame to all on the stream, whom the caller has counted.
+func (s Stream) Broadcast(members int, frame []byte) {
+	s.post.Stats.Sent(members, frame)
+	s.send(nil, frame)
+}
 
 // Send sends a frame to some clients, on the stream or not.
 func (s Stream) Send(to []Client, frame []byte) {
 	if len(to) > 0 { // To Nakama, an empty list means everyone.
+		s.post.Stats.Sent(len(to), frame)
 		s.send(Presences(to), frame)
 	}
 }

@@ -3,6 +3,9 @@
 package wiring
 
 import (
+	nakama "github.com/heroiclabs/nakama-common/api"
+	"github.com/heroiclabs/nakama-common/rtapi"
+
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -14,6 +17,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/worlds"
@@ -26,7 +30,7 @@ const PrivateLabel = `{"plaza":"private"}`
 
 // Hooks are the Nakama calls on which Plaza takes the one slot for a hook.
 var Hooks = []string{
-	"MatchDataSend", "MatchmakerMatched", "Shutdown", "ListMatches", "AddFriends", "DeleteFriends", "BlockFriends",
+	"MatchDataSend", "MatchmakerMatched", "ListMatches", "AddFriends", "DeleteFriends", "BlockFriends",
 	"ImportFacebookFriends", "ImportSteamFriends", "LinkFacebook", "LinkSteam",
 }
 
@@ -38,6 +42,14 @@ type Server struct {
 	delivery.Post
 	DB          *sql.DB
 	Initializer runtime.Initializer
+	Neighbours  neighbours.Neighbours
+}
+
+// HookBodies are what Plaza's hooks do, for a studio's own to call.
+type HookBodies struct {
+	LimitInput    func(context.Context, *rtapi.Envelope) error
+	SeatMatched   func(context.Context, []runtime.MatchmakerEntry) (string, error)
+	HideInstances func(*nakama.MatchList)
 }
 
 // Settings are checked and complete. The studio's own callbacks may be nil, and are guarded where they are called.
@@ -60,10 +72,11 @@ type Settings struct {
 	InputLimit ratelimit.Limit
 
 	// Tell passes news to a user who is online. It must not wait, and is never nil.
-	Tell     func(userID string, news SeatNews)
-	Filter   *chat.Filter
-	OnResult func(context.Context, minigame.Record) error
-	LoadLook func(ctx context.Context, userID string) ([]byte, error)
+	Tell        func(userID string, news SeatNews)
+	Filter      *chat.Filter
+	OnResult    func(context.Context, minigame.Record) error
+	AcceptBuild func(build string) bool
+	LoadLook    func(ctx context.Context, userID string) ([]byte, error)
 	// Spaces are by name.
 	Spaces map[string]space.Rules
 	// Hears and AwaitFriends are those of Friends.
@@ -74,6 +87,7 @@ type Settings struct {
 // World is what RPCs, hooks and server code can ask of the spaces and games. Errors of type *api.Error are for the
 // client to read, and one of type *worlds.Redirect is its answer.
 type World interface {
+	Operator
 	// Enter reserves a place in a space. An empty name means the first.
 	Enter(ctx context.Context, userID string, id space.ID) (Entry, error)
 	// EnterBeside reserves a place next to another user's avatar.
@@ -103,8 +117,6 @@ type World interface {
 	Reconnect(ctx context.Context, userID, sessionID string) (Return, error)
 	Snapshot(ctx context.Context, matchID string, question Question) (View, error)
 	PayOnce(ctx context.Context, key string, updates []*runtime.WalletUpdate) error
-	// Shutdown waits for the games to freeze, and stores all that waits.
-	Shutdown(ctx context.Context) error
 	// Owns reports whether a match is Plaza's.
 	Owns(matchID string) bool
 	// Space and SpaceOf find a space that is running.
@@ -159,8 +171,8 @@ type Place struct {
 // Friends is friend presence, and the one source of who is online. User ids are in lower case.
 type Friends interface {
 	chat.Mutes
-	// Start registers the hooks, and runs until ctx ends. Only Hears may be called before it.
-	Start(ctx context.Context, world World, filter *chat.Filter) error
+	// Start runs until ctx ends. Only Hears may be called before it.
+	Start(ctx context.Context, world World, filter *chat.Filter)
 	// Tell queues news for a user's sockets.
 	Tell(userID string, news SeatNews)
 	// Look compares a user's sockets with Nakama's record.
@@ -175,6 +187,11 @@ type Friends interface {
 	AwaitLoaded(ctx context.Context, userID string) error
 	// Presence reads memory only.
 	Presence(userID string) (presence Presence, online bool)
+	Inspect(ctx context.Context, userID string) (Person, error)
+	// Explain says whether a user sees another online, and why.
+	Explain(ctx context.Context, viewerID, friendID string) (sees bool, why string, err error)
+	// Announce sends a text to every player on every world.
+	Announce(text string) error
 	// Mute takes 0 to lift a mute, and a negative period for good.
 	Mute(ctx context.Context, userID string, period time.Duration) error
 	// Refresh loads some users' friends again, and waits for that.

@@ -15,6 +15,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/relay"
 )
 
+// OwnTopics starts the topics that are Plaza's.
+const OwnTopics = "plaza/"
+
 const (
 	maxTopicBytes     = 128
 	maxPublishedBytes = 32 << 10

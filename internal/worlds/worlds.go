@@ -210,14 +210,20 @@ type Listing struct {
 	Current    bool   `json:"current"`
 }
 
+// Own returns this world.
+func (w *Worlds) Own() Listing { return w.listing(w.config.World, w.own()) }
+
+func (w *Worlds) listing(world string, info relay.Info) Listing {
+	return Listing{world, info.Address, info.Population, info.Capacity, info.Draining, world == w.config.World}
+}
+
 // List returns this world and those that it hears, in order of id.
 func (w *Worlds) List() (list []Listing) {
 	var all map[string]relay.Info
 	w.with(func(node *relay.Node) { all = node.Worlds() })
 	all[w.config.World] = w.own()
 	for _, world := range slices.Sorted(maps.Keys(all)) {
-		info := all[world]
-		list = append(list, Listing{world, info.Address, info.Population, info.Capacity, info.Draining, world == w.config.World})
+		list = append(list, w.listing(world, all[world]))
 	}
 	return list
 }

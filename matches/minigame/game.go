@@ -1,6 +1,7 @@
 package minigame
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -143,4 +144,19 @@ func (a Audience) Seat() (seat int, ok bool) {
 // Includes reports whether a player is in the audience.
 func (a Audience) Includes(player Player) bool {
 	return a.scope >= allPlayers || a == ToSeat(player.Seat) || a == ToTeam(player.Team)
+}
+
+// String returns such as "seat 2" or "spectators".
+func (a Audience) String() string {
+	switch a.scope {
+	case oneSeat:
+		return fmt.Sprint("seat ", a.number)
+	case oneTeam:
+		return fmt.Sprint("team ", a.number)
+	case allPlayers:
+		return "players"
+	case everyone:
+		return "spectators"
+	}
+	return "nobody"
 }

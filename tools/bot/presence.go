@@ -19,7 +19,8 @@ type Presence struct {
 	Messages []Message
 	Seats    []Seat
 	// Notices has the type of each.
-	Notices []api.Notice
+	Notices       []api.Notice
+	Announcements []string
 	// Batches counts the stream's messages.
 	Batches int
 }
@@ -41,7 +42,10 @@ func (b *Bot) receivePresence(data string) error {
 		Messages []Message
 		More     bool
 		Seat     *Seat
-		Notices  []struct{ Type api.Notice }
+		Notices  []struct {
+			Type api.Notice
+			Text string
+		}
 	}
 	if err := json.Unmarshal([]byte(data), &batch); err != nil {
 		return err
@@ -51,7 +55,9 @@ func (b *Bot) receivePresence(data string) error {
 	p.Listed = p.Listed || batch.Friends != nil && !batch.More
 	p.News, p.Messages = keep(p.News, batch.Friends...), keep(p.Messages, batch.Messages...)
 	for _, notice := range batch.Notices {
-		p.Notices = keep(p.Notices, notice.Type)
+		if p.Notices = keep(p.Notices, notice.Type); notice.Type == api.NoticeAnnouncement {
+			p.Announcements = keep(p.Announcements, notice.Text)
+		}
 	}
 	if batch.Seat != nil {
 		p.Seats = keep(p.Seats, *batch.Seat)

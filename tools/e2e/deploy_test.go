@@ -44,7 +44,9 @@ func TestImagesPluginAndServerAgreeOnVersions(t *testing.T) {
 	require.Equal(t, server.GoVersion, plugin.GoVersion)
 
 	images := map[string]bool{}
-	for _, from := range regexp.MustCompile(`(?m)^FROM heroiclabs/(\S+):(\S+)`).FindAllStringSubmatch(readFile(t, checkout.Path("Dockerfile")), -1) {
+	dockerfiles := readFile(t, checkout.Path("Dockerfile")) + readFile(t, checkout.Path("examples", "tutorial", "Dockerfile"))
+	require.Contains(t, readFile(t, checkout.Path("module", "check", "main.go")), `nakamaVersion = "`+server.Main.Version+`"`)
+	for _, from := range regexp.MustCompile(`(?m)^FROM heroiclabs/(\S+):(\S+)`).FindAllStringSubmatch(dockerfiles, -1) {
 		images[from[1]] = true
 		require.Equal(t, server.Main.Version, "v"+from[2], from[0])
 	}
@@ -67,7 +69,7 @@ func TestImagesPluginAndServerAgreeOnVersions(t *testing.T) {
 		}
 	}
 	require.Contains(t, shared, "github.com/heroiclabs/nakama-common")
-	for _, path := range []string{"go.mod", "tools/go.mod", "tools/server/go.mod"} {
+	for _, path := range []string{"go.mod", "tools/go.mod", "tools/server/go.mod", "examples/tutorial/go.mod", "examples/village/go.mod"} {
 		goLine, versions := readGoMod(t, checkout.Path(path))
 		require.LessOrEqual(t, version.Compare("go"+goLine, "go"+builderGo), 0, "%s needs a newer Go than the builder's", path)
 		for _, module := range shared {

@@ -40,7 +40,7 @@ func run(ctx context.Context, m *testing.M) (err error) {
 	if err := errors.Join(checkout.Build(ctx), checkout.BuildNATS(ctx)); err != nil {
 		return err
 	}
-	if err := stack.BuildPlugin(ctx, "studio", checkout.Path("build", "e2e-modules", "studio.so")); err != nil {
+	if err := checkout.BuildPlugin(ctx, "studio", checkout.Path("build", "e2e-modules", "studio.so")); err != nil {
 		return err
 	}
 	var stopDatabase func()

@@ -29,6 +29,7 @@ const (
 
 	pairQuery = `SELECT EXISTS (SELECT 1 FROM user_edge e WHERE e.source_id = $1 AND e.destination_id = $2 AND ` + isMutual + `)`
 
+	edgeQuery = `SELECT state FROM user_edge WHERE source_id = $1 AND destination_id = $2`
 	pageQuery = `SELECT u.id::text, u.username FROM user_edge e JOIN users u ON u.id = e.destination_id
 		WHERE e.source_id = $1 AND e.destination_id > $2 AND ` + isMutual + ` ORDER BY e.destination_id LIMIT $3`
 )
@@ -72,6 +73,24 @@ func (s Store) Profiles(ctx context.Context, userIDs []string) (map[string]*Prof
 func (s Store) Mutual(ctx context.Context, userID, otherID string) (mutual bool, err error) {
 	err = s.DB.QueryRowContext(ctx, pairQuery, userID, otherID).Scan(&mutual)
 	return mutual, err
+}
+
+// Edge is how one user stands to another.
+type Edge int
+
+// The states of user_edge that Plaza tells apart.
+const (
+	NoEdge  Edge = -1
+	Friends Edge = 0
+	Invites Edge = 1
+	Blocks  Edge = 3
+)
+
+// Edge returns how a user stands to another.
+func (s Store) Edge(ctx context.Context, userID, otherID string) (edge Edge, err error) {
+	edge = NoEdge
+	err = s.query(ctx, edgeQuery, []any{userID, otherID}, []any{&edge}, func() {})
+	return edge, err
 }
 
 // Friend is a mutual friend.

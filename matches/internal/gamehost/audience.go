@@ -133,17 +133,22 @@ func (a *audience) Unsubscribe(id interest.ViewerID, _ uint32) {
 func (a *audience) Broadcast(_ uint32, frame []byte) {
 	subscribed := slices.DeleteFunc(slices.Collect(maps.Keys(a.byID)), func(id interest.ViewerID) bool { return !a.byID[id].subscribed })
 	players, watchers := a.split(subscribed)
-	a.post.TellBytes(a.matchID, players, api.OpFrame, frame)
+	a.tellPlayers(players, frame)
 	if len(watchers) > 0 {
-		a.stream.Broadcast(frame)
+		a.stream.Broadcast(len(watchers), frame)
 	}
 }
 
 // Send implements interest.Sink.
 func (a *audience) Send(ids []interest.ViewerID, frame []byte) {
 	players, watchers := a.split(ids)
-	a.post.TellBytes(a.matchID, players, api.OpFrame, frame)
+	a.tellPlayers(players, frame)
 	a.stream.Send(watchers, frame)
+}
+
+func (a *audience) tellPlayers(players []delivery.Client, frame []byte) {
+	a.post.Stats.Sent(len(players), frame)
+	a.post.TellBytes(a.matchID, players, api.OpFrame, frame)
 }
 
 func (a *audience) split(ids []interest.ViewerID) (players, watchers []delivery.Client) {

@@ -44,6 +44,7 @@ type game struct {
 	questions chan *question
 	closed    chan struct{}
 	record    record
+	journal   round.Journal
 
 	// The rest belongs to the match's goroutine.
 	match    *match.Match
@@ -63,7 +64,7 @@ func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
 	g.matchID.Store(m.ID)
 	setup := round.Setup{
 		Definition: g.definition, GameID: g.id, MatchID: m.ID, Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
-		Ledger: g.host.config.Directory, Log: g.host.config.Post.Log.WithField("game_id", g.id),
+		Ledger: g.host.config.Directory, Log: g.host.config.Post.Log.WithField("game_id", g.id), Journal: &g.journal,
 	}
 	_, _ = rand.Read(setup.Seed[:]) // It never fails.
 	if g.loan != nil {
@@ -173,6 +174,7 @@ func (g *game) asSeat(now time.Duration, sender delivery.Client, act func(seat i
 }
 
 func (g *game) Tick(now time.Duration) bool {
+	defer g.host.config.Post.Stats.GameTick.Since(now)
 	if g.Wake(now); !g.readLedger(now) {
 		return false
 	}

@@ -35,6 +35,7 @@ type Config struct {
 	Post       delivery.Post
 	FrameBytes int
 	InputLimit ratelimit.Limit
+	Shutdown   match.Shutdown
 	// Show puts a game into a space, if that is running. It must not wait.
 	Show func(where space.ID, feed *scene.Feed, borrowed []string) bool
 }
@@ -55,7 +56,7 @@ type Host struct {
 func New(config Config, initializer runtime.Initializer) (*Host, error) {
 	h := &Host{
 		config: config, games: map[string]*game{}, watches: watches{bySession: map[string]int{}},
-		kind: &match.Kind{Name: "plaza_game", Post: config.Post, InputLimit: config.InputLimit},
+		kind: &match.Kind{Name: "plaza_game", Post: config.Post, InputLimit: config.InputLimit, Shutdown: config.Shutdown},
 	}
 	h.work = map[string]*guard.Callback{}
 	for name := range config.Games {

@@ -78,6 +78,8 @@ func (m *Match) MatchLoop(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runt
 // MatchTerminate ends the match at once, so that the server need not wait out its shutdown grace.
 func (m *Match) MatchTerminate(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, _ int) any {
 	return m.guarded("MatchTerminate", dispatcher, func() bool {
+		m.kind.Shutdown.Begin()
+		defer m.kind.Shutdown.End()
 		m.handler.Freeze(clock.Now())
 		m.handler.Close(api.Draining.Errorf("the server is shutting down; connect again and call plaza_reconnect"))
 		return false

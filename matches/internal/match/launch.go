@@ -15,11 +15,16 @@ import (
 
 const keyParam = "key"
 
+// Shutdown is what every match calls as the server shuts down: Begin before it closes, and End after. The server waits
+// for its matches, so these can store things, and Nakama's one shutdown hook stays the studio's.
+type Shutdown struct{ Begin, End func() }
+
 // Kind is a kind of match.
 type Kind struct {
 	Name       string
 	Post       delivery.Post
 	InputLimit ratelimit.Limit
+	Shutdown   Shutdown
 
 	// waiting passes handlers to MatchInit, whose parameters can only be plain values.
 	waiting sync.Map // key to Handler

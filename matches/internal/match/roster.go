@@ -65,7 +65,9 @@ func (m *Match) kick(clients ...delivery.Client) {
 
 func (m *Match) admit(now time.Duration, client delivery.Client) *api.Error {
 	if err := m.handler.Admit(now, client); err != nil {
-		return guard.Public(m.log, err)
+		refusal := guard.Public(m.log, err)
+		m.kind.Post.Stats.Refused(refusal.Token)
+		return refusal
 	}
 	m.members[client.SessionID] = &member{client: client}
 	return nil
@@ -111,6 +113,7 @@ func (m *Match) refuse(sender *member, tick, op int64, err error) {
 	}
 	if sender.refusals++; sender.refusals <= maxRefusalsPerTick {
 		cause := guard.Public(m.log, err)
+		m.kind.Post.Stats.Refused(cause.Token)
 		numbered, _ := errors.AsType[inputError](err)
 		m.kind.Post.Tell(m.ID, sender.client, api.OpRefusal,
 			&api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op, Input: numbered.number})

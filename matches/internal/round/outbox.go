@@ -44,6 +44,7 @@ func payloadOf(what string, message minigame.Message, limit int) *api.Payload {
 }
 
 func (r *Round) emit(audience minigame.Audience, event minigame.Message) {
+	r.note("an event of type %d and %d bytes, for %v", event.Type, len(event.Data), audience)
 	var payload *api.Payload
 	if audience == minigame.ToSpectators() {
 		payload = payloadOf("a public event", event, interest.MaxEvent)

@@ -45,6 +45,7 @@ func (r *Round) advancePhase() {
 		}
 		if ends := r.pauseEnds(); ends != r.phaseEnds {
 			r.phaseEnds, r.changed = ends, true
+			r.note("the pause has a new end")
 		}
 	case phase == api.GameStatus_LOBBY || phase == api.GameStatus_PAUSED:
 		r.enter(api.GameStatus_COUNTDOWN, r.now+countdown)
@@ -70,6 +71,7 @@ func (r *Round) enter(phase api.GameStatus_Phase, ends time.Duration) {
 	r.revision++
 	r.clockBase = r.clock()
 	r.phase, r.phaseBegan, r.phaseEnds, r.changed = phase, r.now, ends, true
+	r.note("phase %v", phase)
 }
 
 func (r *Round) clock() time.Duration {

@@ -30,8 +30,9 @@ type Setup struct {
 	Epoch    uint32
 	Seed     [32]byte
 	// Ledger has the round's seats. What the round asks of it comes back as seat changes.
-	Ledger *seats.Directory
-	Log    guard.Logger
+	Ledger  *seats.Directory
+	Log     guard.Logger
+	Journal *Journal
 }
 
 // Round is one round.

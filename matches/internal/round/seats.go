@@ -109,6 +109,7 @@ func (r *Round) changeSeat(s *seat, next seats.Seat) {
 }
 
 func (r *Round) tell(player minigame.Player, change minigame.Change) {
+	r.note("seat %d: %s %s", player.Seat, player.Username, changeNames[change])
 	r.call("SeatChanged", func() { r.game.SeatChanged(player, change) })
 }
 
@@ -131,6 +132,7 @@ func (r *Round) Input(now time.Duration, number int, input *api.GameInput) error
 		payload := input.GetPayload()
 		if err := r.game.Input(s.Player, minigame.Message{Type: payload.GetType(), Data: payload.GetData()}); err != nil {
 			refusal = asRefusal(err)
+			r.note("seat %d: an input of type %d was refused", number, payload.GetType())
 		}
 	})
 	return refusal

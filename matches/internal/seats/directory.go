@@ -30,6 +30,8 @@ type Config struct {
 	MaxGames  int
 	TicketTTL time.Duration
 	NewGameID func() string
+	// Waited, if set, is told how long a ticket took to be given seats. It must not call the Directory.
+	Waited func(now, waited time.Duration)
 	// Random is for the jitter of retries.
 	Random *rand.Rand
 }
@@ -38,6 +40,8 @@ type Config struct {
 type Directory struct {
 	config Config
 	mu     sync.Mutex
+	// draining means that nobody new gets a place or a seat.
+	draining bool
 
 	ledgers    []*ledger // oldest first
 	games      map[string]*ledger

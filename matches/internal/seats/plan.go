@@ -42,7 +42,7 @@ func (d *Directory) settle(now time.Duration, t *ticket) bool {
 	case t.GameID != "" && d.canWaitFor(now, t.Ask) != nil:
 		d.endTicket(t, api.NoticeTicketFailed)
 		return true
-	case now < t.notBefore || d.ranked(t):
+	case d.draining || now < t.notBefore || d.ranked(t):
 		return false
 	}
 	for l, team := range d.withRoom(now, t) {
@@ -63,7 +63,9 @@ func (d *Directory) openFor(now time.Duration, t *ticket) bool {
 }
 
 func (d *Directory) seatTicket(now time.Duration, t *ticket, l *ledger, team int) {
-	d.endTicket(t, "")
+	if d.endTicket(t, ""); d.config.Waited != nil {
+		d.config.Waited(now, now-(t.expires-d.config.TicketTTL))
+	}
 	origin := t
 	if t.GameID != "" { // No other round can make up for this one.
 		origin = nil

@@ -22,7 +22,7 @@ func (d *Directory) Choices(now time.Duration, game string) (choices []Choice) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, t := range d.queue {
-		if t.Game == game && d.ranked(t) && now >= t.notBefore {
+		if t.Game == game && d.ranked(t) && now >= t.notBefore && !d.draining {
 			choices = append(choices, Choice{t})
 		}
 	}

@@ -123,6 +123,8 @@ func (d *Directory) openWith(now time.Duration, round Round, groups []Group, any
 	slices.SortStableFunc(groups, func(a, b Group) int { return len(b.Players) - len(a.Players) })
 	teams, steps := make([]int, len(groups)), maxPackingSteps
 	switch {
+	case d.draining:
+		return Round{}, errDraining
 	case !newLedger(now, Round{}, d.config.Games[round.Game]).pack(groups, teams, &steps):
 		return Round{}, api.PartyTooLarge.Errorf("those players do not fit the teams of %s", round.Game)
 	case len(d.games) >= d.config.MaxGames:
@@ -161,6 +163,9 @@ func (l *ledger) pack(groups []Group, teams []int, steps *int) bool {
 
 // checkFree makes sure that a group can ever fit the game, and that none of it has a seat or a ticket.
 func (d *Directory) checkFree(now time.Duration, group Group, game string) error {
+	if d.draining {
+		return errDraining
+	}
 	largest := slices.MaxFunc(d.config.Games[game].Teams, func(a, b Team) int { return a.Size - b.Size }).Size
 	if len(group.Players) > largest {
 		return api.PartyTooLarge.Errorf("the party has %d players, and the largest team of %s has %d seats", len(group.Players), game, largest)

@@ -218,13 +218,6 @@ func (d *Directory) Occupants(id space.ID) (userIDs []string) {
 	return slices.Compact(userIDs)
 }
 
-// HasRoomFor reports whether a user is in the world already, or fewer than a capacity are in its spaces.
-func (d *Directory) HasRoomFor(userID string, capacity int) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return len(d.visitors) < capacity || d.visitors[userID] != nil || d.seated[userID] != nil
-}
-
 // SpaceOf returns the space that has a user's avatar, or none, and whether the user is connected to it.
 func (d *Directory) SpaceOf(userID string) (where space.ID, present bool) {
 	d.mu.Lock()

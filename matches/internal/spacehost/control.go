@@ -157,7 +157,7 @@ func (s *Space) OpenPortal(userID string, to space.ID, spawn string) error {
 
 // Expel implements space.Space.
 func (s *Space) Expel(userID string) {
-	s.host.expel(userID, s.id, api.Forbidden.Errorf("you were sent out of this space"))
+	s.host.Expel(userID, s.id, api.Forbidden.Errorf("you were sent out of this space"))
 }
 
 // Send implements space.Space.

@@ -32,6 +32,7 @@ type Config struct {
 	Post        delivery.Post
 	FrameBytes  int
 	InputLimit  ratelimit.Limit
+	Shutdown    match.Shutdown
 	RejoinGrace time.Duration
 	// Rules are by the name of the space.
 	Rules  map[string]space.Rules
@@ -69,7 +70,7 @@ func Start(ctx context.Context, config Config, initializer runtime.Initializer) 
 		spaces: map[space.ID]*Space{}, rooms: map[seats.RoomID]*room{},
 		speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit),
 	}
-	h.kind = &match.Kind{Name: "plaza_space", Post: config.Post, InputLimit: config.InputLimit}
+	h.kind = &match.Kind{Name: "plaza_space", Post: config.Post, InputLimit: config.InputLimit, Shutdown: config.Shutdown}
 	for _, plan := range config.Layout.Spaces {
 		if h.rules[plan.Name] = newRules(plan.Name, config.Rules[plan.Name], config.Post.Log); plan.Instanced {
 			continue
@@ -92,7 +93,7 @@ func (h *Host) newSpace(id space.ID) (_ *Space, err error) {
 		RejoinGrace: h.config.RejoinGrace.Milliseconds(), Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())), Hears: h.config.Hears,
 	}
 	s.connect(&config)
-	s.sim, err = avatars.New(config, output{s.post, config.Epoch})
+	s.sim, err = avatars.New(config, output{s.post, config.Epoch, map[uint32]int{}})
 	return s, err
 }
 

@@ -39,6 +39,13 @@ func (h *Host) Space(id space.ID) *Space {
 	return h.spaces[id]
 }
 
+// Instances counts those that are open.
+func (h *Host) Instances() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.spaces) - h.standing
+}
+
 // Hold returns the space of a checked id, which is made and opened if it is not running. It stays until Release.
 func (h *Host) Hold(ctx context.Context, id space.ID) (*Space, error) {
 	s, err := h.pin(id)
@@ -80,7 +87,7 @@ func (s *Space) evacuate() {
 	h := s.host
 	h.config.Post.Log.Error("plaza: another world has taken an instance of %s, while this one could not reach the database", s.id.Name)
 	for _, userID := range h.directory.Occupants(s.id) {
-		h.expel(userID, s.id, api.Closed.Errorf("this instance has moved to another world; enter it again"))
+		h.Expel(userID, s.id, api.Closed.Errorf("this instance has moved to another world; enter it again"))
 	}
 }
 

@@ -85,6 +85,7 @@ func (r *room) forward(visit seats.Visit, at time.Duration, message proto.Messag
 
 // refuse answers a message whose fate was not known at once.
 func (r *room) refuse(visit seats.Visit, op int64, cause *api.Error) {
+	r.space.post.Stats.Refused(cause.Token)
 	r.space.post.Tell(r.match.ID, visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
 }
 

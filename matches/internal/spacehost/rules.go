@@ -132,7 +132,7 @@ func (h *Host) Readmit(ctx context.Context, entrant space.Entrant) (admitted boo
 	if !ok || refusal.Token == api.Unavailable {
 		return err == nil, err
 	}
-	h.expel(entrant.UserID, entrant.Space, refusal)
+	h.Expel(entrant.UserID, entrant.Space, refusal)
 	return false, nil
 }
 
@@ -145,9 +145,9 @@ func (h *Host) Recheck(userID string, instance space.ID) {
 	})
 }
 
-// expel takes a user out of a space, and out of any game that is private to it.
-func (h *Host) expel(userID string, from space.ID, cause *api.Error) {
-	if seat := h.directory.StandingOf(clock.Now(), userID).Seat; seat != nil && seat.Instance == from {
+// Expel takes a user out of a space, and out of any game that is private to it.
+func (h *Host) Expel(userID string, from space.ID, cause *api.Error) {
+	if seat := h.directory.StandingOf(clock.Now(), userID).Seat; seat != nil && seat.Private() && seat.Instance == from {
 		h.directory.Kick(seat.GameID, userID, cause)
 	}
 	visit := h.directory.Expel(userID, from, cause)

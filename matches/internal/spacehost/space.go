@@ -97,7 +97,8 @@ func (s *Space) run(ctx context.Context) {
 		s.mu.Lock()
 		batch, s.inbox = s.inbox, batch[:0]
 		s.mu.Unlock()
-		now := clock.Now().Milliseconds()
+		began := clock.Now()
+		now := began.Milliseconds()
 		// Run logs a panic, which costs only the command or the tick that it was in.
 		for _, c := range batch {
 			_ = guard.Run(s.post.Log, name, func() { c(s.sim, now) })
@@ -105,7 +106,9 @@ func (s *Space) run(ctx context.Context) {
 		clear(batch)
 		if tick {
 			_ = guard.Run(s.post.Log, name, func() { s.sim.Tick(now) })
-			if s.id.Instance != "" && s.sim.Empty() {
+			if !s.sim.Empty() {
+				s.post.Stats.SpaceTick.Since(began)
+			} else if s.id.Instance != "" {
 				s.host.closeIfUnused(s)
 			}
 		}
@@ -135,9 +138,23 @@ func ask[T any](ctx context.Context, s *Space, read func(sim *avatars.Sim, now i
 type output struct {
 	delivery.Post
 	epoch uint32
+	// members counts those on each cell's stream.
+	members map[uint32]int
 }
 
-func (o output) Subscribe(c delivery.Client, cell uint32)   { o.CellStream(o.epoch, cell).Join(c) }
-func (o output) Unsubscribe(c delivery.Client, cell uint32) { o.CellStream(o.epoch, cell).Leave(c) }
-func (o output) Broadcast(cell uint32, frame []byte)        { o.CellStream(o.epoch, cell).Broadcast(frame) }
-func (o output) Send(to []delivery.Client, frame []byte)    { o.CellStream(o.epoch, 0).Send(to, frame) }
+func (o output) Subscribe(c delivery.Client, cell uint32) {
+	o.members[cell]++
+	o.CellStream(o.epoch, cell).Join(c)
+}
+
+func (o output) Unsubscribe(c delivery.Client, cell uint32) {
+	if o.members[cell]--; o.members[cell] == 0 {
+		delete(o.members, cell)
+	}
+	o.CellStream(o.epoch, cell).Leave(c)
+}
+
+func (o output) Broadcast(cell uint32, frame []byte) {
+	o.CellStream(o.epoch, cell).Broadcast(o.members[cell], frame)
+}
+func (o output) Send(to []delivery.Client, frame []byte) { o.CellStream(o.epoch, 0).Send(to, frame) }

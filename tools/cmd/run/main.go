@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -20,6 +21,7 @@ import (
 var (
 	port   = flag.Int("port", 7350, "the game port; the server also takes the two below and the one above")
 	bots   = flag.Int("bots", 36, "how many bots stroll and play")
+	plugin = flag.String("plugin", "", "the directory of a studio's plugin, to load in place of plaza.so")
 	worlds = flag.Int("worlds", 1, "how many worlds to run, each ten ports above the last")
 	data   = flag.String("data", "", "where to keep the database and logs (default .plaza)")
 )
@@ -57,6 +59,11 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 	}
 	if err := checkout.Build(ctx); err != nil {
 		return err
+	}
+	if *plugin != "" {
+		if err := stack.Step("Building "+*plugin, func() error { return checkout.BuildPlugin(ctx, *plugin, filepath.Join(modules(checkout), "studio.so")) }); err != nil {
+			return err
+		}
 	}
 	serverDir, clusterDir := checkout.Path(".plaza"), checkout.ClusterDir()
 	if *data != "" {
@@ -100,6 +107,14 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 	case err := <-running.exited:
 		return err
 	}
+}
+
+// modules returns the directory of the plugin to load.
+func modules(checkout stack.Checkout) string {
+	if *plugin != "" {
+		return checkout.Path("build", "studio-modules")
+	}
+	return checkout.Path("build", "modules")
 }
 
 // sendBots shares the bots out among the worlds.

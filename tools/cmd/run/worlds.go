@@ -64,7 +64,7 @@ func startWorlds(ctx context.Context, checkout stack.Checkout, db *stack.Postgre
 	}
 	err = stack.Step("Migrating and starting Nakama", func() error {
 		for i := range *worlds {
-			options := stack.Options{Dir: dir, Port: portOf(i)}
+			options := stack.Options{Dir: dir, Port: portOf(i), Modules: modules(checkout)}
 			if i > 0 {
 				options.Dir, options.Flags = filepath.Join(dir, worldName(i)), []string{"--name", worldName(i)}
 			}

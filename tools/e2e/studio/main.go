@@ -34,6 +34,12 @@ func InitModule(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runti
 	if env["STUDIO_FORGETS_INITIALIZER"] != "" {
 		initializer = nil
 	}
+	var plaza *module.Plaza
+	if rpc := env["STUDIO_OWN_RPC"]; rpc != "" {
+		if err := registerOwnHooks(initializer, rpc, func() *module.Plaza { return plaza }); err != nil {
+			return err
+		}
+	}
 	plaza, err := module.Register(ctx, logger, db, flakyNakama{nk}, initializer, module.Config{
 		Games: []minigame.Definition{tag.Definition(), duel.Definition(), puppetGame("puppet", false), puppetGame("shy-puppet", true), choosyGame()},
 		Spaces: map[string]space.Rules{

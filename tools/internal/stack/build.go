@@ -12,7 +12,8 @@ import (
 	"syscall"
 )
 
-const nakamaModule = "github.com/heroiclabs/nakama/v3"
+// NakamaModule is the server's module path.
+const NakamaModule = "github.com/heroiclabs/nakama/v3"
 
 // Checkout is the root directory of a clone.
 type Checkout string
@@ -50,24 +51,28 @@ func (c Checkout) Build(ctx context.Context) error {
 		return err
 	}
 	return Step("Building the plugin", func() error {
-		return BuildPlugin(ctx, c.Path("module", "plugin"), c.Path("build", "modules", "plaza.so"))
+		return c.BuildPlugin(ctx, c.Path("module", "plugin"), c.Path("build", "modules", "plaza.so"))
 	})
 }
 
 func (c Checkout) buildServer(ctx context.Context) error {
 	dir := c.Path("tools", "server")
-	version, err := Go(ctx, dir, "list", "-m", "-f", "{{.Version}}", nakamaModule)
+	version, err := Go(ctx, dir, "list", "-m", "-f", "{{.Version}}", NakamaModule)
 	if err != nil {
 		return err
 	}
 	_, err = Go(ctx, dir, "build", "-trimpath", "-o", c.Path("build", "nakama"),
-		"-ldflags", "-X main.version="+strings.TrimPrefix(version, "v"), nakamaModule)
+		"-ldflags", "-X main.version="+strings.TrimPrefix(version, "v"), NakamaModule)
 	return err
 }
 
-// BuildPlugin builds the main package in dir with the flags that the server was built with.
-func BuildPlugin(ctx context.Context, dir, output string) error {
+// BuildPlugin builds the main package in dir with the flags that the server was built with, and checks that the server
+// can load it.
+func (c Checkout) BuildPlugin(ctx context.Context, dir, output string) error {
 	_, err := Go(ctx, dir, "build", "-trimpath", "-buildmode=plugin", "-o", output, ".")
+	if err == nil {
+		_, err = Go(ctx, c.Path(), "run", "./module/check", "-server", c.Path("build", "nakama"), output)
+	}
 	return err
 }
 

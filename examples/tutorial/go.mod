@@ -1,0 +1,20 @@
+module example.com/guess
+
+go 1.26.5
+
+require (
+	github.com/heroiclabs/nakama-common v1.47.0
+	github.com/nakama-plaza/plaza v0.0.0-00010101000000-000000000000
+)
+
+require (
+	github.com/klauspost/compress v1.19.0 // indirect
+	github.com/nats-io/nats.go v1.52.0 // indirect
+	github.com/nats-io/nkeys v0.4.15 // indirect
+	github.com/nats-io/nuid v1.0.1 // indirect
+	golang.org/x/crypto v0.54.0 // indirect
+	golang.org/x/sys v0.47.0 // indirect
+	google.golang.org/protobuf v1.36.11 // indirect
+)
+
+replace github.com/nakama-plaza/plaza => ../..

@@ -1,0 +1,182 @@
+package rpc
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/chat"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/worlds"
+)
+
+// listedGames bounds the rounds that an overview names.
+const listedGames = 100
+
+// admins serves the RPCs of operators: the console with no user id, and the HTTP key.
+type admins struct {
+	world      wiring.World
+	friends    wiring.Friends
+	worlds     *worlds.Worlds
+	post       delivery.Post
+	forPlayers []endpoint
+}
+
+func (a *admins) endpoints() []endpoint {
+	const game = `"game_id": "from plaza_admin_overview, or a match_id"`
+	return []endpoint{
+		{"plaza_admin_help", "Lists every RPC.", `{}`, decoding(a.help)},
+		{"plaza_admin_overview", "Counts this world's players, spaces, games, seats and tickets.", `{}`, decoding(a.overview)},
+		{"plaza_admin_player", "Shows a player, by user_id or username. With friend, it says whether they see that player, and why.",
+			`{"username": "ada", "friend": "ben"}`, needing(a.player)},
+		{"plaza_admin_game", "Shows a game's seats, deadlines and recent events.", `{` + game + `}`, needing(a.game)},
+		{"plaza_admin_kick", "Takes away a player's ticket, seat and avatar. With disconnect, it closes their sockets too.",
+			`{"username": "ada", "reason": "Be nice", "disconnect": false}`, needing(a.kick)},
+		{"plaza_admin_mute", `Mutes a player for a duration, or "ever". 0 lifts a mute.`, `{"username": "ada", "for": "10m"}`, needing(a.mute)},
+		{"plaza_admin_end_game", "Aborts a round.", `{` + game + `, "reason": "Maintenance"}`, needing(a.endGame)},
+		{"plaza_admin_announce", "Sends a text to every player on every world.", `{"text": "Restart in five minutes"}`, needing(a.announce)},
+		{"plaza_admin_drain", "With true, admits nobody new, while games finish and held players return. False undoes that.",
+			`{"draining": true}`, decoding(a.drain)},
+	}
+}
+
+var errNoPayload = errors.New("the payload is empty")
+
+// needing is decoding for an RPC that answers an empty payload with its example.
+func needing[Request comparable](serve func(context.Context, Request) (any, error)) handler {
+	return decoding(func(ctx context.Context, _ caller, request Request) (any, error) {
+		if request == *new(Request) {
+			return nil, errNoPayload
+		}
+		return serve(ctx, request)
+	})
+}
+
+type usage struct {
+	ID      string          `json:"id"`
+	About   string          `json:"about"`
+	Example json.RawMessage `json:"example"`
+}
+
+func (e endpoint) usage() usage { return usage{e.id, e.about, json.RawMessage(e.example)} }
+
+func (a *admins) call(ctx context.Context, from caller, e endpoint, payload string) (any, error) {
+	if from.userID != "" {
+		return nil, api.Forbidden.Errorf("this call is for operators; in the console, leave the user id empty")
+	}
+	reply, err := e.serve(ctx, from, payload)
+	if errors.Is(err, errNoPayload) {
+		return e.usage(), nil
+	}
+	return reply, err
+}
+
+func (a *admins) help(context.Context, caller, empty) (any, error) {
+	reply := map[string][]usage{}
+	for who, endpoints := range map[string][]endpoint{"for_operators": a.endpoints(), "for_players": a.forPlayers} {
+		for _, e := range endpoints {
+			reply[who] = append(reply[who], e.usage())
+		}
+	}
+	return reply, nil
+}
+
+type overviewReply struct {
+	World    string `json:"world"`
+	Players  int    `json:"players"`
+	Draining bool   `json:"draining"`
+	wiring.Census
+	// Milliseconds are the mean and the longest of the last minute.
+	Milliseconds map[string]map[string]float64 `json:"last_minute_ms"`
+	Worlds       []worlds.Listing              `json:"worlds"`
+	Relay        *worlds.Health                `json:"relay,omitempty"`
+	OldestRounds []wiring.GameHeading          `json:"oldest_rounds"`
+}
+
+func (a *admins) overview(context.Context, caller, empty) (any, error) {
+	own := a.worlds.Own()
+	reply := overviewReply{
+		World: own.World, Players: own.Population, Draining: own.Draining, Census: a.world.Census(), Worlds: a.worlds.List(),
+		Milliseconds: map[string]map[string]float64{}, OldestRounds: []wiring.GameHeading{},
+	}
+	for name, timing := range a.post.Stats.Timings() {
+		mean, most := timing.Summary(clock.Now())
+		reply.Milliseconds[name] = map[string]float64{"mean": float64(mean.Microseconds()) / 1000, "max": float64(most.Microseconds()) / 1000}
+	}
+	if a.worlds.Shared() {
+		reply.Relay = new(a.worlds.Health())
+	}
+	for _, gameID := range reply.GameIDs[:min(len(reply.GameIDs), listedGames)] {
+		if report, err := a.world.InspectGame(gameID); err == nil { // One may end meanwhile.
+			reply.OldestRounds = append(reply.OldestRounds, report.GameHeading)
+		}
+	}
+	return reply, nil
+}
+
+type gameRequest struct {
+	GameID  string `json:"game_id"`
+	MatchID string `json:"match_id"`
+	Reason  string `json:"reason"`
+}
+
+func (r gameRequest) id() string { return strings.TrimSpace(cmp.Or(r.GameID, r.MatchID)) }
+
+func (a *admins) game(_ context.Context, request gameRequest) (any, error) {
+	return a.world.InspectGame(request.id())
+}
+
+func (a *admins) endGame(_ context.Context, request gameRequest) (any, error) {
+	reason, err := cleanReason(request.Reason)
+	if err != nil {
+		return nil, err
+	}
+	gameID, err := a.world.EndGame(request.id(), reason)
+	if err == nil {
+		a.post.Log.Info("plaza: an operator ended game %s: %q", gameID, reason)
+	}
+	return map[string]string{"ended": gameID}, err
+}
+
+func cleanReason(reason string) (string, error) {
+	if strings.TrimSpace(reason) == "" {
+		return "", nil
+	}
+	return chat.Clean(api.ChannelMessage, reason)
+}
+
+type announceRequest struct {
+	Text string `json:"text"`
+}
+
+func (a *admins) announce(_ context.Context, request announceRequest) (any, error) {
+	err := a.friends.Announce(request.Text)
+	// An error here would have the operator send it again, and this world's players read it twice.
+	cut := errors.Is(err, worlds.ErrCut)
+	if err != nil && !cut {
+		return nil, err
+	}
+	a.post.Log.Info("plaza: an operator announced %q", request.Text)
+	return map[string]bool{"announced": true, "to_all_worlds": !cut}, nil
+}
+
+type drainRequest struct {
+	Draining *bool `json:"draining"`
+}
+
+// drain changes nothing for an empty payload, which is what the console's button sends.
+func (a *admins) drain(_ context.Context, _ caller, request drainRequest) (any, error) {
+	if request.Draining != nil {
+		a.world.SetDraining(*request.Draining)
+		a.post.Log.Info("plaza: an operator set draining to %v", *request.Draining)
+	}
+	draining := a.world.Draining()
+	return map[string]any{
+		"draining": draining, "players": a.worlds.Own().Population, "rounds": len(a.world.Census().GameIDs), "example": drainRequest{new(!draining)},
+	}, nil
+}
