@@ -9,8 +9,8 @@ npm_run = @if ! command -v npm >/dev/null; then echo "Skipped $@: it needs Node.
 		{ test node_modules/.package-lock.json -nt package-lock.json || npm ci --ignore-scripts --no-audit --no-fund; } && \
 		npm run $(1)) || exit 1; done; fi
 
-lint-typescript: ## Run ESLint and the type checker on the TypeScript kit.
-	$(call npm_run,lint,typescript)
+lint-typescript: ## Run ESLint and the type checker on the TypeScript kit and the demo.
+	$(call npm_run,lint,typescript demo)
 
 test-typescript: ## Run the TypeScript kit's tests that need no server.
 	$(call npm_run,test,typescript)

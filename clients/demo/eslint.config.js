@@ -1,0 +1,2 @@
+// The kit's rules.
+export { default } from "../typescript/eslint.config.js";

@@ -1,0 +1,112 @@
+import type { Session } from "@heroiclabs/nakama-js";
+import { type Payload, Plaza } from "@nakama-plaza/client";
+import { fetchJson, signIn } from "./account.js";
+import { Camera } from "./camera.js";
+import { Controls } from "./controls.js";
+import { contains, type Layout, MEADOW, titleOf } from "./layout.js";
+import { Renderer } from "./renderer.js";
+import { Seats } from "./seats.js";
+import { compose } from "./stage.js";
+import { setUpChat } from "./ui/chat.js";
+import { attempt, byId, excuse, setText, toast } from "./ui/dom.js";
+import { setUpGames } from "./ui/games.js";
+import { Labels } from "./ui/labels.js";
+import { createSocket, setUpLink, showBanner } from "./ui/link.js";
+import { People } from "./ui/people.js";
+import { RoundPanel } from "./ui/round.js";
+import { showSheet } from "./ui/sheets.js";
+import { Xray } from "./ui/xray.js";
+import { Walker } from "./walker.js";
+
+const PANEL_INTERVAL_MS = 150;
+/** A frame that took longer than this moves the avatar no further. */
+const LONGEST_FRAME_SECONDS = 0.25;
+
+/** Wires the parts together, and returns what to do on each frame. */
+function assemble(plaza: Plaza, session: Session, layout: Layout): (now: number, seconds: number) => void {
+  const canvas = byId("town") as HTMLCanvasElement;
+  const [camera, walker] = [new Camera(), new Walker()];
+  const controls = new Controls(canvas, camera, () => {
+    byId("hint").hidden = true;
+    showSheet();
+    attempt(() => seats.stopWatching());
+  });
+  const seats: Seats = new Seats(plaza, controls, (event: Payload) => {
+    if (stage.round) panel.announce(stage, stage.round, event);
+  });
+  const [renderer, labels, xray] = [new Renderer(canvas, camera, layout), new Labels(plaza, camera), new Xray(plaza, camera)];
+  const [panel, people] = [new RoundPanel(plaza, seats, labels), new People(plaza, session, layout, seats)];
+  let stage = compose(plaza, layout, walker, undefined);
+  let panelsAt = 0;
+
+  setUpChat(plaza, labels);
+  setUpGames(plaza, session, layout, seats);
+  attempt(() => people.start());
+  plaza.on("corrected", ({ position, facing }) => {
+    [walker.position, walker.facing, controls.target] = [position, facing, undefined];
+  });
+  plaza.on("publicEventReceived", (round, event) => panel.announce(stage, round, event));
+  plaza.on("refused", (error) => {
+    // A steer that was under way as the round ended is nobody's fault.
+    if (error.token !== "not_playing") toast(excuse(error));
+  });
+
+  return (now, seconds) => {
+    const here = layout.spaces.find(({ name }) => name === plaza.space?.name) ?? MEADOW;
+    const walks = plaza.canMove && !plaza.game;
+    const position = walks ? walker.position : (plaza.self?.positionAt(plaza.serverTime) ?? walker.position);
+    const direction = controls.direction(position);
+    walker.walk(here, walks ? direction : { x: 0, y: 0 }, plaza.speed, seconds);
+    if (walks) plaza.move(walker.position, { facing: walker.facing });
+    if (walks && seconds > 0 && walker.pace < plaza.speed / 20) controls.target = undefined;
+    seats.step(position, direction, now);
+
+    // Between two spaces, the last picture stays.
+    if (!plaza.space && !plaza.game) return;
+    stage = compose(plaza, layout, walker, seats.watch);
+    camera.follow(stage.focus, seconds);
+    renderer.draw(stage, now / 1000, (pen) => {
+      xray.drawOnGround(pen, stage.plan);
+      if (controls.target) pen.ring("#d9573fb0", 0.14, controls.target.x, controls.target.y, 0.55 + 0.1 * Math.sin(now / 120));
+    });
+    labels.place(stage);
+
+    if (now - panelsAt < PANEL_INTERVAL_MS) return;
+    panelsAt = now;
+    const street = stage.plan.triggers?.filter((area) => area.props?.title && contains(area, stage.focus))[0]?.props?.title;
+    setText(byId("place-name"), titleOf(stage.plan));
+    setText(byId("own-name"), [session.username, street].filter(Boolean).join(" · "));
+    panel.update(stage);
+    people.update();
+    xray.update(here, position, now);
+  };
+}
+
+async function main(): Promise<void> {
+  const [layout, { client, session }] = await Promise.all([fetchJson<Layout>("layout.json"), signIn(), document.fonts.load("600 1em Fredoka")]);
+  const socket = createSocket(client);
+  await socket.connect(session, false);
+  const plaza = new Plaza(client, session, socket, { axes: "plaza", createSocket });
+  const frame = assemble(plaza, session, layout);
+  const enterTown = async (): Promise<void> => {
+    if (!plaza.space) await plaza.enter();
+  };
+  setUpLink(plaza, enterTown);
+  await plaza.resume();
+  await enterTown();
+  showBanner("");
+
+  let last = performance.now();
+  const loop = (): void => {
+    requestAnimationFrame(loop);
+    const now = performance.now();
+    frame(now, Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS));
+    last = now;
+  };
+  loop();
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  showBanner("The town cannot be reached.", { label: "Try again", run: () => location.reload() });
+});

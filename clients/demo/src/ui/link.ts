@@ -1,0 +1,51 @@
+import type { Client, Socket } from "@heroiclabs/nakama-js";
+import type { Plaza } from "@nakama-plaza/client";
+import { attempt, byId, toast } from "./dom.js";
+
+const OUTAGE_MS = 3000;
+
+let unplugged = false;
+
+/** The kit's source of sockets. It has none during the outage that the button makes, so that there is time to see it. */
+export function createSocket(client: Client): Socket {
+  if (unplugged) throw new Error("the cable is out");
+  return client.createSocket(client.useSSL);
+}
+
+export function showBanner(text: string, action?: { label: string; run: () => unknown }): void {
+  const button = byId("banner-action");
+  [byId("banner").hidden, byId("banner-text").textContent] = [text === "", text];
+  [button.hidden, button.textContent, button.onclick] = [!action, action?.label ?? "", () => attempt(() => action?.run())];
+}
+
+/** Shows the state of the link, and lets the player break it. */
+export function setUpLink(plaza: Plaza, returnToTown: () => Promise<void>): void {
+  let lostAt = 0;
+  byId("drop").onclick = () => {
+    if (plaza.state !== "connected") return;
+    unplugged = true;
+    plaza.socket.disconnect(true);
+    setTimeout(() => {
+      unplugged = false;
+      attempt(() => plaza.resume());
+    }, OUTAGE_MS);
+  };
+  plaza.on("stateChanged", (state) => {
+    document.body.classList.toggle("offline", state !== "connected");
+    if (state === "reconnecting") {
+      lostAt = performance.now();
+      showBanner("Connection lost. Your place is being held…");
+    } else if (state === "connected") {
+      showBanner("");
+      if (plaza.space) toast(`Back after ${((performance.now() - lostAt) / 1000).toFixed(1)} s, right where you were.`);
+      else attempt(returnToTown);
+    } else if (state === "taken_over") {
+      showBanner("You are playing somewhere else.", { label: "Play here", run: () => plaza.resume() });
+    } else {
+      showBanner("Your visit has ended.", { label: "Come back", run: () => location.reload() });
+    }
+  });
+  plaza.on("exited", (_, reason) => {
+    if (reason !== "left" && plaza.state === "connected") attempt(returnToTown);
+  });
+}
