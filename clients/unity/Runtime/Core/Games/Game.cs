@@ -1,0 +1,114 @@
+#nullable enable
+using System;
+using System.Threading.Tasks;
+
+namespace NakamaPlaza
+{
+    /// <summary>The round that you have a seat in. Its entities are among <see cref="Plaza.Entities"/>.</summary>
+    public sealed class Game : Round
+    {
+        private readonly InputQueue _inputs = new();
+        private readonly SeatLog _log;
+        private bool _joined;
+
+        internal Game(MainLoop loop, Link link, Json seat) : base(loop, seat["match_id"].Text)
+        {
+            (Link, GameId, Seat, Team) = (link, seat["game_id"].Text, seat["seat"].Int, seat["team"].Int);
+            _log = new SeatLog(loop, TakeSnapshot, payload =>
+            {
+                if (EndToken == null) RaiseEvent(payload);
+            });
+        }
+
+        /// <summary>Your seat's whole view, which replaces all before it. One comes first, and another may come at any time.</summary>
+        public event Action<Payload>? SnapshotReceived;
+
+        /// <summary>Names the round, across restarts too.</summary>
+        public string GameId { get; }
+
+        /// <summary>The number of your seat.</summary>
+        public int Seat { get; }
+
+        /// <summary>The number of your team.</summary>
+        public int Team { get; }
+
+        internal Link Link { get; private set; }
+
+        internal bool Joining { get; private set; }
+
+        internal bool Live => _joined && !Link.Lost && EndToken == null;
+
+        internal uint LastCorrection { get; set; }
+
+        /// <summary>Sends an input. It is applied once and in order, even across a reconnect.</summary>
+        /// <returns>Its number, which a <see cref="Refusal"/> of it names.</returns>
+        /// <exception cref="PlazaException">
+        /// "bad_request" for more than about 2,880 bytes, "full" if 256 inputs wait already, or "closed" after the end.
+        /// </exception>
+        public ulong Send(uint type, ReadOnlySpan<byte> data = default)
+        {
+            if (EndToken != null) throw new PlazaException(Tokens.Closed, "you are in this round no more");
+            ulong number = _inputs.Add(type, data);
+            if (Live) _inputs.Flush(Link, MatchId);
+            return number;
+        }
+
+        /// <summary>Joins the seat's match, after reading the snapshot that plaza_reconnect may have given with it.</summary>
+        internal async Task JoinAsync(Link link, Json seat)
+        {
+            (Link, MatchId, Joining, _joined, LastCorrection) = (link, seat["match_id"].Text, true, false, 0);
+            try
+            {
+                Feed.Restart();
+                _log.Restart();
+                _inputs.SendAllAgain();
+                await _log.ReadAsync(link, MatchId, seat);
+                await link.JoinAsync(MatchId);
+                _joined = true;
+                await link.ExpectAsync(() => EndToken != null || (HasStatus && !_log.NeedsSnapshot), "the game's snapshot");
+            }
+            finally
+            {
+                Joining = false;
+            }
+        }
+
+        internal void Take(GameUpdate update)
+        {
+            _inputs.Acknowledge(update.LastInput);
+            _log.Take(update);
+        }
+
+        /// <summary>Has a snapshot take the place of the events that have piled up.</summary>
+        internal void Wake()
+        {
+            Feed.Wake();
+            _log.NeedsSnapshot = true;
+        }
+
+        internal void Update()
+        {
+            if (!Live) return;
+            Feed.AskIfStale();
+            Feed.PingIfDue(Link, MatchId);
+            _log.Update(Link, MatchId);
+            _inputs.Flush(Link, MatchId);
+        }
+
+        private protected override void AskForWholeView() => Link.Send(MatchId, Op.Resync, ClientMessages.Resync());
+
+        // A player gets the public events numbered among their own.
+        private protected override void TakeFrameEvent(Payload payload)
+        {
+        }
+
+        private void TakeSnapshot(Snapshot snapshot, Payload view)
+        {
+            if (EndToken != null) return;
+            _inputs.Acknowledge(snapshot.LastInput);
+            // Frames bring the status in order, which a fetched snapshot may not.
+            if (snapshot.Status != null && (Feed.Stale || !HasStatus)) SetStatus(snapshot.Status);
+            Events.Raise(() => SnapshotReceived, view);
+        }
+    }
+}

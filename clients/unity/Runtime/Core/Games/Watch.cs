@@ -1,0 +1,90 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Threading.Tasks;
+
+namespace NakamaPlaza
+{
+    /// <summary>A round that you watch from anywhere. Its entities are its own, apart from <see cref="Plaza.Entities"/>.</summary>
+    public sealed class Watch : Round
+    {
+        private readonly Roster _roster;
+        private Link _link;
+        private bool _asking;
+
+        internal Watch(MainLoop loop, Link link, string matchId) : base(loop, matchId)
+        {
+            _link = link;
+            _roster = new Roster(loop, (change, entity) => Events.Raise(() => change switch
+            {
+                EntityChange.Spawned => Spawned,
+                EntityChange.Updated => Updated,
+                _ => Despawned,
+            }, entity));
+            Feed.Restart();
+        }
+
+        /// <summary>An entity has come into the round.</summary>
+        public event Action<Entity>? Spawned;
+
+        /// <summary>An entity's look, state, animation, away mark or game has changed.</summary>
+        public event Action<Entity>? Updated;
+
+        /// <summary>An entity has left the round, or the watch has ended.</summary>
+        public event Action<Entity>? Despawned;
+
+        /// <summary>The round's own entity, its avatars and its other entities.</summary>
+        public IReadOnlyCollection<Entity> Entities => _roster.Entities;
+
+        internal Task SubscribeAsync() => _link.CallAsync("plaza_watch", new Request { ["match_id"] = MatchId });
+
+        internal Task UnsubscribeAsync() => Link.Quietly(_link.CallAsync("plaza_unwatch", new Request { ["match_id"] = MatchId }));
+
+        internal void Take(Frame frame)
+        {
+            if (frame.Ended) End(Tokens.GameOver);
+            else Apply(frame, () => _roster.Show(null, Feed));
+        }
+
+        internal void Freeze()
+        {
+            Feed.Invalidate();
+            _roster.Freeze();
+        }
+
+        internal void Update(Link link)
+        {
+            _link = link;
+            if (!_asking) Feed.AskIfStale();
+        }
+
+        internal override void End(string token, GameResult? result = null)
+        {
+            _roster.Show(null, null);
+            base.End(token, result);
+        }
+
+        private protected override void AskForWholeView() => _ = AskAsync();
+
+        private protected override void TakeFrameEvent(Payload payload) => RaiseEvent(payload);
+
+        private async Task AskAsync()
+        {
+            _asking = true;
+            try
+            {
+                await SubscribeAsync();
+            }
+            catch (PlazaException error)
+            {
+                // After any other fault the feed is still stale, and asks again.
+                if (error.Token is Tokens.NotFound) End(Tokens.GameOver);
+                if (error.Token is Tokens.Forbidden or Tokens.Full) End(error.Token);
+            }
+            finally
+            {
+                _asking = false;
+            }
+        }
+    }
+}

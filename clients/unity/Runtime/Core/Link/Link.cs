@@ -1,0 +1,179 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Text;
+using System.Threading.Tasks;
+
+namespace NakamaPlaza
+{
+    /// <summary>The life of one socket, as the main thread sees it. Once it is lost, all that waits on it fails.</summary>
+    internal sealed class Link
+    {
+        public const double PingAfter = 2000;
+
+        private const double DeadAfter = PingAfter + 3000, ConnectTimeout = 5000, CallTimeout = 10_000;
+
+        // Nakama closes a socket that sends over 4096 bytes, envelope included.
+        private const int MaxRequestBytes = 3900;
+
+        // Together these stay under the server's 40 messages a second.
+        private const double SendsPerSecond = 34, SendsAtOnce = 5;
+
+        private readonly MainLoop _loop;
+        private readonly string? _build;
+        private double _heardAt, _probedAt, _allowance = SendsAtOnce, _allowanceAt;
+        private bool _closed;
+
+        public Link(MainLoop loop, IConnection connection, string? build)
+        {
+            (_loop, Connection, _build, Inbox) = (loop, connection, build, new Inbox(loop.Clock));
+            _heardAt = _allowanceAt = loop.Now;
+            connection.Listen(Inbox);
+        }
+
+        public IConnection Connection { get; }
+
+        public Inbox Inbox { get; }
+
+        public bool Lost { get; private set; }
+
+        public bool SeemsDead => _loop.Now - _heardAt >= DeadAfter;
+
+        /// <summary>Whether a message that can wait may go now.</summary>
+        public bool HasRoom => Allowance >= 1;
+
+        private double Allowance => Math.Min(SendsAtOnce, _allowance + ((_loop.Now - _allowanceAt) * SendsPerSecond / 1000));
+
+        public void NoteHeard() => _heardAt = _loop.Now;
+
+        /// <summary>Acts as if a ping had just fallen due. A socket often dies in a sleep.</summary>
+        public void Doubt() => _probedAt = _heardAt = _loop.Now - PingAfter;
+
+        /// <summary>Asks a silent server for any answer, for a player who has no match to ping.</summary>
+        public void Probe()
+        {
+            if (_loop.Now - Math.Max(_heardAt, _probedAt) < PingAfter) return;
+            _probedAt = _loop.Now;
+            _ = Quietly(CallAsync("plaza_worlds"));
+        }
+
+        public Task ConnectAsync() => FinishAsync(Connection.ConnectAsync(), "connecting", ConnectTimeout);
+
+        public async Task<Json> CallAsync(string id, Request? request = null)
+        {
+            request ??= new Request();
+            (request["protocol"], request["build"]) = ("1.0", _build);
+            string payload = request.ToJson();
+            if (Encoding.UTF8.GetByteCount(payload) + payload.Count(next => next is '"' or '\\') > MaxRequestBytes)
+            {
+                throw new PlazaException(Tokens.BadRequest, $"the request for {id} is too large for the socket");
+            }
+            ThrowIfLost(id);
+            Task<string> reply = Connection.RpcAsync(id, payload);
+            await FinishAsync(reply, id, CallTimeout);
+            try
+            {
+                return Json.Parse(await reply);
+            }
+            catch (FormatException error)
+            {
+                throw new PlazaException(Tokens.Internal, $"the reply to {id} is not JSON", error);
+            }
+        }
+
+        /// <summary>Calls an RPC for as long as it gives a cursor, and joins the lists under one key of its pages.</summary>
+        public async Task<List<Json>> ListAsync(string id, string key)
+        {
+            var items = new List<Json>();
+            string? cursor = null;
+            do
+            {
+                Json page = await CallAsync(id, new Request { ["cursor"] = cursor });
+                items.AddRange(page[key].Items);
+                cursor = page["cursor"].Text;
+            }
+            while (cursor.Length > 0);
+            return items;
+        }
+
+        public async Task JoinAsync(string matchId)
+        {
+            ThrowIfLost("joining");
+            Inbox.Follow(matchId);
+            await FinishAsync(Connection.JoinAsync(matchId), "joining", CallTimeout);
+        }
+
+        /// <summary>Leaves a match. It cannot fail: a socket that is gone is in no match.</summary>
+        public Task LeaveAsync(string matchId)
+        {
+            Inbox.Unfollow(matchId);
+            return Lost ? Task.CompletedTask : Quietly(FinishAsync(Connection.LeaveAsync(matchId), "leaving", CallTimeout));
+        }
+
+        public void Send(string matchId, long op, byte[] data)
+        {
+            if (Lost) return;
+            (_allowance, _allowanceAt) = (Math.Max(Allowance - 1, -SendsPerSecond), _loop.Now);
+            Connection.Send(matchId, op, data);
+        }
+
+        /// <summary>Waits for something that the server is to bring about over this link.</summary>
+        public async Task ExpectAsync(Func<bool> holds, string what, double timeout = CallTimeout)
+        {
+            bool inTime = await _loop.Until(() => Lost || holds(), timeout);
+            ThrowIfLost(what);
+            if (!inTime) throw new PlazaException(Tokens.Timeout, $"{what} took too long");
+        }
+
+        /// <summary>Stops using the socket, and leaves it open for the game.</summary>
+        public void Detach()
+        {
+            Lost = true;
+            Connection.Listen(null);
+        }
+
+        public void Close()
+        {
+            Detach();
+            if (!_closed) Connection.Close();
+            _closed = true;
+        }
+
+        /// <summary>Awaits a call whose failure changes nothing.</summary>
+        public static async Task Quietly(Task call)
+        {
+            try
+            {
+                await call;
+            }
+            catch (PlazaException)
+            {
+            }
+        }
+
+        private async Task FinishAsync(Task task, string what, double timeout)
+        {
+            await ExpectAsync(() => task.IsCompleted, what, timeout);
+            try
+            {
+                await task;
+            }
+            catch (PlazaException)
+            {
+                NoteHeard();
+                throw;
+            }
+            catch (Exception error)
+            {
+                throw new PlazaException(Tokens.Disconnected, $"{what} failed: {error.Message}", error);
+            }
+            NoteHeard();
+        }
+
+        private void ThrowIfLost(string what)
+        {
+            if (Lost) throw new PlazaException(Tokens.Disconnected, $"the link was lost during {what}");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+#nullable enable
+using System;
+using System.Numerics;
+
+namespace NakamaPlaza
+{
+    // What the player's own avatar does.
+    public sealed partial class Plaza
+    {
+        private readonly Reckoner _reckoner = new();
+
+        /// <summary>The server has placed your avatar: on arrival, around a game, or to refuse a move. Put it there.</summary>
+        public event Action<Correction>? Corrected;
+
+        /// <summary>Your avatar's top speed in this space, in metres a second; or 0 in no space.</summary>
+        public float Speed => (_visit?.Speed ?? 0) / 100f;
+
+        /// <summary>Whether <see cref="Move"/> has any effect. While it has none, draw your avatar from <see cref="Self"/>.</summary>
+        public bool CanMove => SteeredGame is Game game ? game.Live && game.Status.Phase == GamePhase.Playing : OwnsAvatar;
+
+        private bool OwnsAvatar => _visit is { Live: true, InGame: false };
+
+        private Game? SteeredGame => _game?.HasStatus == true && _game.Status.Steered ? _game : null;
+
+        /// <summary>
+        /// Says where your avatar is. Call it on every frame: it sends a report only when one is needed, and to your game if that
+        /// is steered.
+        /// </summary>
+        /// <param name="position">Its place.</param>
+        /// <param name="facing">Its yaw, in degrees.</param>
+        /// <param name="velocity">Its velocity, if you know it. Otherwise the kit derives one.</param>
+        /// <exception cref="ArgumentOutOfRangeException">A number is NaN, or an axis is beyond 100,000.</exception>
+        public void Move(Point position, float facing, Point? velocity = null)
+        {
+            Vector3 place = position.ToServer(nameof(position));
+            Vector3? pace = velocity?.ToServer(nameof(velocity));
+            uint degrees = Angles.ToFacing(facing, nameof(facing));
+            if (!CanMove) return;
+
+            double time = _loop.Clock();
+            Game? game = SteeredGame;
+            float topSpeed = game == null ? _visit!.Speed : float.PositiveInfinity; // A game keeps its limits to itself.
+            if (_reckoner.Step(time, place, pace, degrees, topSpeed) is not (Vec at, Vec along)) return;
+            var motion = new Motion(at, along, degrees, (long)_loop.Server.At(time));
+            if (game == null) Tell(Op.Move, ClientMessages.Move(motion, _visit!.LastCorrection));
+            else game.Link.Send(game.MatchId, Op.Move, ClientMessages.Move(motion, game.LastCorrection));
+        }
+
+        /// <summary>
+        /// Has the server walk your avatar straight to a target, or to the first wall. Draw it from <see cref="Self"/> meanwhile.
+        /// Giving <see cref="Move"/> a new position ends the walk.
+        /// </summary>
+        /// <param name="target">Where to go.</param>
+        /// <param name="speed">Metres a second, or 0 for the top speed.</param>
+        /// <returns>False if it was not sent, since you are in no space, a game has your avatar, or the link is down.</returns>
+        /// <exception cref="ArgumentOutOfRangeException">A number is NaN or beyond 100,000, or the speed is negative.</exception>
+        public bool WalkTo(Point target, float speed = 0)
+        {
+            var goal = Vec.Round(target.ToServer(nameof(target)));
+            if (!(speed >= 0 && speed * 100 <= Vec.Limit)) throw new ArgumentOutOfRangeException(nameof(speed), speed, "A speed must be from 0 to 100,000.");
+            if (!OwnsAvatar) return false;
+            _reckoner.Yield();
+            return Tell(Op.WalkTo, ClientMessages.WalkTo(goal, speed > 0 ? Math.Max(1, (uint)MathF.Round(speed * 100)) : 0));
+        }
+
+        /// <summary>Sets your avatar's animation number. Only a change is sent, so you may call it on every frame.</summary>
+        /// <returns>False if you are in no space, a game has your avatar, or the link is down.</returns>
+        public bool Animate(uint anim)
+        {
+            if (!OwnsAvatar) return false;
+            if (_visit!.Anim != anim) Tell(Op.Animate, ClientMessages.Animate(anim));
+            _visit.Anim = anim;
+            return true;
+        }
+
+        /// <summary>Shows an emote to those near. The ids are your own.</summary>
+        /// <returns>False if it was not sent, since you are in no space or the link is down.</returns>
+        public bool Emote(uint id) => Tell(Op.Emote, ClientMessages.Emote(id));
+
+        /// <summary>Says up to 256 characters to those near. A line that the server turns down raises <see cref="Refused"/>.</summary>
+        /// <returns>False if it was not sent, since you are in no space or the link is down.</returns>
+        /// <exception cref="PlazaException">"bad_request" for text too long for the socket.</exception>
+        public bool Say(string text) => Tell(Op.Say, ClientMessages.Say(text));
+
+        private void TakeSpaceCorrection(Visit visit, Correction correction)
+        {
+            visit.Take(correction);
+            // The space hears of a game a tick late, and must not undo where a steered one has put the avatar since.
+            if (correction.Reason != CorrectionReason.GameBegan || SteeredGame is not { LastCorrection: > 0 }) Correct(correction);
+        }
+
+        private void Correct(Correction correction)
+        {
+            _reckoner.Place(correction.Motion);
+            Events.Raise(() => Corrected, correction);
+        }
+    }
+}

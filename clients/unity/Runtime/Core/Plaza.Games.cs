@@ -1,0 +1,173 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading.Tasks;
+
+namespace NakamaPlaza
+{
+    // Getting a seat, and giving it up.
+    public sealed partial class Plaza
+    {
+        /// <summary>The seat that is held or being joined.</summary>
+        private Game? _game;
+
+        /// <summary>The last round whose result the game has been told. The space shows it for a tick more.</summary>
+        private string? _finishedGameId;
+
+        /// <summary>You have a new seat: one that you asked for, or one from a party, a ticket, server code or a resume.</summary>
+        public event Action<Game>? GameJoined;
+
+        /// <summary>A round of yours ended while you were away.</summary>
+        public event Action<GameResult>? GameMissed;
+
+        /// <summary>There is news of your ticket or reservation.</summary>
+        public event Action<Notice>? Noticed;
+
+        /// <summary>The round that you have a seat in, or null.</summary>
+        public Game? Game => _game?.HandedOut == true ? _game : null;
+
+        /// <summary>Takes a seat in a game that your avatar stands at.</summary>
+        /// <param name="station">The name of a station.</param>
+        /// <param name="matchId">The <see cref="GameStatus.MatchId"/> of a game nearby, in place of a station.</param>
+        /// <param name="partyId">A Nakama party to seat with you.</param>
+        public Task<Game> PlayAsync(string? station = null, string? matchId = null, string? partyId = null) =>
+            AskForSeatAsync("plaza_play", new Request { ["station"] = station, ["match_id"] = matchId, ["party_id"] = partyId });
+
+        /// <summary>Takes a seat in the rematch of the round that you have just played.</summary>
+        public Task<Game> RematchAsync() => AskForSeatAsync("plaza_rematch", new Request());
+
+        /// <summary>Takes a seat in any round of a game, or in a friend's, from anywhere.</summary>
+        /// <param name="game">The game's name.</param>
+        /// <param name="friendId">A friend whose round to join, on another world if need be.</param>
+        /// <param name="partyId">A Nakama party to seat with you.</param>
+        /// <param name="wait">Whether to queue if the friend's round is full.</param>
+        /// <param name="attributes">For your game's ranking: strings, numbers, booleans, and lists and dictionaries of them.</param>
+        /// <returns>Your game, or null if you are queued. <see cref="GameJoined"/> or <see cref="Noticed"/> then follows.</returns>
+        public async Task<Game?> BackfillAsync(
+            string? game = null, string? friendId = null, string? partyId = null, bool wait = false, IReadOnlyDictionary<string, object>? attributes = null)
+        {
+            ConnectedLink();
+            var request = new Request
+            {
+                ["game"] = game,
+                ["friend_id"] = friendId,
+                ["party_id"] = partyId,
+                ["wait"] = wait,
+                ["attributes"] = attributes?.ToDictionary(pair => pair.Key, pair => pair.Value),
+            };
+            Json reply = default;
+            await InTurnAsync(async () => reply = await CallAcrossWorldsAsync(ConnectedLink(), "plaza_backfill", request));
+            return reply["status"].Text == "reserved" ? await SitAsync(_link, reply) : null;
+        }
+
+        /// <summary>Gives up your seat or ticket.</summary>
+        /// <returns>Whether you had one.</returns>
+        public async Task<bool> LeaveGameAsync()
+        {
+            Link link = ConnectedLink();
+            Game? game = _game;
+            bool left = (await link.CallAsync("plaza_leave"))["left"].Bool;
+            // Until the match has removed the socket, a new join of it would do nothing.
+            await _loop.Until(() => game == null || game != _game || link.Lost, RemovalTimeout);
+            if (game == _game) EndGame(Tokens.Left);
+            return left;
+        }
+
+        private async Task<Game> AskForSeatAsync(string id, Request request)
+        {
+            Link link = ConnectedLink();
+            return await SitAsync(link, await link.CallAsync(id, request));
+        }
+
+        /// <summary>Joins a seat, once, though a reply and the presence stream may both bring it.</summary>
+        private async Task<Game> SitAsync(Link link, Json seat)
+        {
+            if (_game?.GameId != seat["game_id"].Text) EndGame(_game?.Result == null ? Tokens.Left : Tokens.GameOver);
+            Game game = _game ??= new Game(_loop, link, seat);
+            await _loop.Until(() => !game.Joining);
+            if (!game.Live && game.EndToken == null) await JoinAsync(link, game, seat);
+            if (game.EndToken != null && !game.HandedOut) throw new PlazaException(game.EndToken, "the seat was lost before it was joined");
+            if (!game.HandedOut) Events.Raise(() => GameJoined, game);
+            game.HandOut();
+            return game;
+        }
+
+        private async Task JoinAsync(Link link, Game game, Json seat)
+        {
+            try
+            {
+                await game.JoinAsync(link, seat);
+            }
+            catch (PlazaException error) when (!link.Lost && !game.HandedOut && game == _game)
+            {
+                // After a drop, the seat is kept for the reconnect to find.
+                _ = link.LeaveAsync(game.MatchId);
+                EndGame(error.Token);
+                throw;
+            }
+        }
+
+        private async Task RestoreGameAsync(Link link, Json reply, bool takeOver)
+        {
+            Json seat = reply["game"];
+            GameResult? result = reply["result"].Exists ? new GameResult(reply["result"]) : null;
+            bool isNews = result != null && result.GameId != _finishedGameId && result.GameId != _game?.Result?.GameId;
+            if (_game is { Live: false, Joining: false } && _game.GameId != seat["game_id"].Text)
+            {
+                GameResult? own = result?.GameId == _game.GameId ? result : _game.Result;
+                EndGame(own == null ? Tokens.NoSeat : own.Aborted.Length > 0 ? own.Aborted : Tokens.GameOver, own);
+            }
+            if (isNews)
+            {
+                _finishedGameId = result!.GameId;
+                Events.Raise(() => GameMissed, result);
+            }
+            if (seat.Exists && (takeOver || _game != null || !IsInUse(seat))) await SitAsync(link, seat);
+        }
+
+        private static bool IsInUse(Json seat) =>
+            new Snapshot(seat["snapshot"].Bytes).Status?.Seats.ElementAtOrDefault(seat["seat"].Int)?.State == SeatState.Playing;
+
+        private void TakeFromGame(Game game, Incoming message)
+        {
+            switch (message.Op)
+            {
+                case Op.GameUpdate:
+                    var update = new GameUpdate(message.Data);
+                    _loop.Server.Observe(update.Time, message.At);
+                    game.Take(update);
+                    break;
+                case Op.Frame:
+                    var frame = new Frame(message.Data);
+                    _loop.Server.Observe(frame.Time, message.At);
+                    game.Apply(frame, ShowEntities);
+                    break;
+                case Op.Correction:
+                    var correction = new Correction(message.Data);
+                    game.LastCorrection = correction.Number;
+                    Correct(correction);
+                    break;
+                case Op.Pong:
+                    TakePong(game.Feed, message);
+                    break;
+                case Op.Removed:
+                    var removed = new Removed(message.Data);
+                    if (!HandleRemoval(removed)) EndGame(removed.Token);
+                    break;
+            }
+        }
+
+        private bool IsOwnGame(GameStatus? status) => status != null && (status.GameId == _game?.GameId || status.GameId == _finishedGameId);
+
+        private void EndGame(string token, GameResult? result = null)
+        {
+            if (_game is not Game game) return;
+            _game = null;
+            game.Link.Inbox.Unfollow(game.MatchId);
+            game.End(token, result);
+            if (game.Result != null) _finishedGameId = game.GameId;
+            ShowEntities();
+        }
+    }
+}

@@ -1,0 +1,69 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Threading.Tasks;
+
+namespace NakamaPlaza
+{
+    // Watching games from afar.
+    public sealed partial class Plaza
+    {
+        private readonly Dictionary<string, Watch> _watches = new();
+
+        /// <summary>Watches a round from anywhere. A socket can have four watches. Asking again gives the same one.</summary>
+        /// <param name="matchId">Its <see cref="GameStatus.MatchId"/>.</param>
+        public async Task<Watch> WatchAsync(string matchId)
+        {
+            Link link = ConnectedLink();
+            bool isNew = !_watches.TryGetValue(matchId, out Watch watch) || watch.EndToken != null;
+            if (isNew) _watches[matchId] = watch = new Watch(_loop, link, matchId); // Its frames can come before the reply.
+            try
+            {
+                if (isNew) await watch.SubscribeAsync();
+                await link.ExpectAsync(() => watch.HasStatus || watch.EndToken != null, "the watch's first frame");
+            }
+            catch (PlazaException error) when (!watch.HandedOut)
+            {
+                if (error.Token == Tokens.Timeout) _ = watch.UnsubscribeAsync();
+                watch.End(error.Token);
+                throw;
+            }
+            if (!watch.HasStatus) throw new PlazaException(watch.EndToken!, "the watch ended before it began");
+            watch.HandOut();
+            return watch;
+        }
+
+        /// <summary>Ends a watch, if there is one. That works while the link is down, too.</summary>
+        public Task UnwatchAsync(string matchId)
+        {
+            if (!_watches.Remove(matchId, out Watch? watch)) return Task.CompletedTask;
+            watch.End(Tokens.Left);
+            return watch.UnsubscribeAsync();
+        }
+
+        private void TakeWatchFrame(Incoming message)
+        {
+            if (!_watches.TryGetValue(message.MatchId, out Watch? watch) || watch.EndToken != null) return;
+            var frame = new Frame(Convert.FromBase64String(message.Text));
+            _loop.Server.Observe(frame.Time, message.At);
+            watch.Take(frame);
+        }
+
+        private void UpdateWatches()
+        {
+            string? ended = null;
+            foreach (Watch watch in _watches.Values)
+            {
+                if (watch.EndToken == null) watch.Update(_link);
+                else ended = watch.MatchId;
+            }
+            if (ended != null) _watches.Remove(ended);
+        }
+
+        private void EndWatches(string token)
+        {
+            foreach (Watch watch in _watches.Values) watch.End(token);
+            _watches.Clear();
+        }
+    }
+}

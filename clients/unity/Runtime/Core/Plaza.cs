@@ -1,0 +1,168 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Threading.Tasks;
+
+namespace NakamaPlaza
+{
+    /// <summary>A player's view of a Plaza server, on top of your game's own Nakama client and socket.</summary>
+    /// <remarks>
+    /// Use it from the main thread only, and call <see cref="Update"/> on every frame. Events are raised and tasks end there,
+    /// whichever thread the socket uses. A task that fails gives a <see cref="PlazaException"/>.
+    /// </remarks>
+    public sealed partial class Plaza
+    {
+        private readonly ITransport _transport;
+        private readonly PlazaOptions _options;
+        private readonly MainLoop _loop;
+        private List<Incoming> _batch = new();
+        private double _wokeAt = double.NegativeInfinity;
+        private bool _updating;
+
+        internal Plaza(ITransport transport, IConnection connection, PlazaOptions options, MainLoop loop, Func<double> random)
+        {
+            (_transport, _options, _loop) = (transport, options, loop);
+            _link = new Link(loop, connection, options.Build);
+            _backoff = new Backoff(random);
+            _friends = new FriendList(friend => Events.Raise(() => FriendChanged, friend));
+            _roster = new Roster(loop, (change, entity) => Events.Raise(() => change switch
+            {
+                EntityChange.Spawned => Spawned,
+                EntityChange.Updated => Updated,
+                _ => Despawned,
+            }, entity));
+        }
+
+        /// <summary>The server has refused a message, or something that the kit did by itself has failed.</summary>
+        public event Action<Refusal>? Refused;
+
+        /// <summary>The server's clock in milliseconds as of this frame, or 0 before the first space, game or watch.</summary>
+        public double ServerTime => _loop.Server.Time;
+
+        /// <summary>The milliseconds that a message takes there and back, or 0 before the first space or game.</summary>
+        public double RoundTrip => _loop.Server.RoundTrip;
+
+        /// <summary>The bytes of Plaza's match data and stream data so far, less Nakama's envelopes.</summary>
+        public long BytesReceived { get; private set; }
+
+        private EventQueue Events => _loop.Events;
+
+        /// <summary>Handles what has arrived, raises events, and looks after the link. Call it once on every frame.</summary>
+        public void Update()
+        {
+            if (_updating) return;
+            _updating = true;
+            try
+            {
+                if (_loop.Advance()) Wake();
+                Events.Flush();
+                if (!_link.Lost) Receive(_link);
+                _loop.Settle();
+                if (!_link.Lost) Tend();
+                if (_roster.HasLingerers) ShowEntities();
+                _loop.Settle();
+            }
+            finally
+            {
+                _updating = false;
+            }
+        }
+
+        private void Receive(Link link)
+        {
+            _batch.Clear();
+            (bool lostFrames, bool closed) = link.Inbox.Take(ref _batch);
+            if (lostFrames) SkipFrames();
+            foreach (Incoming message in _batch)
+            {
+                if (link.Lost) return;
+                link.NoteHeard();
+                BytesReceived += message.Data.Length + message.Text.Length;
+                try
+                {
+                    Dispatch(message);
+                }
+                catch (FormatException error)
+                {
+                    _loop.Log(error); // A lost frame or event shows as a gap, and is asked for again.
+                }
+                Events.Flush();
+            }
+            if (closed && !link.Lost) LoseLink();
+        }
+
+        private void Dispatch(Incoming message)
+        {
+            if (message.Error != null) Refuse(message.Error);
+            else if (message.Mode == StreamMode.Presence) TakePresence(Json.Parse(message.Text));
+            else if (message.Mode == StreamMode.Cell) TakeSpaceFrame(message);
+            else if (message.Mode == StreamMode.Watch) TakeWatchFrame(message);
+            else if (message.Data.Length == 0 && message.Op is not (Op.Speed or >= Op.Studio)) return; // Only those can mean something when empty.
+            else if (message.Op == Op.Refusal) Events.Raise(() => Refused, new Refusal(message.Data));
+            else if (message.MatchId == _game?.MatchId) TakeFromGame(_game, message);
+            else TakeFromSpace(message);
+        }
+
+        private void Tend()
+        {
+            if (_link.SeemsDead)
+            {
+                LoseLink();
+                return;
+            }
+            if (_visit?.Live != true && _game?.Live != true) _link.Probe();
+            if (_visit?.Live == true) _visit.Update();
+            _game?.Update();
+            if (State != LinkState.Connected) return;
+            UpdateWatches();
+            LearnFriends();
+        }
+
+        private void Wake()
+        {
+            _wokeAt = _loop.Clock();
+            _loop.Server.ForgetSamples();
+            _link.Doubt();
+            _backoff.Reset();
+            _hurry = true;
+            _game?.Wake();
+            SkipFrames();
+        }
+
+        /// <summary>Stops all entities where they are drawn, and skips frames until each view has come afresh.</summary>
+        private void SkipFrames()
+        {
+            _visit?.Feed.Wake();
+            _game?.Feed.Wake();
+            _roster.Freeze();
+            foreach (Watch watch in _watches.Values) watch.Freeze();
+        }
+
+        private void TakePong(Feed feed, Incoming message)
+        {
+            var pong = new Pong(message.Data);
+            // An answer that has lain in the socket through a sleep says nothing of the network.
+            if (pong.Echo >= Math.Floor(_wokeAt)) _loop.Server.Measure(pong, message.At);
+            feed.Check(pong);
+        }
+
+        private void Refuse(PlazaException error) => Events.Raise(() => Refused, new Refusal(error));
+
+        /// <summary>Sees work through that no caller awaits.</summary>
+        private async Task InBackground(Task work)
+        {
+            try
+            {
+                await work;
+            }
+            catch (PlazaException error)
+            {
+                if (error.Token != Tokens.Disconnected) Refuse(error);
+            }
+            catch (Exception error)
+            {
+                _loop.Log(error);
+            }
+        }
+    }
+}

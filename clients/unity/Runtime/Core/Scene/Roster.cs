@@ -1,0 +1,97 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+
+namespace NakamaPlaza
+{
+    internal enum EntityChange { Spawned, Updated, Despawned }
+
+    /// <summary>The entities that the game is shown. It merges a space's view with a game's, and reports only differences.</summary>
+    internal sealed class Roster
+    {
+        // The two views hand an avatar over in different ticks, and it must not blink in between.
+        private const double HandOver = 1000;
+
+        private readonly MainLoop _loop;
+        private readonly Action<EntityChange, Entity> _report;
+        private readonly Dictionary<(string, uint, uint), Entity> _entities = new();
+        private readonly Dictionary<Entity, double> _lingering = new();
+        private readonly HashSet<(string, uint, uint)> _present = new();
+        private readonly List<(string, uint, uint)> _gone = new();
+
+        public Roster(MainLoop loop, Action<EntityChange, Entity> report) => (_loop, _report) = (loop, report);
+
+        public IReadOnlyCollection<Entity> Entities => _entities.Values;
+
+        /// <summary>Whether time alone can change what is shown.</summary>
+        public bool HasLingerers => _lingering.Count > 0;
+
+        public Entity? AvatarOf(string userId) => _entities.GetValueOrDefault((userId, 0u, 0u));
+
+        public Entity? Find(Feed feed, uint id) =>
+            feed.View.Entities.TryGetValue(id, out EntityRecord? record) ? _entities.GetValueOrDefault(KeyOf(feed, record)) : null;
+
+        /// <summary>Makes the entities equal to the views.</summary>
+        /// <param name="space">The space's feed, if there is one.</param>
+        /// <param name="game">The feed of a game, which wins where both have an entity.</param>
+        /// <param name="ownGameId">A game whose copies in the space are left out, but for avatars.</param>
+        /// <param name="isPlayer">Says whether an avatar is one that the two views may be handing over.</param>
+        public void Show(Feed? space, Feed? game, string? ownGameId = null, Func<Entity, bool>? isPlayer = null)
+        {
+            _present.Clear();
+            if (game != null) ShowAllOf(game, null);
+            if (space != null) ShowAllOf(space, ownGameId);
+
+            _gone.Clear();
+            foreach (((string, uint, uint) key, Entity entity) in _entities)
+            {
+                if (_present.Contains(key) || (entity.Source.Partial && (entity.Source == space || entity.Source == game))) continue;
+                if (isPlayer?.Invoke(entity) == true && Lingers(entity)) continue;
+                _gone.Add(key);
+            }
+            foreach ((string, uint, uint) key in _gone)
+            {
+                _entities.Remove(key, out Entity entity);
+                _lingering.Remove(entity);
+                _report(EntityChange.Despawned, entity);
+            }
+        }
+
+        /// <summary>Stops every entity, so that none walks off while there is no news of it.</summary>
+        public void Freeze()
+        {
+            foreach (Entity entity in _entities.Values) entity.Freeze();
+        }
+
+        // Avatars and games have names that hold in every view. An id holds only in its epoch.
+        private static (string, uint, uint) KeyOf(Feed feed, EntityRecord record) => record switch
+        {
+            { UserId: { Length: > 0 } } => (record.UserId, 0, 0),
+            { Game: { GameId: { Length: > 0 } } } => (record.Game.GameId, 0, 0),
+            _ => ("", feed.View.Epoch, record.Id),
+        };
+
+        private void ShowAllOf(Feed feed, string? exceptGameId)
+        {
+            foreach (EntityRecord record in feed.View.Entities.Values)
+            {
+                if (exceptGameId != null && record.UserId.Length == 0 && feed.View.GameOf(record)?.GameId == exceptGameId) continue;
+                (string, uint, uint) key = KeyOf(feed, record);
+                if (!_present.Add(key)) continue;
+                if (!_entities.TryGetValue(key, out Entity? entity))
+                {
+                    _report(EntityChange.Spawned, _entities[key] = new Entity(_loop.Server, feed, record));
+                    continue;
+                }
+                _lingering.Remove(entity);
+                if (entity.Show(feed, record)) _report(EntityChange.Updated, entity);
+            }
+        }
+
+        private bool Lingers(Entity entity)
+        {
+            _lingering.TryAdd(entity, _loop.Now + HandOver);
+            return _loop.Now < _lingering[entity];
+        }
+    }
+}

@@ -1,0 +1,65 @@
+#nullable enable
+
+namespace NakamaPlaza
+{
+    /// <summary>The avatar's stay in one space. It outlives sockets and matches.</summary>
+    internal sealed class Visit
+    {
+        public Visit(MainLoop loop, SpaceInfo space, Link link)
+        {
+            (Space, Link) = (space, link);
+            Feed = new Feed(loop, () => Send(Op.Resync, ClientMessages.Resync()));
+        }
+
+        public SpaceInfo Space { get; }
+
+        public Feed Feed { get; }
+
+        public Link Link { get; private set; }
+
+        public string MatchId { get; private set; } = "";
+
+        public uint Epoch { get; private set; }
+
+        /// <summary>The top speed, in centimetres a second.</summary>
+        public uint Speed { get; set; }
+
+        public uint LastCorrection { get; private set; }
+
+        /// <summary>A game has the avatar, and the space ignores its moves.</summary>
+        public bool InGame { get; private set; }
+
+        /// <summary>The animation number last sent, if the server still has it.</summary>
+        public uint? Anim { get; set; }
+
+        public bool Live => !Link.Lost;
+
+        public void Begin(Link link, string matchId, Welcome welcome)
+        {
+            (Link, MatchId, Epoch, Speed, InGame) = (link, matchId, welcome.Epoch, welcome.Speed, welcome.InGame);
+            (LastCorrection, Anim) = (0, null);
+            Feed.Restart();
+        }
+
+        public void Take(Correction correction)
+        {
+            LastCorrection = correction.Number;
+            if (correction.Reason is CorrectionReason.GameBegan or CorrectionReason.GameEnded)
+            {
+                (InGame, Anim) = (correction.Reason == CorrectionReason.GameBegan, null);
+            }
+        }
+
+        public bool Send(long op, byte[] data)
+        {
+            Link.Send(MatchId, op, data);
+            return Live;
+        }
+
+        public void Update()
+        {
+            Feed.AskIfStale();
+            Feed.PingIfDue(Link, MatchId);
+        }
+    }
+}

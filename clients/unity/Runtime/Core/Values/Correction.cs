@@ -1,0 +1,56 @@
+#nullable enable
+using System;
+
+namespace NakamaPlaza
+{
+    /// <summary>Why the server has placed your avatar. A later server may have more reasons.</summary>
+    public enum CorrectionReason
+    {
+        /// <summary>No reason was given.</summary>
+        Unspecified,
+        /// <summary>It outran its top speed.</summary>
+        TooFast,
+        /// <summary>A blocked area or the edge of the space was in the way.</summary>
+        Blocked,
+        /// <summary>It has arrived or come back, or server code has moved it.</summary>
+        Teleported,
+        /// <summary>A game has it now.</summary>
+        GameBegan,
+        /// <summary>A game has given it back.</summary>
+        GameEnded,
+        /// <summary>A steered game refused the move.</summary>
+        Refused,
+    }
+
+    /// <summary>Where the server has your avatar. Put it there.</summary>
+    public sealed class Correction
+    {
+        internal Correction(Motion arrival) => (Reason, Motion) = (CorrectionReason.Teleported, arrival);
+
+        internal Correction(ReadOnlySpan<byte> bytes)
+        {
+            for (var reader = new ProtoReader(bytes); reader.Next();)
+            {
+                switch (reader.Field)
+                {
+                    case 1: Number = reader.UInt; break;
+                    case 2: Reason = (CorrectionReason)reader.UInt; break;
+                    case 3: Motion = Motion.Read(reader.Span); break;
+                }
+            }
+        }
+
+        /// <summary>Why it is there.</summary>
+        public CorrectionReason Reason { get; }
+
+        /// <summary>The place.</summary>
+        public Point Position => Point.FromServer(Motion.Position.Real);
+
+        /// <summary>The yaw, in degrees.</summary>
+        public float Facing => Angles.ToYaw(Motion.Facing);
+
+        internal uint Number { get; }
+
+        internal Motion Motion { get; }
+    }
+}

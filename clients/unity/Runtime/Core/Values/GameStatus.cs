@@ -1,0 +1,150 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+
+namespace NakamaPlaza
+{
+    /// <summary>How far a round has come. A later server may have more phases.</summary>
+    public enum GamePhase
+    {
+        /// <summary>No phase was given.</summary>
+        Unspecified,
+        /// <summary>It waits for players.</summary>
+        Lobby,
+        /// <summary>Play is about to begin, or to go on after a pause.</summary>
+        Countdown,
+        /// <summary>It takes inputs, and its clock runs.</summary>
+        Playing,
+        /// <summary>It waits for a player who has dropped.</summary>
+        Paused,
+        /// <summary>It shows its result.</summary>
+        Result,
+    }
+
+    /// <summary>What anyone may know about one round of a game. A change brings a new object.</summary>
+    public sealed class GameStatus
+    {
+        private readonly List<Seat> _seats = new();
+
+        internal GameStatus(ReadOnlySpan<byte> bytes)
+        {
+            for (var reader = new ProtoReader(bytes); reader.Next();)
+            {
+                switch (reader.Field)
+                {
+                    case 1: GameId = reader.Text; break;
+                    case 2: MatchId = reader.Text; break;
+                    case 3: Game = reader.Text; break;
+                    case 4: Station = reader.Text; break;
+                    case 5: Phase = (GamePhase)reader.UInt; break;
+                    case 6: PhaseBegan = reader.Long; break;
+                    case 7: PhaseEnds = reader.Long; break;
+                    case 8: Clock = reader.Long; break;
+                    case 9: _seats.Add(new Seat(reader.Span)); break;
+                    case 10: Admitting = reader.Bool; break;
+                    case 11: ViewType = reader.UInt; break;
+                    case 12: Result = new GameResult(reader.Span); break;
+                    case 13: Steered = reader.Bool; break;
+                }
+            }
+            if (Result != null) (Result.GameId, Result.Game) = (GameId, Game);
+        }
+
+        /// <summary>Names the round, across restarts too.</summary>
+        public string GameId { get; } = "";
+
+        /// <summary>The match to watch, or to play in.</summary>
+        public string MatchId { get; } = "";
+
+        /// <summary>The game's name, such as "tag".</summary>
+        public string Game { get; } = "";
+
+        /// <summary>The station that it is played at, or empty.</summary>
+        public string Station { get; } = "";
+
+        /// <summary>How far it has come.</summary>
+        public GamePhase Phase { get; }
+
+        /// <summary>The server time at which the phase began.</summary>
+        public long PhaseBegan { get; }
+
+        /// <summary>The server time at which the phase ends at the latest, or 0 during play.</summary>
+        public long PhaseEnds { get; }
+
+        /// <summary>Every seat, by its number.</summary>
+        public IReadOnlyList<Seat> Seats => _seats;
+
+        /// <summary>Whether an open seat may still be taken.</summary>
+        public bool Admitting { get; }
+
+        /// <summary>Whether players move their own avatars, with <see cref="Plaza.Move"/>.</summary>
+        public bool Steered { get; }
+
+        /// <summary>How it ended, or null until then.</summary>
+        public GameResult? Result { get; }
+
+        internal long Clock { get; }
+
+        internal uint ViewType { get; }
+
+        // A result changes only by becoming final.
+        internal bool SameAs(GameStatus? other) => this == other || (other != null
+            && (MatchId, Phase, PhaseBegan, PhaseEnds) == (other.MatchId, other.Phase, other.PhaseBegan, other.PhaseEnds)
+            && (Clock, Admitting, Steered, Result?.Final) == (other.Clock, other.Admitting, other.Steered, other.Result?.Final)
+            && _seats.Select(seat => seat.Facts).SequenceEqual(other._seats.Select(seat => seat.Facts)));
+    }
+
+    /// <summary>Whether a seat is taken. A later server may have more states.</summary>
+    public enum SeatState
+    {
+        /// <summary>Nobody has it.</summary>
+        Open,
+        /// <summary>Its player has yet to join.</summary>
+        Reserved,
+        /// <summary>Its player is there.</summary>
+        Playing,
+        /// <summary>Its player's connection has dropped.</summary>
+        Held,
+    }
+
+    /// <summary>One seat of a round.</summary>
+    public sealed class Seat
+    {
+        internal Seat(ReadOnlySpan<byte> bytes)
+        {
+            for (var reader = new ProtoReader(bytes); reader.Next();)
+            {
+                switch (reader.Field)
+                {
+                    case 1: Team = (int)reader.UInt; break;
+                    case 2: State = (SeatState)reader.UInt; break;
+                    case 3: UserId = reader.Text; break;
+                    case 4: Avatar = reader.UInt; break;
+                    case 5: HeldUntil = reader.Long; break;
+                    case 6: Bot = reader.Bool; break;
+                }
+            }
+        }
+
+        /// <summary>The number of its team.</summary>
+        public int Team { get; }
+
+        /// <summary>Whether it is taken.</summary>
+        public SeatState State { get; }
+
+        /// <summary>Its player while it is playing or held; empty for a bot.</summary>
+        public string UserId { get; } = "";
+
+        /// <summary>The server time at which a held seat opens.</summary>
+        public long HeldUntil { get; }
+
+        /// <summary>Whether the game plays it itself.</summary>
+        public bool Bot { get; }
+
+        /// <summary>An id that holds only in the frames that carried this seat, and so is not among the facts.</summary>
+        internal uint Avatar { get; }
+
+        internal (int, SeatState, string, long, bool) Facts => (Team, State, UserId, HeldUntil, Bot);
+    }
+}

@@ -1,0 +1,18 @@
+#nullable enable
+using System;
+
+namespace NakamaPlaza
+{
+    /// <summary>What a game may change about its <see cref="Plaza"/>.</summary>
+    public sealed partial class PlazaOptions
+    {
+        /// <summary>Your game's version. It goes with every call, and server code may refuse it.</summary>
+        public string? Build { get; set; }
+
+        /// <summary>Whether the kit goes through a portal by itself. The default is true.</summary>
+        public bool FollowPortals { get; set; } = true;
+
+        /// <summary>Is given whatever your event handlers throw. The default logs it to Unity's console.</summary>
+        public Action<Exception>? LogException { get; set; }
+    }
+}

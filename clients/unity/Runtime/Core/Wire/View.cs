@@ -1,0 +1,67 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+
+namespace NakamaPlaza
+{
+    /// <summary>What one client sees, rebuilt from frames as the server's reference decoder does it.</summary>
+    internal sealed class View
+    {
+        public Dictionary<uint, EntityRecord> Entities { get; } = new();
+
+        public uint Epoch { get; private set; }
+
+        public uint Cell { get; private set; }
+
+        public uint Number { get; private set; }
+
+        /// <summary>Brings the view up to a frame, or returns false if that does not follow the last one.</summary>
+        /// <param name="frame">The next frame.</param>
+        /// <param name="beforeDespawns">Runs when the frame's events are due, while all who caused them are in view.</param>
+        /// <exception cref="FormatException">The frame changes an entity that is not in view. The view is as it was.</exception>
+        public bool Apply(Frame frame, Action beforeDespawns)
+        {
+            if (frame.Ended)
+            {
+                Entities.Clear();
+                (Epoch, Cell, Number) = (0, 0, 0);
+                return true;
+            }
+            if (frame.Base != 0 && !Is(frame.Epoch, frame.BaseCell ?? frame.Cell, frame.Base)) return false;
+            CheckReferences(frame);
+
+            if (frame.Base == 0) Entities.Clear();
+            (Epoch, Cell, Number) = (frame.Epoch, frame.Cell, frame.Number);
+            foreach (EntityRecord spawn in frame.Spawns) Entities[spawn.Id] = spawn;
+            foreach (EntityUpdate update in frame.Updates) update.ApplyTo(Entities[update.Id]);
+            uint id = 0;
+            for (int row = 0; row < frame.MoveCount; row++)
+            {
+                EntityRecord entity = Entities[id += frame.IdStep(row)];
+                entity.Motion = frame.Moved(row, entity.Motion);
+                entity.Jumped = frame.Jumped(id);
+            }
+            beforeDespawns();
+            foreach (ulong gone in frame.Despawns) Entities.Remove((uint)gone);
+            return true;
+        }
+
+        public bool Is(uint epoch, uint cell, uint number) => epoch == Epoch && cell == Cell && number == Number;
+
+        /// <summary>Gives the status of the game that an entity is, or is part of.</summary>
+        public GameStatus? GameOf(EntityRecord entity) =>
+            entity.Game ?? (Entities.TryGetValue(entity.Anchor, out EntityRecord? stage) ? stage.Game : null);
+
+        private void CheckReferences(Frame frame)
+        {
+            void Require(uint id)
+            {
+                if (frame.Base == 0 || !Entities.ContainsKey(id)) throw new FormatException($"the frame changes entity {id}, which is not in view");
+            }
+
+            foreach (EntityUpdate update in frame.Updates) Require(update.Id);
+            uint moved = 0;
+            for (int row = 0; row < frame.MoveCount; row++) Require(moved += frame.IdStep(row));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+using System.Net;
+using System.Net.Sockets;
+
+namespace NakamaPlaza.Tests;
+
+/// <summary>One player's network: a proxy on loopback that a story can break.</summary>
+internal sealed class Relay : IDisposable
+{
+    private readonly TcpListener _listener = new(IPAddress.Loopback, 0);
+    private readonly Uri _server;
+    private int _stalls, _writes;
+
+    public Relay(Uri server)
+    {
+        _server = server;
+        _listener.Start();
+        _ = Task.Run(AcceptAsync);
+    }
+
+    private event Action? Cutting;
+
+    public Uri Address => new($"http://{_listener.LocalEndpoint}");
+
+    /// <summary>How often the client has written to the server: once a message, unless two come in the same instant.</summary>
+    public int Writes => _writes;
+
+    /// <summary>Closes every connection so far.</summary>
+    public void Cut() => Interlocked.Exchange(ref Cutting, null)?.Invoke();
+
+    /// <summary>Makes every connection so far swallow what it is sent, with neither end told.</summary>
+    public void Stall() => Interlocked.Increment(ref _stalls);
+
+    public void Dispose()
+    {
+        _listener.Dispose();
+        Cut();
+    }
+
+    private async Task AcceptAsync()
+    {
+        while (true) _ = ServeAsync(await _listener.AcceptTcpClientAsync());
+    }
+
+    private async Task ServeAsync(TcpClient accepted)
+    {
+        using TcpClient client = accepted, server = new() { NoDelay = true };
+        client.NoDelay = true;
+        int stalls = _stalls;
+        var cut = new TaskCompletionSource();
+        Cutting += cut.SetResult;
+        await server.ConnectAsync(_server.Host, _server.Port);
+
+        async Task PipeAsync(Stream from, Stream to, int tally)
+        {
+            byte[] buffer = new byte[1 << 16];
+            for (int count; (count = await from.ReadAsync(buffer)) > 0;)
+            {
+                Interlocked.Add(ref _writes, tally);
+                if (stalls == _stalls) await to.WriteAsync(buffer.AsMemory(0, count));
+            }
+        }
+
+        await Task.WhenAny(PipeAsync(client.GetStream(), server.GetStream(), 1), PipeAsync(server.GetStream(), client.GetStream(), 0), cut.Task);
+        if (stalls != _stalls) await cut.Task;
+    }
+}
