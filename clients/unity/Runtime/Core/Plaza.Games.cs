@@ -21,7 +21,7 @@ namespace NakamaPlaza
         /// <summary>A round of yours ended while you were away.</summary>
         public event Action<GameResult>? GameMissed;
 
-        /// <summary>There is news of your ticket or reservation.</summary>
+        /// <summary>There is news of your ticket or reservation, or an operator's announcement.</summary>
         public event Action<Notice>? Noticed;
 
         /// <summary>The round that you have a seat in, or null.</summary>

@@ -73,15 +73,18 @@ namespace NakamaPlaza
         public string Text { get; }
     }
 
-    /// <summary>News of your ticket or reservation.</summary>
+    /// <summary>News of your ticket or reservation, or an operator's announcement.</summary>
     public sealed class Notice
     {
-        internal Notice(Json json) => (Type, Game) = (json["type"].Text, json["game"].Text);
+        internal Notice(Json json) => (Type, Game, Text) = (json["type"].Text, json["game"].Text, json["text"].Text);
 
-        /// <summary>What has happened, such as "queued" or "ticket_expired". A later server may have more types.</summary>
+        /// <summary>What has happened, such as "queued", "ticket_expired" or "announcement". A later server may have more types.</summary>
         public string Type { get; }
 
-        /// <summary>The name of the game that it is about.</summary>
+        /// <summary>The name of the game that it is about, or empty.</summary>
         public string Game { get; }
+
+        /// <summary>The words of an announcement, or empty.</summary>
+        public string Text { get; }
     }
 }

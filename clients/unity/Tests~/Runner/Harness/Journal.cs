@@ -25,7 +25,7 @@ internal sealed class Journal
         plaza.SpaceMessageReceived += payload => Note($"letter {Show(payload)}");
         plaza.PublicEventReceived += (entity, payload) => Note($"public {entity.Name} {Show(payload)}");
         plaza.GameMissed += result => Note($"missed {result.GameId}");
-        plaza.Noticed += notice => Note($"noticed {notice.Type} {notice.Game}");
+        plaza.Noticed += notice => Note($"noticed {notice.Type} {notice.Game}{notice.Text}");
         plaza.FriendChanged += friend => Note($"friend {friend.Username} {(friend.Online ? "online" : "offline")}");
         plaza.MessageReceived += message => Note($"message {message.Text}");
         plaza.GameJoined += game =>

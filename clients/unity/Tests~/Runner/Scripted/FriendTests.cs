@@ -35,5 +35,13 @@ internal static class FriendTests
         rig.Journal.Expect("friend cy offline");
     }
 
+    public static void AnAnnouncementHasItsText()
+    {
+        var rig = new Rig();
+        rig.Socket.Presence("""{"notices": [{"type": "announcement", "text": "Fireworks at nine"}]}""");
+        rig.Step();
+        rig.Journal.Expect("noticed announcement Fireworks at nine");
+    }
+
     private static string Entry(string name, bool online) => $$"""{"user_id": "{{name}}", "username": "{{name}}", "online": {{(online ? "true" : "false")}}}""";
 }
