@@ -1,0 +1,50 @@
+class_name PlazaGame
+extends RefCounted
+## Your seat in a round. It is the same object through reconnects, and its properties are for reading only.
+##
+## Connect to it in [signal Plaza.game_joined], which comes before any of its signals.
+
+@warning_ignore_start("unused_signal")
+## Your seat's whole view, which replaces all that came before.
+signal snapshot_received(type: int, data: PackedByteArray)
+## An event for you, public ones included: each once, and in order.
+signal event_received(type: int, data: PackedByteArray)
+## The phase, the seats or the result have changed.
+signal status_changed(status: PlazaStatus)
+## What spectators see has changed.
+signal public_view_changed(type: int, data: PackedByteArray)
+## You are out of the round, as with the token [code]game_over[/code]. Any result is in [member status].
+signal ended(reason: PlazaError)
+@warning_ignore_restore("unused_signal")
+
+## Names the round, across a restart of the server too.
+var game_id: String
+## The round's match, which a restart changes.
+var match_id: String
+## Your seat's number.
+var seat: int
+## Your team's number.
+var team: int
+## Null until the first [signal status_changed].
+var status: PlazaStatus
+## What spectators see. Its type number is [member PlazaStatus.view_type].
+var public_view: PackedByteArray
+## The game's own clock, in milliseconds. It runs only during play.
+var clock: float:
+	get:
+		return status.clock_at(_server_time.call()) if status != null and _server_time.is_valid() else 0.0
+
+var _send: Callable
+var _server_time: Callable
+
+
+func _init(p_send: Callable, p_server_time: Callable) -> void:
+	_send = p_send
+	_server_time = p_server_time
+
+
+## Sends an input, or keeps it until the link is back. A refusal by the game comes as [signal Plaza.refused].
+func send(type: int, data := PackedByteArray()) -> PlazaError:
+	if not _send.is_valid():
+		return PlazaError.new(&"no_seat", "you are no longer in this game")
+	return _send.call(type, data)

@@ -1,0 +1,95 @@
+extends RefCounted
+## Holds the game's signals, and coroutines that wait, until settle() is called between one message and the next. So the
+## game's code never finds the kit halfway through a change, whatever it calls and however it fails.
+
+const PATIENCE := 10_000
+
+## The time for which the app has run.
+var ran := 0
+## Changes when the socket ends or the kit stops, which fails all that waits.
+var generation := 0
+
+var _outbox: Array[Array] = []
+var _waits: Array[Wait] = []
+var _settling := false
+
+
+class Wait:
+	signal ended(error: PlazaError)
+
+	var holds: Callable
+	var deadline: int
+	var generation: int
+
+
+class Job:
+	signal finished
+
+	var done := false
+	var value: Variant
+
+	func run(work: Callable) -> void:
+		# Even if nobody waits any more: the engine leaks a coroutine whose object is freed before its end.
+		var kept := [self, work.get_object()]
+		value = await work.call()
+		kept.clear()
+		done = true
+		finished.emit()
+
+
+static func down() -> PlazaError:
+	return PlazaError.new(PlazaError.DISCONNECTED, "the link to the server is down")
+
+
+## Emits one of the game's signals at the next settle().
+func raise(what: Signal, arguments := []) -> void:
+	_outbox.append([what.emit.bindv(arguments), what.get_object()])  # The object must last until then.
+
+
+func settle() -> void:
+	if _settling:
+		return
+	_settling = true
+	while _emit_next() or _end_next_wait():
+		pass
+	_settling = false
+
+
+## Waits until something holds. It fails when the time is up, and when the generation changes.
+func until(holds: Callable, limit := PATIENCE) -> PlazaError:
+	var wait := Wait.new()
+	wait.holds = holds
+	wait.deadline = ran + limit
+	wait.generation = generation
+	_waits.append(wait)
+	return await wait.ended
+
+
+func _start(work: Callable) -> Job:
+	var job := Job.new()
+	job.run(work)
+	job.finished.connect(settle)  # At once: a new socket's first messages are right behind its opening.
+	return job
+
+
+func _emit_next() -> bool:
+	if _outbox.is_empty():
+		return false
+	var next: Array = _outbox.pop_front()
+	(next[0] as Callable).call()
+	return true
+
+
+func _end_next_wait() -> bool:
+	for wait in _waits:
+		var error: PlazaError = null
+		if wait.generation != generation:
+			error = down()
+		elif not wait.holds.call():
+			if ran < wait.deadline:
+				continue
+			error = PlazaError.new(PlazaError.TIMEOUT, "the server did not answer in time")
+		_waits.erase(wait)
+		wait.ended.emit(error)
+		return true
+	return false

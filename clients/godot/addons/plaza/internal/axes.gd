@@ -1,0 +1,35 @@
+extends RefCounted
+## Converts between the server's centimetres, with z up, and Godot's metres, with y up. Both are right-handed.
+
+const MAX_CENTIMETRES := 10_000_000
+
+
+static func to_metres(centimetres: Vector3i) -> Vector3:
+	return Vector3(centimetres.x, centimetres.z, -centimetres.y) / 100.0
+
+
+static func to_centimetres(metres: Vector3) -> Vector3i:
+	return Vector3i(roundi(metres.x * 100.0), roundi(-metres.z * 100.0), roundi(metres.y * 100.0))
+
+
+static func to_radians(degrees: int) -> float:
+	return wrapf(deg_to_rad(degrees - 90), -PI, PI)
+
+
+static func to_degrees(radians: float) -> int:
+	return posmod(roundi(rad_to_deg(fmod(radians, TAU))) + 90, 360)
+
+
+static func from_wire(vec: Dictionary) -> Vector3i:
+	return Vector3i(vec.get(&"x", 0), vec.get(&"y", 0), vec.get(&"z", 0))
+
+
+static func to_wire(centimetres: Vector3i) -> Dictionary:
+	return {x = centimetres.x, y = centimetres.y, z = centimetres.z}
+
+
+## Returns why a vector cannot be sent, or null.
+static func check(what: String, metres: Vector3) -> PlazaError:
+	if metres.is_finite() and metres.abs()[metres.abs().max_axis_index()] * 100.0 <= MAX_CENTIMETRES:
+		return null
+	return PlazaError.new(&"bad_request", "the %s is %s; it must be finite and within 100 km" % [what, metres])

@@ -1,0 +1,200 @@
+extends RefCounted
+## Wires the kit's parts together, and hands each message to its part.
+
+const Axes := preload("axes.gd")
+const Friends := preload("friends.gd")
+const Games := preload("games.gd")
+const Json := preload("json.gd")
+const Link := preload("link.gd")
+const Member := preload("member.gd")
+const Recovery := preload("recovery.gd")
+const Roster := preload("roster.gd")
+const Schema := preload("schema.gd")
+const Space := preload("space.gd")
+const View := preload("view.gd")
+const Watches := preload("watches.gd")
+const Wire := preload("wire.gd")
+const Worlds := preload("worlds.gd")
+
+var link: Link
+var worlds: Worlds
+var space: Space
+var games: Games
+var watches: Watches
+var friends: Friends
+var roster: Roster
+var recovery: Recovery
+
+var _plaza: Plaza
+var _last_move_failed := false
+
+
+func _init(plaza: Plaza) -> void:
+	_plaza = plaza
+	link = Link.new(plaza)
+	worlds = Worlds.new(link)
+	space = Space.new(link, worlds)
+	games = Games.new(link, worlds)
+	watches = Watches.new(link)
+	friends = Friends.new(link)
+	roster = Roster.new(link)
+	recovery = Recovery.new(link, worlds, space, games)
+	link.match_data_came.connect(_on_match_data)
+	link.stream_data_came.connect(_on_stream_data)
+	worlds.leaving.connect(_quit.bind(PlazaError.new(&"left", "you moved to another world")))
+	space.member.feed.changed.connect(_show_entities)
+	space.member.feed.event_came.connect(_on_event)
+	space.placed.connect(_on_placed_by_space)
+	space.removed.connect(_on_removed.bind(space.forget))
+	games.scene_changed.connect(_show_entities)
+	games.placed.connect(_on_placed_by_game)
+	games.steering_ended.connect(_on_steering_ended)
+	games.removed.connect(_on_removed.bind(games.forget))
+	recovery.gave_up.connect(_on_gave_up)
+
+
+func attach(transport: PlazaTransport) -> void:
+	link.adopt(transport)
+	if link.state == Plaza.State.RECONNECTING or not space.name.is_empty() or games.seat != null:
+		recovery.resume()
+	else:
+		link.set_state(Plaza.State.CONNECTED)
+
+
+func close() -> void:
+	var reason := PlazaError.new(&"left", "you closed the kit")
+	_quit(reason)
+	_stop(Plaza.State.CLOSED, reason)
+
+
+func tick() -> void:
+	link.tick()
+	space.member.tick()
+	games.tick()
+	watches.tick()
+	link.check_life()
+	if roster.is_lingering:
+		_show_entities()
+	link.settle()
+
+
+## Returns the match that takes the player's moves now, or null.
+func moving_in() -> Member:
+	if not link.is_up() or link.is_catching_up:
+		return null
+	if games.is_steered():
+		return games.seat.member if games.seat.can_steer() else null
+	return space.member if space.member.is_joined and not space.is_held else null
+
+
+func move(position: Vector3, facing: float, velocity: Vector3) -> PlazaError:
+	var error := Axes.check("position", position)
+	if error == null and velocity != Vector3.INF:
+		error = Axes.check("velocity", velocity)
+	if error == null and not is_finite(facing):
+		error = PlazaError.new(&"bad_request", "the facing is %s; it must be finite" % facing)
+	if error != null and not _last_move_failed:  # Few will look at what a call on every frame returns.
+		link.raise(_plaza.refused, [error])
+	_last_move_failed = error != null
+	var member := moving_in()
+	if error == null and member != null:
+		member.mover.sample(link.now(), position, facing, velocity)
+		member.report()
+	return error
+
+
+func _quit(reason: PlazaError) -> void:
+	watches.quit(reason)
+	space.quit(reason)
+	games.quit(reason)
+
+
+## Says nothing to the server, where the avatar and the seat may be another device's.
+func _stop(state: Plaza.State, reason: PlazaError) -> void:
+	link.release()
+	_quit(reason)
+	recovery.stop_reason = reason
+	link.set_state(state)
+
+
+func _show_entities() -> void:
+	if link.is_catching_up and games.seat != null:
+		return  # The game's frames are applied for their result, but they are old.
+	roster.update(_plaza, space.member.feed, games.feed())
+
+
+func _on_match_data(match_id: String, op: int, data: PackedByteArray) -> void:
+	var seat := games.seat_in(match_id)
+	if seat == null and not space.owns(match_id):
+		return
+	link.bytes_received += ceili(data.size() / 3.0) * 4
+	if op >= Schema.Op.STUDIO and seat == null:
+		link.raise(_plaza.space_message_received, [op - Schema.Op.STUDIO, data])
+	var message := Wire.decode(Schema.BY_OP[op], data) if Schema.BY_OP.has(op) else {}
+	if message.is_empty() or data.is_empty() and op != Schema.Op.SPEED:  # A top speed of 0 has no bytes.
+		return
+	if seat != null:
+		seat.receive(op, message)
+	else:
+		space.receive(match_id, op, message)
+
+
+func _on_stream_data(mode: int, subject: String, label: String, data: String) -> void:
+	if mode not in Schema.Stream.values() or data.is_empty():
+		return
+	link.bytes_received += data.length()
+	var match_id := subject + "." + label
+	if mode == Schema.Stream.PRESENCE:
+		var news := Json.parse(data)
+		friends.take_news(news)
+		games.take_news(news)
+	elif mode == Schema.Stream.CELL and not link.is_catching_up:
+		space.take_frame(Wire.decode(&"Frame", Marshalls.base64_to_raw(data)))
+	elif mode == Schema.Stream.GAME and watches.owns(match_id):
+		watches.take_frame(match_id, Wire.decode(&"Frame", Marshalls.base64_to_raw(data)))
+
+
+func _on_event(source: View.Record, event: Dictionary) -> void:
+	var entity := roster.entity_of(space.member.feed.view, source)
+	if entity == null:
+		return
+	if event.has(&"speech"):
+		link.raise(_plaza.spoke, [entity, event.speech])
+	elif event.has(&"emote"):
+		link.raise(_plaza.emoted, [entity, event.emote])
+	elif event.has(&"game") and not games.hears_itself(source.game.get(&"game_id", "?")):
+		link.raise(_plaza.public_event_received, [entity, event.game.type, event.game.data])
+
+
+func _on_placed_by_space(reason: Plaza.Correction) -> void:
+	if not games.is_steered():
+		_raise_correction(space.member, reason)
+
+
+func _on_placed_by_game(reason: Plaza.Correction) -> void:
+	_raise_correction(games.seat.member, reason)
+
+
+## A space that does not hold the avatar will not say where it is.
+func _on_steering_ended() -> void:
+	if space.member.is_joined and not space.is_held:
+		_raise_correction(space.member, Plaza.Correction.GAME_ENDED)
+
+
+func _raise_correction(member: Member, reason: Plaza.Correction) -> void:
+	link.raise(_plaza.corrected, [member.mover.place, member.mover.facing, reason])
+
+
+func _on_removed(reason: PlazaError, forget: Callable) -> void:
+	match reason.token:
+		&"taken_over":
+			_stop(Plaza.State.TAKEN_OVER, reason)
+		&"draining", &"unavailable":
+			recovery.start()
+		_:
+			forget.call(reason)
+
+
+func _on_gave_up(reason: PlazaError) -> void:
+	link.raise(_plaza.refused, [reason])
+	_stop(Plaza.State.CLOSED, reason)

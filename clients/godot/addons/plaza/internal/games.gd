@@ -1,0 +1,217 @@
+extends RefCounted
+## Gets seats and gives them up. The player has one at a time.
+
+const Feed := preload("feed.gd")
+const Json := preload("json.gd")
+const Link := preload("link.gd")
+const Seat := preload("seat.gd")
+const Worlds := preload("worlds.gd")
+
+signal scene_changed
+signal placed(reason: Plaza.Correction)
+signal steering_ended
+signal removed(reason: PlazaError)
+
+## The space's frames can bring a game's last events after the game's own have.
+const _EVENT_LAG := 1000
+const _REMOVAL_WAIT := 2000
+
+var seat: Seat
+
+var _link: Link
+var _worlds: Worlds
+## A seat that is not joined yet. The present one stays until it is, since the news of it may be stale.
+var _next: Seat
+var _has_ticket := false
+var _last_game_id := ""
+var _last_game_heard_until := 0.0
+var _last_result_id := ""
+
+
+func _init(link: Link, worlds: Worlds) -> void:
+	_link = link
+	_worlds = worlds
+
+
+func game() -> PlazaGame:
+	return seat.game if seat != null else null
+
+
+func feed() -> Feed:
+	if seat != null:
+		return seat.member.feed
+	return _next.member.feed if _next != null else null
+
+
+func seat_in(match_id: String) -> Seat:
+	for candidate: Seat in [_next, seat]:
+		if candidate != null and candidate.owns(match_id):
+			return candidate
+	return null
+
+
+func is_steered() -> bool:
+	return seat != null and seat.is_steered
+
+
+## Whether a game's public events come to the player among their own.
+func hears_itself(game_id: String) -> bool:
+	return _seat_of(game_id) != null or game_id == _last_game_id and _link.now() < _last_game_heard_until
+
+
+func ask(rpc_id: String, request: Dictionary) -> PlazaError:
+	if not _link.is_up():
+		return Link.down()
+	var answer := await _worlds.follow(rpc_id, request)
+	if answer.error != null:
+		return answer.error
+	if not Json.text(answer.body, "match_id").is_empty():
+		return await sit(answer.body)
+	_has_ticket = true
+	return null
+
+
+func sit(described: Dictionary) -> PlazaError:
+	_has_ticket = false
+	var game_id := Json.text(described, "game_id")
+	var taken := _seat_of(game_id)
+	if taken != null and taken.is_joining:  # A seat can come in a reply and on the stream.
+		var failure := await _link.until(func() -> bool: return not taken.is_joining, 3 * Link.PATIENCE)
+		if failure != null:
+			return failure
+		return await sit(described)
+	if taken == null:
+		_drop_next()
+		taken = Seat.new(_link, game_id)
+		_next = taken
+	var error := await taken.join(described)
+	if taken == _next:
+		_next = null
+		if error == null:
+			_promote(taken)
+	if error == null:
+		taken.begin()
+	return error
+
+
+func leave() -> PlazaError:
+	var held := seat
+	var answer := await _link.request("plaza_leave", {})
+	if answer.error != null:
+		return answer.error
+	_has_ticket = false
+	_drop_next()
+	# Until it has said Removed, the match would ignore a new join.
+	if held != null and Json.flag(answer.body, "left"):
+		await _link.until(func() -> bool: return held.is_over, _REMOVAL_WAIT)
+	if held != null and held == seat:
+		quit(PlazaError.new(&"left", "you left the game"))
+	return null
+
+
+## Gives up the seat or the ticket, if the socket is open, and forgets them.
+func quit(reason: PlazaError) -> void:
+	for held: Seat in [_next, seat]:
+		if held != null and held.owns(held.game.match_id):
+			_link.leave(held.game.match_id)
+	if _has_ticket:
+		_has_ticket = false
+		_link.call_rpc("plaza_leave", {})
+	_drop_next()
+	forget(reason)
+
+
+func forget(reason: PlazaError) -> void:
+	if seat == null:
+		return
+	var ended := seat
+	seat = null
+	ended.end(reason)
+	_last_game_id = ended.game.game_id
+	_last_game_heard_until = INF if reason.token == &"game_over" else float(_link.now() + _EVENT_LAG)
+	if _has_result(ended):
+		_last_result_id = _last_game_id
+	scene_changed.emit()
+	if ended.is_steered:
+		steering_ended.emit()
+
+
+## Takes the word of plaza_reconnect that the seat held before is gone, with any result.
+func miss(former: Seat, result: Dictionary) -> void:
+	var game_id := Json.text(result, "game_id")
+	var is_news := not game_id.is_empty() and game_id != _last_result_id
+	var fields := _result_fields(result)
+	if former != null and former == seat:
+		if game_id == seat.game.game_id:
+			is_news = not _has_result(seat)
+			seat.billboard.show_result(fields)
+		var token := &"game_over" if _has_result(seat) or game_id == seat.game.game_id else &"no_seat"
+		forget(PlazaError.new(token, "the round ended, or your seat was given up, while you were away"))
+	if is_news:
+		_last_result_id = game_id
+		_link.raise(_link.plaza.game_missed, [PlazaResult.new(game_id, Json.text(result, "game"), fields)])
+
+
+## Takes a message from the presence stream.
+func take_news(news: Dictionary) -> void:
+	for notice in Json.objects(news, "notices"):
+		var type := StringName(Json.text(notice, "type"))
+		if type in [&"queued", &"requeued"]:
+			_has_ticket = true
+		elif type.begins_with("ticket_"):
+			_has_ticket = false
+		_link.raise(_link.plaza.noticed, [type, Json.text(notice, "game")])
+	var offered := Json.object(news, "seat")
+	if not Json.text(offered, "match_id").is_empty():
+		var error := await sit(offered)
+		if error != null and error.token != PlazaError.DISCONNECTED:  # A reconnect finds the seat again.
+			_link.raise(_link.plaza.refused, [error])
+
+
+func tick() -> void:
+	if seat != null:
+		seat.tick()
+
+
+func _seat_of(game_id: String) -> Seat:
+	for candidate: Seat in [_next, seat]:
+		if candidate != null and candidate.game.game_id == game_id:
+			return candidate
+	return null
+
+
+func _drop_next() -> void:
+	if _next != null:
+		_next.is_over = true
+		_next = null
+
+
+func _promote(joined: Seat) -> void:
+	if seat != null:
+		forget(PlazaError.new(&"game_over" if _has_result(seat) else &"left", "you have a seat in another round"))
+	seat = joined
+	seat.member.feed.changed.connect(scene_changed.emit)
+	seat.placed.connect(placed.emit)
+	seat.removed.connect(removed.emit)
+	_link.raise(_link.plaza.game_joined, [seat.game])
+
+
+static func _has_result(of: Seat) -> bool:
+	return of.game.status != null and of.game.status.result != null
+
+
+## Gives a result in JSON the shape of the message Result.
+static func _result_fields(result: Dictionary) -> Dictionary:
+	var standings := []
+	for standing in Json.objects(result, "standings"):
+		var fields := {
+			user_id = Json.text(standing, "user_id"), bot = Json.flag(standing, "bot"),
+			outcome = PlazaResult.Outcome.get(Json.text(standing, "outcome").to_upper(), PlazaResult.Outcome.UNKNOWN),
+		}
+		for key: StringName in [&"seat", &"team", &"rank", &"score"]:
+			fields[key] = Json.number(standing, key)
+		standings.append(fields)
+	return {
+		standings = standings, data = Json.bytes(result, "data"), aborted = Json.text(result, "aborted"),
+		final = Json.text(result, "status") == "final",
+	}

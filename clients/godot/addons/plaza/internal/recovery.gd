@@ -1,0 +1,119 @@
+extends RefCounted
+## Gets back to the server, and to the space and the game that it holds for the player.
+
+const Games := preload("games.gd")
+const Json := preload("json.gd")
+const Link := preload("link.gd")
+const Space := preload("space.gd")
+const Worlds := preload("worlds.gd")
+
+## Trying again would not help.
+signal gave_up(reason: PlazaError)
+signal _finished
+
+const _FIRST_DELAY := 500.0
+const _LONGEST_DELAY := 15_000.0
+## A link that fails again sooner than this goes on with its backoff.
+const _STEADY_AFTER := 5000
+const _HOPELESS: Array[StringName] = [&"forbidden", &"outdated_client"]
+
+## Why the kit last stopped.
+var stop_reason := Link.down()
+
+var _link: Link
+var _worlds: Worlds
+var _space: Space
+var _games: Games
+var _random := RandomNumberGenerator.new()
+var _is_running := false
+var _is_needed := false
+var _tries := 0
+var _next_try := 0
+var _steady_at := 0
+
+
+func _init(link: Link, worlds: Worlds, space: Space, games: Games) -> void:
+	_link = link
+	_worlds = worlds
+	_space = space
+	_games = games
+	link.lost.connect(start)
+
+
+func start() -> void:
+	if _link.is_stopped():
+		return
+	_is_needed = true
+	_link.set_state(Plaza.State.RECONNECTING)
+	if not _is_running:
+		_run()
+
+
+func resume() -> PlazaError:
+	if _link.transport.address().is_empty():
+		return PlazaError.new(PlazaError.DISCONNECTED, "call attach first")
+	_tries = 0
+	_next_try = 0
+	_link.set_state(Plaza.State.RECONNECTING)
+	start()
+	if _is_running:
+		await _finished
+	_tries = 0
+	return stop_reason if _link.is_stopped() else null
+
+
+func _run() -> void:
+	_is_running = true
+	if _link.now() >= _steady_at:
+		_tries = 0
+	_plan_next_try()
+	while _link.state == Plaza.State.RECONNECTING:
+		if _link.now() < _next_try:
+			await _link.until(func() -> bool: return _link.now() >= _next_try)
+			continue
+		_tries += 1
+		_is_needed = false
+		var error := await _try()
+		if error == null and not _is_needed and not _link.is_stopped():
+			_link.set_state(Plaza.State.CONNECTED)
+		elif error != null and error.token in [PlazaError.TIMEOUT, &"draining"]:
+			_link.fail()  # A new socket may reach a server that works.
+		_plan_next_try()
+	_steady_at = _link.now() + _STEADY_AFTER
+	_is_running = false
+	_finished.emit()
+
+
+func _plan_next_try() -> void:
+	var delay := minf(_FIRST_DELAY * pow(2.0, _tries - 1), _LONGEST_DELAY) * _random.randf_range(0.5, 1.0)
+	_next_try = _link.now() + (roundi(delay) if _tries > 0 else 0)
+
+
+func _try() -> PlazaError:
+	var error: PlazaError = null
+	if not _link.is_open:
+		error = await _link.reopen(_link.transport.address())
+	if error == null:
+		var former := _games.seat
+		var answer := await _worlds.follow("plaza_reconnect", {})
+		if answer.error == null:
+			return await _restore(answer.body, former)
+		error = answer.error
+	if error.token in _HOPELESS:
+		gave_up.emit(error)
+	return error
+
+
+func _restore(back: Dictionary, former: Games.Seat) -> PlazaError:
+	var game := Json.object(back, "game")
+	if game.is_empty():
+		_games.miss(former, Json.object(back, "result"))
+	else:
+		var error := await _games.sit(game)
+		if error != null:
+			return error
+	var space := Json.object(back, "space")
+	if not space.is_empty():
+		return await _space.join(space)
+	_space.forget(PlazaError.new(PlazaError.TIMEOUT, "you were away for too long, or the space no longer admits you"))
+	return null

@@ -1,0 +1,227 @@
+extends RefCounted
+## The player's stay in a space.
+
+const Axes := preload("axes.gd")
+const Json := preload("json.gd")
+const Link := preload("link.gd")
+const Member := preload("member.gd")
+const Motion := preload("motion.gd")
+const Schema := preload("schema.gd")
+const View := preload("view.gd")
+const Wire := preload("wire.gd")
+const Worlds := preload("worlds.gd")
+
+## The server has put the avatar somewhere.
+signal placed(reason: Plaza.Correction)
+signal removed(reason: PlazaError)
+
+var name := ""
+var instance := ""
+var speed := 0.0
+## A game has the avatar.
+var is_held := false
+var member: Member
+
+var _link: Link
+var _worlds: Worlds
+var _epoch := 0
+var _avatar := 0
+var _is_entering := false
+## The match that is being joined, until its Welcome.
+var _awaited := ""
+## The word that a game has let the avatar go can be among what a sleeping app loses.
+var _doubts_hold := false
+
+
+func _init(link: Link, worlds: Worlds) -> void:
+	_link = link
+	_worlds = worlds
+	member = Member.new(link)
+	link.caught_up.connect(_doubt_hold)
+
+
+func owns(match_id: String) -> bool:
+	return match_id == _awaited or member.is_joined and match_id == member.match_id
+
+
+func enter(request: Dictionary) -> PlazaError:
+	if not _link.is_up():
+		return Link.down()
+	if _is_entering:
+		return PlazaError.new(&"unavailable", "an earlier call of enter has yet to finish")
+	_is_entering = true
+	var answer := await _worlds.follow("plaza_enter", request)
+	var error := answer.error
+	if error == null:
+		error = await join(answer.body)
+	_is_entering = false
+	return error
+
+
+func join(entry: Dictionary) -> PlazaError:
+	var match_id := Json.text(entry, "match_id")
+	if member.is_joined and member.match_id == match_id:
+		return null
+	_awaited = match_id
+	var error := await member.join(match_id, func() -> bool: return _awaited != match_id)
+	if _awaited == match_id:
+		_awaited = ""
+		if error.token == PlazaError.TIMEOUT and _link.is_up():
+			_link.leave(match_id)  # The join may yet come through.
+	elif error == null and not owns(match_id):
+		return PlazaError.new(&"left", "you left the space while entering it")
+	return error
+
+
+func leave() -> PlazaError:
+	if not _link.is_up():
+		return Link.down()
+	quit(PlazaError.new(&"left", "you left the space"))
+	return null
+
+
+## Leaves the match, if the socket is in it, and forgets the space.
+func quit(reason: PlazaError) -> void:
+	if member.is_joined:
+		_link.leave(member.match_id)
+	if not _awaited.is_empty():
+		_link.leave(_awaited)
+		_awaited = ""
+	forget(reason)
+
+
+func forget(reason: PlazaError) -> void:
+	if name.is_empty():
+		return
+	var former := name
+	name = ""
+	instance = ""
+	speed = 0.0
+	is_held = false
+	member.drop_out()
+	member.feed.clear()
+	_link.raise(_link.plaza.exited, [former, reason])
+
+
+func walk_to(target: Vector3, pace: float) -> PlazaError:
+	var error := Axes.check("target", target)
+	if error == null and not (pace >= 0.0 and pace * 100.0 <= Axes.MAX_CENTIMETRES):
+		error = PlazaError.new(&"bad_request", "the pace is %s; it must be 0, or metres a second" % pace)
+	if error != null:
+		return error
+	error = _tell(Schema.Op.WALK_TO, {target = Axes.to_wire(Axes.to_centimetres(target)), speed = ceili(pace * 100.0)})
+	if error == null:
+		member.mover.rest()
+	return error
+
+
+func animate(anim: int) -> PlazaError:
+	var error := Link.check_number("animation", anim)
+	return error if error != null else _tell(Schema.Op.ANIMATE, {anim = anim})
+
+
+func emote(id: int) -> PlazaError:
+	var error := Link.check_number("emote", id)
+	return error if error != null else _tell(Schema.Op.EMOTE, {id = id})
+
+
+func say(text: String) -> PlazaError:
+	return _tell(Schema.Op.SAY, {text = text})
+
+
+func post(type: int, data: PackedByteArray) -> PlazaError:
+	var error := Link.check_number("type", type)
+	return error if error != null else _send(Schema.Op.STUDIO + type, data)
+
+
+func receive(match_id: String, op: int, message: Dictionary) -> void:
+	if op == Schema.Op.WELCOME:
+		_welcome(match_id, message)
+		return
+	if not member.is_joined or match_id != member.match_id:
+		return  # It is from an earlier stay in the awaited match.
+	member.receive(op, message)
+	match op:
+		Schema.Op.CORRECTION:
+			_correct(message)
+		Schema.Op.SPEED:
+			_set_speed(message.speed)
+		Schema.Op.PORTAL:
+			_link.raise(_link.plaza.portal_reached, [message.name, message.space, message.instance])
+			_go_through(message)
+		Schema.Op.REMOVED:
+			member.drop_out()
+			removed.emit(PlazaError.new(message.token, message.message))
+
+
+func take_frame(frame: Dictionary) -> void:
+	if not member.is_joined or _link.is_catching_up or frame.get(&"epoch", _epoch) != _epoch:
+		return
+	member.take_frame(frame)
+	var own: View.Record = member.feed.view.records.get(_avatar)
+	if _doubts_hold and own != null and member.feed.is_current():
+		_doubts_hold = false
+		if is_held and own.anchor == 0:
+			is_held = false
+			member.mover.put(own.motion, member.mover.correction)
+			placed.emit(Plaza.Correction.GAME_ENDED)
+
+
+func _welcome(match_id: String, welcome: Dictionary) -> void:
+	var is_new: bool = welcome.space != name or welcome.instance != instance
+	if is_new:
+		forget(PlazaError.new(&"left", "you entered another space"))
+	if match_id == _awaited:
+		_awaited = ""
+	name = welcome.space
+	instance = welcome.instance
+	is_held = welcome.in_game
+	_epoch = welcome.epoch
+	_avatar = welcome.avatar
+	_set_speed(welcome.speed)
+	_link.clock.stamp(welcome.time, _link.now())
+	member.begin(match_id)
+	member.mover.put(Motion.new(welcome.get(&"motion", {})), 0)
+	if is_new:
+		_link.raise(_link.plaza.entered, [name])
+	placed.emit(Plaza.Correction.PLACED)
+
+
+func _correct(correction: Dictionary) -> void:
+	if correction.reason in [Plaza.Correction.GAME_BEGAN, Plaza.Correction.GAME_ENDED]:
+		is_held = correction.reason == Plaza.Correction.GAME_BEGAN
+		_doubts_hold = false
+	placed.emit(member.correct(correction))
+
+
+func _doubt_hold() -> void:
+	_doubts_hold = is_held
+
+
+func _set_speed(centimetres: int) -> void:
+	speed = centimetres / 100.0
+	member.top_speed = speed
+
+
+func _go_through(portal: Dictionary) -> void:
+	if _link.plaza.follow_portals and not _is_entering:
+		var error := await enter({"space": portal.space, "instance": portal.instance})
+		if error != null:
+			_link.raise(_link.plaza.refused, [error])
+
+
+func _tell(op: Schema.Op, fields: Dictionary) -> PlazaError:
+	return _send(op, Wire.encode(Schema.BY_OP[op], fields))
+
+
+func _send(op: int, data: PackedByteArray) -> PlazaError:
+	if not _link.is_up():
+		return Link.down()
+	if not member.is_joined:
+		return PlazaError.new(&"bad_request", "you are in no space; call enter first")
+	if not _link.has_room():
+		return PlazaError.new(&"rate_limited", "send at most %d messages a second" % _link.plaza.message_rate)
+	var error := Link.check_size(data)
+	if error == null:
+		_link.send(member.match_id, op, data)
+	return error

@@ -1,0 +1,90 @@
+extends RefCounted
+## An entity's recent motions, joined into one smooth path. Times are the server's.
+
+const Axes := preload("axes.gd")
+const Clock := preload("clock.gd")
+const Motion := preload("motion.gd")
+
+const _BLEND := 200.0
+const _MAX_LEGS := 32
+## In metres. To slide further than this would look worse than a jump.
+const _LONGEST_BLEND := 10.0
+
+var _clock: Clock
+var _legs: Array[Leg] = []
+
+
+## A motion from the time that it takes over, and how far off the path was then.
+class Leg:
+	var begins: float
+	var since: float
+	var position: Vector3
+	var velocity: Vector3
+	var facing: float
+	var offset := Vector3.ZERO
+	var turn := 0.0
+
+	func _init(motion: Motion) -> void:
+		begins = motion.since
+		since = motion.since
+		position = Axes.to_metres(motion.position)
+		velocity = Axes.to_metres(motion.velocity)
+		facing = Axes.to_radians(motion.facing)
+
+	func position_at(time: float) -> Vector3:
+		return position + velocity * ((maxf(time, since) - since) / 1000.0) + offset * unblended(time)
+
+	func unblended(time: float) -> float:
+		return clampf(1.0 - (time - begins) / _BLEND, 0.0, 1.0)
+
+
+func _init(clock: Clock) -> void:
+	_clock = clock
+
+
+func add(motion: Motion, jumped: bool) -> void:
+	var leg := Leg.new(motion)
+	if not _legs.is_empty():
+		# What has been drawn stays drawn, so news that comes late takes over from now.
+		leg.begins = maxf(leg.since, render_time())
+		var offset := position_at(leg.begins) - leg.position_at(leg.begins)
+		if not jumped and offset.length() <= _LONGEST_BLEND:
+			leg.offset = offset
+			leg.turn = angle_difference(leg.facing, facing_at(leg.begins))
+	while not _legs.is_empty() and _legs[-1].begins >= leg.begins:
+		_legs.pop_back()
+	_legs.append(leg)
+	if _legs.size() > _MAX_LEGS:
+		_legs.pop_front()
+
+
+## Stands still where it is drawn now, since its line is no longer to be trusted.
+func halt() -> void:
+	var stop := Leg.new(Motion.new())
+	stop.position = position_at(render_time())
+	stop.facing = facing_at(render_time())
+	_legs = [stop]
+
+
+func render_time() -> float:
+	return _clock.render_time()
+
+
+func position_at(time: float) -> Vector3:
+	return _leg_at(time).position_at(time)
+
+
+func velocity_at(time: float) -> Vector3:
+	return _leg_at(time).velocity
+
+
+func facing_at(time: float) -> float:
+	var leg := _leg_at(time)
+	return wrapf(leg.facing + leg.turn * leg.unblended(time), -PI, PI)
+
+
+func _leg_at(time: float) -> Leg:
+	var index := _legs.size() - 1
+	while index > 0 and _legs[index].begins > time:
+		index -= 1
+	return _legs[index]

@@ -1,0 +1,133 @@
+extends "../case.gd"
+
+const Axes := preload("res://addons/plaza/internal/axes.gd")
+const Feed := preload("res://addons/plaza/internal/feed.gd")
+const Motion := preload("res://addons/plaza/internal/motion.gd")
+const Schema := preload("res://addons/plaza/internal/schema.gd")
+const View := preload("res://addons/plaza/internal/view.gd")
+const Wire := preload("res://addons/plaza/internal/wire.gd")
+
+
+func test_the_message_vectors() -> void:
+	for vector: Dictionary in _read("messages"):
+		var bytes := Marshalls.base64_to_raw(vector.bytes)
+		equal(Schema.BY_OP.get(vector.op), vector.message, "the op code")
+		if vector.from == "client":
+			equal(Wire.encode(vector.message, _native(vector.message, vector.fields)), bytes, vector.message)
+		else:
+			equal(Wire.decode(vector.message, bytes), _native(vector.message, vector.fields), vector.message)
+
+
+func test_the_motion_vectors() -> void:
+	for vector: Dictionary in _read("motion"):
+		equal(_list(_motion(vector.motion).at(vector.time)), vector.position)
+
+
+func test_the_frame_vectors() -> void:
+	var feed: Feed
+	var raised := []
+	for vector: Dictionary in _read("frames"):
+		if vector.first:
+			feed = Feed.new()
+			feed.event_came.connect(func(_source: View.Record, event: Dictionary) -> void: raised.append(event))
+		raised.clear()
+		var frame := Wire.decode(&"Frame", Marshalls.base64_to_raw(vector.frame))
+		equal(str(View.Outcome.find_key(feed.take(frame, 0))).to_lower(), vector.outcome, vector.name)
+		var view := feed.view
+		equal([view.epoch, view.cell, view.number], [vector.epoch, vector.cell, vector.number], vector.name)
+		equal(raised, _each(&"Event", vector.events), vector.name)
+		equal(view.records.size(), (vector.entities as Array).size(), vector.name)
+		for want: Dictionary in vector.entities:
+			_compare(view.records.get(want.id), want, want.id in vector.jumped)
+
+
+func test_a_message_that_is_cut_short_is_refused() -> void:
+	var bytes := Wire.encode(&"Welcome", {motion = {position = {x = 70_000}, since = 1 << 40}})
+	for length in range(1, bytes.size()):
+		equal(Wire.decode(&"Welcome", bytes.slice(0, length)), {}, "%d bytes" % length)
+
+
+func test_the_ends_of_a_64_bit_score() -> void:
+	equal(Wire.decode(&"Standing", "28ffffffffffffffffff01".hex_decode()).score, -0x7fff_ffff_ffff_ffff - 1)
+	equal(Wire.decode(&"Standing", "28feffffffffffffffff01".hex_decode()).score, 0x7fff_ffff_ffff_ffff)
+
+
+func test_a_facing_looks_the_way_that_the_server_means() -> void:
+	for degrees in range(0, 360, 15):
+		var ahead := Axes.to_metres(Vector3i(Vector3.RIGHT.rotated(Vector3.BACK, deg_to_rad(degrees)) * 10_000.0))
+		var facing := Axes.to_radians(degrees)
+		near(Vector3.FORWARD.rotated(Vector3.UP, facing) * 100.0, ahead, 0.02, "3D")
+		equal(Axes.to_degrees(facing + 3.0 * TAU), degrees)
+		var sprite := Vector2.from_angle(Plaza2D.to_rotation(facing)) * 3200.0
+		near(sprite.distance_to(Plaza2D.to_pixels(ahead, 32.0)), 0.0, 1.0, "2D")
+		near(Plaza2D.to_metres(sprite, 32.0), ahead, 0.02)
+		equal(Axes.to_degrees(Plaza2D.to_facing(sprite.angle())), degrees)
+	equal(Axes.to_metres(Vector3i(100, 200, 300)), Vector3(1, 3, -2))
+	equal(Axes.to_centimetres(Vector3(1, 3, -2)), Vector3i(100, 200, 300))
+
+
+func _compare(record: View.Record, want: Dictionary, jumped: bool) -> void:
+	if not check(record != null, "entity %d is missing" % want.id):
+		return
+	var fields := _native(&"Spawn", want.merged({"motion": {}}, true))
+	for key: StringName in [&"kind", &"user_id", &"name", &"look", &"state", &"anim", &"away", &"anchor"]:
+		equal(record.get(key), fields[key], key)
+	equal(record.game, fields.get(&"game", {}))
+	var motion := _motion(want.motion)
+	for key: StringName in [&"position", &"velocity", &"facing", &"since"]:
+		equal(record.motion.get(key), motion.get(key), key)
+	if record.get_meta(&"jump", record) != record.jump and record.jump != null:
+		record.set_meta(&"jump", record.jump)
+		check(jumped, "entity %d has jumped" % want.id)
+	else:
+		check(not jumped, "entity %d has not jumped" % want.id)
+
+
+func _read(file: String) -> Array:
+	return _whole(JSON.parse_string(FileAccess.get_file_as_string("res://vectors/%s.json" % file)))
+
+
+## JSON has only floats.
+func _whole(value: Variant) -> Variant:
+	if value is Array:
+		return (value as Array).map(_whole)
+	if value is Dictionary:
+		for key: String in value:
+			value[key] = _whole(value[key])
+	return int(value) if value is float else value
+
+
+## Gives a vector's fields the shape that the decoder does.
+func _native(message: StringName, fields: Dictionary) -> Dictionary:
+	var native := Wire.blank(message)
+	var known := 0
+	for field: Array in Schema.MESSAGES[message].values():
+		if not fields.has(field[0]):
+			continue
+		known += 1
+		var value: Variant = fields[field[0]]
+		if value is Array:
+			value = _each(field[1], value)
+		elif value is Dictionary:
+			value = _native(field[1], value)
+		elif field[1] == Schema.BYTES:
+			value = Marshalls.base64_to_raw(value)
+		native[field[0]] = value
+	equal(known, fields.size(), "the fields of %s that the kit knows" % message)
+	return native
+
+
+func _each(message: StringName, list: Array) -> Array:
+	return list.map(func(fields: Dictionary) -> Dictionary: return _native(message, fields))
+
+
+func _motion(fields: Dictionary) -> Motion:
+	var motion := Motion.new({facing = fields.facing, since = fields.since})
+	for axis in 3:
+		motion.position[axis] = fields.position[axis]
+		motion.velocity[axis] = fields.velocity[axis]
+	return motion
+
+
+func _list(vector: Vector3i) -> Array:
+	return [vector.x, vector.y, vector.z]

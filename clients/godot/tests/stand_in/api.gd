@@ -1,0 +1,6 @@
+class_name NakamaAPI
+extends RefCounted
+
+
+class ApiRpc extends NakamaAsyncResult:
+	var payload: String

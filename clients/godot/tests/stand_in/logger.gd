@@ -1,0 +1,4 @@
+class_name NakamaLogger
+extends RefCounted
+
+enum LOG_LEVEL { NONE, ERROR }
