@@ -17,13 +17,13 @@ import (
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
-// TestTheGodotKit runs clients/godot/tests/live.
+// TestTheGodotKit runs clients/godot/tests/live. It is not parallel, because an engine that is starved takes its link
+// for dead.
 func TestTheGodotKit(t *testing.T) {
 	if _, err := exec.LookPath(cmp.Or(os.Getenv("GODOT"), "godot")); err != nil {
 		require.Empty(t, os.Getenv("CI"), "GODOT names no engine: %v", err)
 		t.Skip("Skipped the Godot kit: set GODOT to a Godot 4 engine.")
 	}
-	t.Parallel()
 	t.Run("village", func(t *testing.T) {
 		t.Parallel()
 		runGodot(t, nil, "village", ownServer(t, stack.Options{Modules: buildExample(t, "village", false)}).Address)

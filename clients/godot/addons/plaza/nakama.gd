@@ -2,6 +2,8 @@ class_name PlazaNakama
 extends PlazaTransport
 ## Puts [Plaza] on your nakama-godot client, session and socket. Your own handlers on the socket go on working.
 
+signal _stirred
+
 const _CONNECT_SECONDS := 8
 ## The SDK's 64 KiB would lose messages whenever a few large ones come between two frames.
 const _BUFFER_BYTES := 1 << 20
@@ -15,7 +17,7 @@ var socket: NakamaSocket
 ## Whether later sockets connect with Nakama's own status.
 var appear_online := false
 ## Makes the client of another world: [code]func(scheme: String, host: String, port: int) -> NakamaClient[/code].
-## By default it has the server key and settings of the first.
+## By default it has the server key of the first.
 var make_client: Callable
 ## Makes each later socket: [code]func(client: NakamaClient) -> NakamaSocket[/code].
 var make_socket: Callable
@@ -61,8 +63,7 @@ func open() -> PlazaError:
 		else:
 			return PlazaError.new(PlazaError.DISCONNECTED, fresh.get_exception().message)
 	# A token can outlive its refresh token, so it is worth a try all the same.
-	var result: NakamaAsyncResult = await socket.connect_async(session, appear_online, _CONNECT_SECONDS)
-	if not result.is_exception():
+	if await _connect():
 		return null
 	if refused or not renewable and session.is_expired():
 		return PlazaError.new(&"forbidden", "the session cannot be refreshed; log in again")
@@ -94,6 +95,19 @@ func send(match_id: String, op: int, data: PackedByteArray) -> void:
 		socket.send_match_state_async(match_id, op, "")
 	else:
 		socket.send_match_state_raw_async(match_id, op, data)
+
+
+## On the web, connect_async never returns if the connection fails before the next frame. So this watches the state.
+func _connect() -> bool:
+	var occasions: Array[Signal] = [socket.connected, (Engine.get_main_loop() as SceneTree).process_frame]
+	for occasion in occasions:
+		occasion.connect(_stirred.emit)
+	socket.connect_async(session, appear_online, _CONNECT_SECONDS)
+	while socket.is_connecting_to_host():
+		await _stirred
+	for occasion in occasions:
+		occasion.disconnect(_stirred.emit)
+	return socket.is_connected_to_host()
 
 
 func _client_for(p_address: String) -> NakamaClient:

@@ -151,13 +151,13 @@ func test_a_duel_through_a_restart() -> void:
 	succeeds(await ada.play("held"))
 	succeeds(await ben.play("held"))
 	await until(ada.is_in.bind(Phase.PLAYING), "play")
-	var kept := [ada.game, ada.sees(ben)]
-	var match_id := ada.game.match_id
+	var game := ada.game
+	var match_id := game.match_id
 	ada.signals.take()
 	print("please restart")
 	await hears(ada, "state_changed CONNECTED")
 	await hears(ben, "state_changed CONNECTED", 2)
-	await until(ada.is_in.bind(Phase.COUNTDOWN), "the round to go on")
-	equal([ada.game, ada.space], [kept[0], "seats"])
+	await hears(ada, "game.status_changed COUNTDOWN")
+	equal([ada.game, ada.space], [game, "seats"])
 	check(ada.game.match_id != match_id and ada.signals.count("game.snapshot_received") > 0, "a new match")
 	near(ada.server_time, ada.game.status.phase_began, 5000.0, "the new clock")

@@ -36,6 +36,26 @@ func test_a_steered_race() -> void:
 	check(ada.place.length() < 3.0, "she is back on the green")
 
 
+func test_the_first_script_of_the_readme() -> void:
+	var ben := await connect_player("extra", "town")
+	var reader := await connect_player("reader")
+	var glue := reader.nakama
+	reader.close()
+	var readme := FileAccess.get_file_as_string("res://README.md")
+	var script := GDScript.new()
+	script.source_code = "extends Node3D\n" + readme.get_slice("```gdscript\n", 1).get_slice("```", 0)
+	equal(script.reload(), OK)
+	var scene: Node3D = script.new()
+	add_child(scene)
+	await scene.call(&"start", glue.client, glue.session, glue.socket)
+	var is_there := func(body: Node) -> bool:
+		return body is Node3D and (body as Node3D).position.distance_to(Vector3(4, 0, 3)) < 0.02
+	ben.walk_to(Vector3(4, 0, 3))
+	await until(func() -> bool: return scene.get_children().any(is_there), "ben's body to arrive")
+	ben.close()
+	await until(func() -> bool: return not scene.get_children().any(is_there), "it to go")
+
+
 func test_the_sample_scene() -> void:
 	var ben := await connect_player("model", "town")
 	var town := (load("res://addons/plaza/sample/town.tscn") as PackedScene).instantiate()

@@ -1,6 +1,7 @@
 class_name NakamaSocket
 extends RefCounted
 
+signal connected
 signal closed
 signal received_match_state(state: NakamaRTAPI.MatchData)
 signal received_stream_state(state: NakamaRTAPI.StreamData)
@@ -10,6 +11,7 @@ var _url: String
 var _peer := WebSocketPeer.new()
 var _requests: Dictionary[String, Request] = {}
 var _last_id := 0
+var _is_in_use := false
 
 
 class Request:
@@ -22,12 +24,17 @@ func _init(url: String) -> void:
 
 
 func connect_async(session: NakamaSession, _appear_online := false, _timeout := 3) -> NakamaAsyncResult:
+	_is_in_use = true
 	_peer.connect_to_url(_url + "?token=" + session.token)
 	return await _answer_to("connect")
 
 
 func is_connected_to_host() -> bool:
 	return _peer.get_ready_state() == WebSocketPeer.STATE_OPEN
+
+
+func is_connecting_to_host() -> bool:
+	return _peer.get_ready_state() == WebSocketPeer.STATE_CONNECTING
 
 
 func close() -> void:
@@ -55,16 +62,16 @@ func send_match_state_raw_async(match_id: String, op: int, data: PackedByteArray
 
 
 func poll() -> void:
-	if _peer.get_ready_state() == WebSocketPeer.STATE_CLOSED and _requests.is_empty() and _last_id == 0:
+	if not _is_in_use:
 		return
 	_peer.poll()
-	if is_connected_to_host():
-		_last_id = maxi(_last_id, 1)
+	if is_connected_to_host() and _requests.has("connect"):
+		connected.emit()
 		_complete("connect", {})
 	while is_connected_to_host() and _peer.get_available_packet_count() > 0:
 		_receive(JSON.parse_string(_peer.get_packet().get_string_from_utf8()))
 	if _peer.get_ready_state() == WebSocketPeer.STATE_CLOSED:
-		_last_id = 0
+		_is_in_use = false
 		closed.emit()
 		for id: String in _requests.keys():
 			_complete(id, {"error": {"message": "The socket has closed.", "code": -1}})
