@@ -21,6 +21,10 @@ import type { PresenceNews } from "./wire/replies.js";
 
 /** How long the space's frames may go on bringing events that the player had from their own game. */
 const ECHO_MS = 1000;
+/** Whether the player has a ticket after a notice. */
+const HAS_TICKET: Record<string, boolean | undefined> = {
+  queued: true, requeued: true, seat_lost: false, ticket_expired: false, ticket_cancelled: false, ticket_failed: false,
+};
 
 /** All that one player is in and sees. It routes the server's messages; `Travel` makes the calls that change it. */
 export class Player implements Context, Cargo {
@@ -209,8 +213,10 @@ export class Player implements Context, Cargo {
   #news({ friends, more = false, messages = [], notices = [], seat }: PresenceNews): void {
     if (friends) this.friends.hear(friends, more);
     for (const { id, from, text } of messages) this.emit("messageReceived", { id, from, text });
-    for (const { type, game = "" } of notices) this.emit("noticed", { type, game });
-    if (notices.length > 0) this.travel.mayBeSeated = true;
+    for (const { type, game = "", text = "" } of notices) {
+      this.travel.mayBeSeated = HAS_TICKET[type] ?? this.travel.mayBeSeated;
+      this.emit("noticed", { type, game, text });
+    }
     if (seat) this.travel.offered(seat);
   }
 }

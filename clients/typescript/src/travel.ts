@@ -16,7 +16,7 @@ const MAX_WAITING_CALLS = 32;
 export class Travel {
   /** The space whose match is being joined. */
   entering: EntryReply | undefined;
-  /** The player has had a ticket, so a seat may have come while the link was down. */
+  /** The player has a ticket, so a seat may have come while the link was down. */
   mayBeSeated = false;
   /** The avatar's animation, which a new avatar has to be told. */
   anim = 0;
@@ -62,8 +62,12 @@ export class Travel {
 
   backfill(request: object): Promise<Game | undefined> {
     return this.#whenConnected(async () => {
+      const reply = await this.#follow<BackfillReply>("plaza_backfill", request).catch((error: unknown) => {
+        // With the reply lost, the server may have given a seat all the same.
+        this.mayBeSeated ||= this.player.link.connection.ended;
+        throw error;
+      });
       this.mayBeSeated = true;
-      const reply = await this.#follow<BackfillReply>("plaza_backfill", request);
       return reply.status === "reserved" ? this.#sit(reply) : undefined;
     });
   }
@@ -148,7 +152,7 @@ export class Travel {
       game.release();
       if (!game.joined && player.game === game) player.endGame("no_seat");
       // If the link fell during the join, the seat is still there to come back to.
-      this.mayBeSeated = !game.joined;
+      this.mayBeSeated = !game.joined && player.link.connection.ended;
     }
     if (!game.joined) throw new PlazaError("closed", "the round ended as you joined it");
     return game;

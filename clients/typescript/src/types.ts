@@ -217,8 +217,8 @@ export interface Friend {
 /** A private message. `from` is a user id. */
 export interface PrivateMessage { readonly id: string; readonly from: string; readonly text: string }
 
-/** News of a seat or a ticket, such as `ticket_expired`. */
-export interface Notice { readonly type: string; readonly game: string }
+/** News of a seat or a ticket, such as `ticket_expired`, which has a `game`; or an `announcement`, which has a `text`. */
+export interface Notice { readonly type: string; readonly game: string; readonly text: string }
 
 /** One server of the game. */
 export interface World {

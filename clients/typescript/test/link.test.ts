@@ -180,6 +180,31 @@ test("close gives up everything, also in the middle of a reconnect", async (t) =
   assert.deepEqual([s.plaza.state, s.plaza.space, s.lines.slice(1).filter(({ open }) => open)], ["closed", undefined, []]);
 });
 
+test("a seat that came for a ticket during a drop is joined", async (t) => {
+  const s = await Script.connected(t);
+  s.rpcs.plaza_backfill = () => ({ status: "queued" });
+  await s.plaza.backfill({ game: "tag" });
+  s.rpcs.plaza_reconnect = () => ({ game: { ...SEAT, snapshot: base64Of("Snapshot", s.snapshot("public", { spectator: true })) } });
+  const views: number[] = [];
+  s.plaza.on("gameJoined", (game) => game.on("snapshotReceived", ({ data }) => views.push(data.length)));
+  s.line.drop();
+  await s.advance(10);
+  assert.deepEqual([s.plaza.game?.gameId, views], ["g1", ["hand".length]]);
+});
+
+test("close gives up a ticket, and not another device's seat", async (t) => {
+  const answers = { ticket: () => ({ status: "queued" }), refusal: refuse("already_seated: on your other device") };
+  for (const [name, answer] of Object.entries(answers)) {
+    await t.test(name, async (t) => {
+      const s = await Script.connected(t);
+      s.rpcs.plaza_backfill = answer;
+      await Promise.allSettled([s.plaza.backfill({ game: "tag" })]);
+      s.plaza.close();
+      assert.equal(s.calls.includes("plaza_leave"), name === "ticket");
+    });
+  }
+});
+
 test("waking after minutes shows the present and replays nothing", async (t) => {
   const s = await Script.inTown(t, {}, [ADA]);
   await s.play();

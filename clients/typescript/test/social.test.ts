@@ -26,6 +26,14 @@ test("friends come from the stream and the list, and a new socket's list mends w
   assert.deepEqual(s.take(), ["friendChanged ada offline"]);
 });
 
+test("an announcement has its text", async (t) => {
+  const s = await Script.connected(t);
+  const notices: object[] = [];
+  s.plaza.on("noticed", (notice) => notices.push(notice));
+  s.presence({ notices: [{ type: "announcement", text: "Back at noon" }] });
+  assert.deepEqual(notices, [{ type: "announcement", game: "", text: "Back at noon" }]);
+});
+
 test("a redirect moves to the other world and repeats the call there", async (t) => {
   const s = await Script.inTown(t);
   const [old, watch] = [s.line, await s.plaza.watch(MATCH)];

@@ -64,6 +64,6 @@ export interface PresenceNews {
   friends?: FriendEntry[];
   more?: boolean;
   messages?: { id: string; from: string; text: string }[];
-  notices?: { type: string; game?: string }[];
+  notices?: { type: string; game?: string; text?: string }[];
   seat?: SeatReply;
 }
