@@ -39,6 +39,7 @@ function assemble(plaza: Plaza, session: Session, layout: Layout): (now: number,
   let stage = compose(plaza, layout, walker, undefined);
   let panelsAt = 0;
 
+  setText(byId("own-name"), session.username ?? "");
   setUpChat(plaza, labels);
   setUpGames(plaza, session, layout, seats);
   attempt(() => people.start());
@@ -73,9 +74,8 @@ function assemble(plaza: Plaza, session: Session, layout: Layout): (now: number,
 
     if (now - panelsAt < PANEL_INTERVAL_MS) return;
     panelsAt = now;
-    const street = stage.plan.triggers?.filter((area) => area.props?.title && contains(area, stage.focus))[0]?.props?.title;
     setText(byId("place-name"), titleOf(stage.plan));
-    setText(byId("own-name"), [session.username, street].filter(Boolean).join(" · "));
+    setText(byId("street"), stage.plan.triggers?.find((area) => contains(area, stage.focus))?.props?.title ?? "");
     panel.update(stage);
     people.update();
     xray.update(here, position, now);

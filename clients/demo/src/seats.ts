@@ -28,7 +28,7 @@ export class Seats {
       game.on("snapshotReceived", () => (this.#steered.direction = { x: 0, y: 0 }));
     });
     plaza.on("noticed", ({ type }) => {
-      if (type !== "queued" && type !== "requeued") toast("No seat came. Please try again.");
+      if (type === "seat_lost" || type.startsWith("ticket_")) toast("No seat came. Please try again.");
     });
   }
 

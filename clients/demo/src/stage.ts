@@ -3,7 +3,7 @@ import { distance, findStation, type Layout, MEADOW, type Plan, type Point, poin
 import type { Walker } from "./walker.js";
 
 /** How far outside a station's edge a passer-by counts as watching. */
-const WATCHING_METRES = 4;
+const WATCHING_METRES = 5;
 
 /** An entity, as it is drawn on this frame. */
 export interface Actor { entity: Entity; position: Point; facing: number; pace: number; self: boolean }

@@ -1,5 +1,5 @@
 import { TILT } from "../camera.js";
-import { type Area, boxOf, centreOf, edgesOf, outlineOf } from "../layout.js";
+import { type Area, boxOf, centreOf, contains, edgesOf, outlineOf } from "../layout.js";
 import { choose, CREAM, INK, mix, type Pen, PETALS, type Prop, SHADOW, WOOD } from "./pen.js";
 
 const WALL_HEIGHT = 4.6;
@@ -58,7 +58,8 @@ export function building(area: Area): Prop {
   const chimney = choose([-0.55, 0.55], left) * half;
   const paint = (pen: Pen): void => {
     pen.shape(SHADOW, outlineOf(area).flatMap(({ x, y }) => local({ x: x + 0.8, y: y - 0.9 })));
-    for (const [a, b] of edgesOf(area).sort(([p], [q]) => q.y - p.y)) {
+    const facingSouth = edgesOf(area).filter(([a, b]) => a.x !== b.x && contains(area, { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 + 0.1 }));
+    for (const [a, b] of facingSouth.sort(([p], [q]) => q.y - p.y)) {
       if (a.y === b.y) paintWall(pen, Math.min(a.x, b.x) - foot.x, Math.max(a.x, b.x) - foot.x, (south - a.y) * TILT, color, a.y === south);
       else pen.shape(mix(color, CREAM, 0.5), [...local(a), ...local(b), ...local(b, WALL_HEIGHT), ...local(a, WALL_HEIGHT)]);
     }
@@ -75,6 +76,7 @@ export function building(area: Area): Prop {
       pen.oval("#9fd6ea", 0, eave - 1.35, 0.5);
     } else {
       paintRoof(pen, outlineOf(area).flatMap((corner) => local(corner, WALL_HEIGHT - 0.3)), roof);
+      for (const { x, y } of outlineOf(area)) pen.oval(mix(roof, "#ffffff", 0.35), x - foot.x, (south - y) * TILT - WALL_HEIGHT + 0.3, 0.35);
     }
     if (area.props?.title) pen.sign(area.props.title, 0, -3.65, 0.8);
   };
@@ -97,10 +99,12 @@ export function tower(area: Area): Prop {
     for (let i = 0; i < storeys; i++) {
       const [low, high] = [radius + ((neck - radius) * i) / storeys, radius + ((neck - radius) * (i + 1)) / storeys];
       const color = i % 2 ? (kind === "lighthouse" ? "#e2675a" : "#f0dfc2") : CREAM;
+      if (i === 0) pen.oval("#cbbba4", 0, 0.35, low + 0.1, low * TILT);
       pen.oval(color, 0, (top * i) / storeys, low, low * (i === 0 ? TILT : 0.4));
       pen.shape(color, [-low, (top * i) / storeys, low, (top * i) / storeys, high, (top * (i + 1)) / storeys, -high, (top * (i + 1)) / storeys]);
     }
     paintDoor(pen, 0, radius * TILT - 0.1);
+    for (const side of [-1, 1]) paintWindow(pen, side * radius * 0.48, -3.6, "#7d9bd1");
     if (kind === "lighthouse") pen.box("#ffdf8e", -neck + 0.5, top - 2, 2 * neck - 1, 2.4, 0.3);
     const eave = kind === "lighthouse" ? top - 2 : top + 0.4;
     paintRoof(pen, [-neck - 0.8, eave, neck + 0.8, eave, 0, eave - neck - 1.5], kind === "tower" ? "#7d9bd1" : "#d9735c");

@@ -1,6 +1,6 @@
 import type { Plaza } from "@nakama-plaza/client";
 import { EMOTES } from "../messages.js";
-import { attempt, button, byId } from "./dom.js";
+import { attempt, button, byId, toast } from "./dom.js";
 import type { Labels } from "./labels.js";
 
 /** The line to speak on, and the emotes beside it. */
@@ -20,6 +20,9 @@ export function setUpChat(plaza: Plaza, labels: Labels): void {
     line.focus();
   });
   byId("emotes").append(...EMOTES.map(([icon, name], i) => Object.assign(button(icon, () => plaza.emote(i + 1)), { ariaLabel: name })));
+  plaza.on("noticed", ({ type, text }) => {
+    if (type === "announcement") toast(`📣 ${text}`);
+  });
   plaza.on("spoke", (entity, text) => labels.bubble(entity, text, "speech"));
   plaza.on("emoted", (entity, id) => labels.bubble(entity, EMOTES[id - 1]?.[0] ?? "✨", "emote"));
 }

@@ -46,6 +46,6 @@ export function setUpLink(plaza: Plaza, returnToTown: () => Promise<void>): void
     }
   });
   plaza.on("exited", (_, reason) => {
-    if (reason !== "left" && plaza.state === "connected") attempt(returnToTown);
+    if (reason !== "left" && plaza.state === "connected") showBanner("You were sent out of town.", { label: "Come back", run: () => location.reload() });
   });
 }

@@ -21,6 +21,8 @@ const nameAt = (stage: Stage, round: Round, seat: number | undefined): string =>
 /** The panel of the round that the player is in, watches or stands at. */
 export class RoundPanel {
   #hand: Card[] = [];
+  /** It stands still while the link is down, as the town does. */
+  #serverTime = 0;
 
   constructor(
     private readonly plaza: Plaza,
@@ -46,6 +48,7 @@ export class RoundPanel {
 
   update(stage: Stage): void {
     const { round, station } = stage;
+    if (this.plaza.state === "connected") this.#serverTime = this.plaza.serverTime;
     const [panel, name] = [byId("round"), round?.game.game ?? station?.game];
     panel.hidden = name === undefined;
     if (name === undefined) return;
@@ -96,14 +99,14 @@ export class RoundPanel {
   }
 
   #clock({ phase, clock, phaseBegan }: GameStatus): number {
-    return phase === "playing" && this.plaza.state === "connected" ? clock + this.plaza.serverTime - phaseBegan : clock;
+    return phase === "playing" ? clock + this.#serverTime - phaseBegan : clock;
   }
 
   #timer({ game, state }: Round): Child {
     const view = GAMES[game.game] ? fromJson<TagView & DuelView>(state) : {};
     const ends = game.phase === "playing" ? (view.ends_at ?? view.turn_ends) : undefined;
-    const left = game.phase === "countdown" ? game.phaseEnds - this.plaza.serverTime : ends && ends - this.#clock(game);
-    return el("span", "clock", left !== undefined && this.plaza.state === "connected" && `${Math.max(0, Math.ceil(left / 1000))} s`);
+    const left = game.phase === "countdown" ? game.phaseEnds - this.#serverTime : ends && ends - this.#clock(game);
+    return el("span", "clock", left !== undefined && `${Math.max(0, Math.ceil(left / 1000))} s`);
   }
 
   #tagBoard(stage: Stage, round: Round): Child[] {
@@ -126,8 +129,8 @@ export class RoundPanel {
     });
     const { game } = this.plaza;
     const cards = this.#hand.map(({ id, element, power }) => {
-      const card = button(ELEMENTS[element].icon, () => game?.send(Duel.Play, toJson({ card: id })), "playing-card");
-      card.append(el("b", "", String(power)));
+      const card = button("", () => game?.send(Duel.Play, toJson({ card: id })), "playing-card");
+      card.append(el("i", "", ELEMENTS[element].icon), el("b", "", String(power)));
       card.style.background = ELEMENTS[element].color;
       return Object.assign(card, { ariaLabel: `${element} ${power}`, disabled: turn !== game?.seat || round.game.phase !== "playing" });
     });

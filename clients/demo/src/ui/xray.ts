@@ -67,7 +67,7 @@ export class Xray {
     for (let i = Math.floor(within.left / size); i * size < within.right; i++) {
       for (let j = Math.floor(within.south / size); j * size < within.north; j++) {
         const [x, y, steps] = [i * size, j * size, Math.max(Math.abs(i - this.#cell.x), Math.abs(j - this.#cell.y))];
-        if (steps !== 1) pen.box(steps === 0 ? "#4a90d130" : "#2b254070", x, y, size, size);
+        if (steps !== 1) pen.box(steps === 0 ? "#ffffff38" : "#2b254070", x, y, size, size);
         pen.line(BLUE, lineWidth, [x + size, y, x, y, x, y + size]);
       }
     }
