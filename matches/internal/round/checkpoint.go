@@ -188,7 +188,7 @@ func (c *Checkpoint) Fits(d minigame.Definition) bool {
 		teams = append(teams, slices.Repeat([]int{number}, team.Size)...)
 	}
 	for _, a := range c.Entities {
-		if entity := a.entity(""); entity.Check() != nil {
+		if entity := a.entity(""); entity.Check() != nil || a.Kind == api.KindPlayer {
 			return false
 		}
 	}
@@ -197,7 +197,22 @@ func (c *Checkpoint) Fits(d minigame.Definition) bool {
 			return false
 		}
 	}
-	return d.Restore != nil && slices.EqualFunc(c.Seats, teams, func(s SavedSeat, team int) bool { return s.Team == team })
+	return d.Restore != nil && vecOf(c.Place.At).InRange() && c.fitsStatus() &&
+		slices.EqualFunc(c.Seats, teams, func(s SavedSeat, team int) bool { return s.Team == team })
+}
+
+// fitsStatus reports whether a checkpoint brings no more text to a status than a round can have had. A grid refuses a
+// status that is too large, and the grid may be that of a whole space.
+func (c *Checkpoint) fitsStatus() bool {
+	const idBytes, stationBytes = 36, 64
+	size := len(c.GameID) + len(c.Place.Station)
+	for _, s := range c.Seats {
+		size += 2 * len(s.UserID) // A result lists them again.
+	}
+	for _, s := range c.Leavers {
+		size += len(s.UserID)
+	}
+	return len(c.Leavers) <= maxLeavers && size <= stationBytes+idBytes*(1+2*len(c.Seats)+maxLeavers)
 }
 
 // Borrowed returns the keys of the entities that are the space's.
