@@ -94,12 +94,20 @@ func (t *Table) Restart(definition minigame.Definition) {
 	if err := json.Unmarshal(delivery.JSON(t.Checkpoint()), &c); err != nil || !c.Fits(definition) {
 		t.t.Fatalf("the checkpoint does not fit: %v", err)
 	}
+	t.Resume(definition, &c)
+}
+
+// Resume replaces the round with that of a checkpoint that fits.
+func (t *Table) Resume(definition minigame.Definition, c *round.Checkpoint) {
 	t.setup.Borrowed = nil
 	t.boot(definition)
-	t.Round = round.Restore(t.Now, t.setup, &c)
+	t.Round = round.Restore(t.Now, t.setup, c)
 	terms, held := c.Ledger(t.Now)
 	t.directory.Restore(t.Now, seats.Round{GameID: gameID, Game: definition.Name, Stand: station}, terms, held)
 }
+
+// Directory returns the one that has the round's ledger.
+func (t *Table) Directory() *seats.Directory { return t.directory }
 
 // Seat reserves a seat and joins it.
 func (t *Table) Seat(userID string) *Player {

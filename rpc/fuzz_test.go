@@ -1,0 +1,165 @@
+package rpc
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	nakama "github.com/heroiclabs/nakama-common/api"
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/userid"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/worlds"
+)
+
+func addPayloads(f *testing.F) {
+	for _, e := range append(players{}.endpoints(), (&admins{}).endpoints()...) {
+		f.Add(e.example)
+	}
+	for _, payload := range []string{
+		``, `"{\"space\": \"garden\", \"instance\": 7.0}"`, "\ufeff" + `{"protocol": "1.7", "build": 3}`, `{"protocol": 2}`, `[]`, "\xff",
+		`{"game": "tag", "attributes": {"skill": 3, "tags": ["a"]}, "friend_id": " ` + strings.ToUpper(someUser) + `"}`,
+		`{"station": "a", "party_id": "` + someUser + `.plaza"}`, `{"match_id": "m", "epoch": 3.0, "since": 12, "cursor": "` + someUser + `"}`,
+	} {
+		f.Add(payload)
+	}
+}
+
+// wantRefusal wants an error that blames the request, and that gRPC and a socket can carry.
+func wantRefusal(t *testing.T, err error) {
+	t.Helper()
+	refusal, ok := errors.AsType[*api.Error](err)
+	if !ok || refusal.Token == api.Internal || !utf8.ValidString(refusal.Message) || len(refusal.Message) > 2048 {
+		t.Fatalf("refused with %q", err)
+	}
+}
+
+// FuzzDecode wants a payload to mean the same when it is encoded twice, or has a byte order mark.
+func FuzzDecode(f *testing.F) {
+	addPayloads(f)
+	f.Fuzz(func(t *testing.T, payload string) {
+		for _, request := range []any{&enterRequest{}, &backfillRequest{}, &snapshotRequest{}, &statusRequest{}, &messageRequest{}, &kickRequest{}} {
+			if err := decode(payload, request); err != nil {
+				wantRefusal(t, err)
+				continue
+			}
+			if len(payload) > maxPayloadBytes {
+				t.Fatalf("took %d bytes", len(payload))
+			}
+			plain := string(delivery.JSON(request))
+			for _, form := range []string{plain, "\ufeff" + plain + "\r\n", string(delivery.JSON(plain))} {
+				again := reflect.New(reflect.TypeOf(request).Elem()).Interface()
+				if err := decode(form, again); len(form) <= maxPayloadBytes && (err != nil || !reflect.DeepEqual(again, request)) {
+					t.Fatalf("%s gave %+v, %v, want %+v", form, again, err, request)
+				}
+			}
+		}
+	})
+}
+
+// backend stands for all that is behind the RPCs, and checks what gets past their validation.
+type backend struct {
+	wiring.World
+	wiring.Friends
+	t *testing.T
+}
+
+var errReached = api.Unavailable.Errorf("the request is valid")
+
+func (b backend) want(ok bool, userIDs ...string) error {
+	b.t.Helper()
+	for _, id := range userIDs {
+		canonical, valid := userid.Canonical(id)
+		ok = ok && valid && canonical == id
+	}
+	if !ok {
+		b.t.Fatal("a request that is not valid got through")
+	}
+	return errReached
+}
+
+func (b backend) Reach(_ context.Context, _, friendID string) error { return b.want(true, friendID) }
+func (b backend) Socket(string, string) (delivery.Client, error)    { return delivery.Client{}, nil }
+
+func (b backend) Watch(_ delivery.Client, matchID string) error { return b.want(matchID != "") }
+
+func (b backend) PlayAt(_ context.Context, party wiring.Party, station string) (wiring.Seat, error) {
+	return wiring.Seat{}, b.want(station != "", party.UserIDs...)
+}
+
+func (b backend) PlayIn(ctx context.Context, party wiring.Party, matchID string) (wiring.Seat, error) {
+	return b.PlayAt(ctx, party, matchID)
+}
+
+func (b backend) Backfill(_ context.Context, ask wiring.Backfill) (*wiring.Seat, error) {
+	return nil, b.want(ask.Game != "" && len(delivery.JSON(ask.Attributes)) <= maxAttributeBytes, ask.Party.UserIDs...)
+}
+
+func (b backend) Snapshot(_ context.Context, matchID string, question wiring.Question) (wiring.View, error) {
+	return wiring.View{}, b.want(matchID != "" && (question.Since == nil || *question.Since <= 1<<53))
+}
+
+func (b backend) List(_ context.Context, _, cursor string) ([]json.RawMessage, string, error) {
+	if cursor == "" {
+		return nil, "", errReached
+	}
+	return nil, "", b.want(true, cursor)
+}
+
+func (b backend) Message(_ context.Context, _, toID, id, text string) (string, error) {
+	return "", b.want(len(id) <= wiring.MaxMessageID && utf8.ValidString(id+text), toID)
+}
+
+func (b backend) Mute(_ context.Context, userID string, period time.Duration) error {
+	return b.want(period >= -1, userID)
+}
+
+// database knows every user, and no party.
+type database struct {
+	runtime.NakamaModule
+	backend backend
+}
+
+func (database) StreamUserList(uint8, string, string, string, bool, bool) ([]runtime.Presence, error) {
+	return nil, nil
+}
+
+func (d database) UsersGetId(_ context.Context, ids, _ []string) ([]*nakama.User, error) { //nolint:revive // The name is Nakama's.
+	_ = d.backend.want(true, ids...)
+	return []*nakama.User{{Id: ids[0]}}, nil
+}
+
+func (d database) UsersGetUsername(_ context.Context, names []string) ([]*nakama.User, error) {
+	_ = d.backend.want(utf8.ValidString(names[0]) && !strings.ContainsRune(names[0], 0)) // PostgreSQL refuses such text.
+	return []*nakama.User{{Id: someUser}}, nil
+}
+
+// FuzzRequests gives a payload to the RPCs that check their requests themselves.
+func FuzzRequests(f *testing.F) {
+	addPayloads(f)
+	alone, err := worlds.Start(f.Context(), worlds.Config{World: "oak"})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, payload string) {
+		b := backend{t: t}
+		post := delivery.Post{Nakama: database{backend: b}}
+		p, a := players{world: b, friends: b, worlds: alone, post: post}, &admins{world: b, friends: b, post: post}
+		for _, serve := range []handler{
+			decoding(p.play), decoding(p.backfill), decoding(p.snapshot), decoding(p.watch), decoding(p.listFriends), decoding(p.message),
+			decoding(p.listWorlds), needing(a.mute),
+		} {
+			if _, err := serve(t.Context(), caller{userID: someUser}, payload); err != nil && !errors.Is(err, errNoPayload) {
+				wantRefusal(t, err)
+			}
+		}
+	})
+}
