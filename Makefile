@@ -3,9 +3,10 @@ BOTS ?= 36
 DATA ?=
 WORLDS ?= 1
 PLUGIN ?=
+FUZZTIME ?= 30s
 
 .DEFAULT_GOAL := run
-.PHONY: run build test bench lint generate pin clean
+.PHONY: run build test race fuzz bench lint generate pin clean
 
 # Each tool is built and then run, because "go run" would not pass SIGTERM on to it.
 tool = @go -C tools build -o ../build/tools/$(1) ./cmd/$(1) && exec build/tools/$(1)
@@ -21,6 +22,21 @@ test: build ## Run every test, those against the real server included.
 	go test -race ./...
 	for example in examples/*/; do go -C $$example test ./... || exit 1; done
 	go -C tools test -count=1 -parallel 8 ./...
+
+# These build programs of their own, only test start-up, or load the server more than the race detector allows.
+RACE_SKIP := Kit|Demo|MakeRun|Tutorial|Village|TestTheCheck|TestPin|TestImages|TestCompose
+RACE_SKIP := $(RACE_SKIP)|StartUp|TestNoModule|OverTLS|1500Friends|TestDrill
+
+# The detector does not watch the package variables of a plugin, only what is on the heap.
+race: ## Run the end-to-end tests with the server and its plugins under the race detector.
+	go -C tools test -count=1 -parallel 8 -timeout 20m ./e2e -skip '$(RACE_SKIP)' -race-server
+
+# Go fuzzes one target at a time. Shrinking each new input would otherwise take up to a minute of the run.
+fuzz: ## Run each fuzz target for FUZZTIME.
+	@git grep --untracked -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $${file%/*}"; \
+		go -C "$${file%/*}" test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x . || exit 1; \
+	done
 
 bench: ## Measure 1,000 walking bots on the real server.
 	$(call tool,bench) $(BENCH_FLAGS)

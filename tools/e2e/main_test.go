@@ -3,6 +3,7 @@ package e2e
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,6 +20,8 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	flag.BoolVar(&stack.Race, "race-server", false, "run the servers under the race detector, and fail if it reports Plaza")
+	flag.Parse()
 	if err := run(context.Background(), m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -27,7 +30,7 @@ func TestMain(m *testing.M) {
 
 func studioOptions(dir string, settings ...string) stack.Options {
 	return stack.Options{
-		Dir: dir, Modules: checkout.Path("build", "e2e-modules"),
+		Dir: dir, Modules: checkout.Built("e2e-modules"),
 		Settings: append([]string{"PLAZA_LAYOUT=tools/e2e/testdata/layout.json", "PLAZA_CONNECT_GRACE=4", "PLAZA_REJOIN_GRACE=4s",
 			"PLAZA_OFFLINE_GRACE=3s"}, settings...),
 	}
@@ -40,15 +43,23 @@ func run(ctx context.Context, m *testing.M) (err error) {
 	if err := errors.Join(checkout.Build(ctx), checkout.BuildNATS(ctx)); err != nil {
 		return err
 	}
-	if err := checkout.BuildPlugin(ctx, "studio", checkout.Path("build", "e2e-modules", "studio.so")); err != nil {
+	if err := checkout.BuildPlugin(ctx, "studio", checkout.Built("e2e-modules", "studio.so")); err != nil {
 		return err
+	}
+	if stack.Race {
+		reports := checkout.Built("reports")
+		if err := collectRaces(reports); err != nil {
+			return err
+		}
+		// This runs after the servers have stopped, so it covers their shutdown too.
+		defer func() { err = errors.Join(err, judgeRaces(reports)) }()
 	}
 	var stopDatabase func()
 	if database, stopDatabase, err = stack.StartScratchPostgres(ctx); err != nil {
 		return err
 	}
 	defer stopDatabase()
-	logs := checkout.Path("build", "e2e-logs")
+	logs := checkout.Built("e2e-logs")
 	if stock, err = checkout.StartNakama(ctx, database, stack.Options{Dir: filepath.Join(logs, "stock")}); err != nil {
 		return err
 	}

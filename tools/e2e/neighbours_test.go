@@ -17,7 +17,7 @@ import (
 func besidePlaza(t *testing.T, name, text string) string {
 	dir := t.TempDir()
 	require.NoError(t, errors.Join(
-		os.Symlink(checkout.Path("build", "modules", "plaza.so"), filepath.Join(dir, "plaza.so")), os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)))
+		os.Symlink(checkout.Built("modules", "plaza.so"), filepath.Join(dir, "plaza.so")), os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)))
 	return dir
 }
 

@@ -37,6 +37,18 @@ func (c Checkout) Path(elements ...string) string {
 	return filepath.Join(append([]string{string(c)}, elements...)...)
 }
 
+// Race has the server and its plugins built with the race detector. Set it before anything is built or started.
+var Race bool
+
+// Built joins a path onto build/. With Race that is build/race, so that nobody measures or ships those binaries.
+func (c Checkout) Built(elements ...string) string {
+	dir := c.Path("build")
+	if Race {
+		dir = filepath.Join(dir, "race")
+	}
+	return filepath.Join(append([]string{dir}, elements...)...)
+}
+
 // Build leaves the server at build/nakama and the plugin at build/modules/plaza.so.
 func (c Checkout) Build(ctx context.Context) error {
 	compiler, err := Go(ctx, c.Path(), "env", "CC")
@@ -51,7 +63,7 @@ func (c Checkout) Build(ctx context.Context) error {
 		return err
 	}
 	return Step("Building the plugin", func() error {
-		return c.BuildPlugin(ctx, c.Path("module", "plugin"), c.Path("build", "modules", "plaza.so"))
+		return c.BuildPlugin(ctx, c.Path("module", "plugin"), c.Built("modules", "plaza.so"))
 	})
 }
 
@@ -61,19 +73,28 @@ func (c Checkout) buildServer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = Go(ctx, dir, "build", "-trimpath", "-o", c.Path("build", "nakama"),
-		"-ldflags", "-X main.version="+strings.TrimPrefix(version, "v"), NakamaModule)
+	_, err = Go(ctx, dir, buildArgs("-o", c.Built("nakama"), "-ldflags", "-X main.version="+strings.TrimPrefix(version, "v"), NakamaModule)...)
 	return err
 }
 
 // BuildPlugin builds the main package in dir with the flags that the server was built with, and checks that the server
 // can load it.
 func (c Checkout) BuildPlugin(ctx context.Context, dir, output string) error {
-	_, err := Go(ctx, dir, "build", "-trimpath", "-buildmode=plugin", "-o", output, ".")
+	_, err := Go(ctx, dir, buildArgs("-buildmode=plugin", "-o", output, ".")...)
 	if err == nil {
-		_, err = Go(ctx, c.Path(), "run", "./module/check", "-server", c.Path("build", "nakama"), output)
+		_, err = Go(ctx, c.Path(), "run", "./module/check", "-server", c.Built("nakama"), output)
 	}
 	return err
+}
+
+// buildArgs starts with the flags that server and plugin must share.
+func buildArgs(args ...string) []string {
+	shared := []string{"build", "-trimpath"}
+	if Race {
+		// Under the detector, hashing the console's password takes most of a minute.
+		shared = append(shared, "-race", "-gcflags=golang.org/x/crypto/blowfish=-race=false")
+	}
+	return append(shared, args...)
 }
 
 // Go runs the go command in dir and returns what it printed.

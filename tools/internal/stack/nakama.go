@@ -44,7 +44,7 @@ func (c Checkout) StartNakama(ctx context.Context, db *Postgres, options Options
 		return nil, err
 	}
 	if options.Modules == "" {
-		options.Modules = c.Path("build", "modules")
+		options.Modules = c.Built("modules")
 	}
 	if err := os.MkdirAll(options.Dir, 0o755); err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (c Checkout) StartNakama(ctx context.Context, db *Postgres, options Options
 
 func (c Checkout) nakamaCommand(ctx context.Context, db *Postgres, args ...string) *exec.Cmd {
 	args = append(args, "--database.address", fmt.Sprintf("postgres@%s/nakama?sslmode=disable", address(db.port)))
-	cmd := exec.CommandContext(ctx, c.Path("build", "nakama"), args...)
+	cmd := exec.CommandContext(ctx, c.Built("nakama"), args...)
 	cmd.Dir = c.Path()
 	cmd.Env = append(os.Environ(), "NAKAMA_TELEMETRY=0", "PGPASSWORD="+db.password)
 	cmd.SysProcAttr = ownGroup(nil)
