@@ -10,6 +10,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
 	"github.com/nakama-plaza/plaza/matches/internal/units"
 )
 
@@ -18,7 +19,10 @@ func (w *world) SetDraining(draining bool) { w.directory.SetDraining(draining) }
 
 func (w *world) Census() wiring.Census {
 	counted := w.directory.Census()
-	census := wiring.Census{Spaces: map[string]wiring.SpaceCount{}, Instances: w.spaces.Instances(), Games: map[string]wiring.GameCount{}, Seats: map[string]int{}}
+	census := wiring.Census{
+		FrameRate: spacehost.TickRate / float64(w.pace.Stride()), Instances: w.spaces.Instances(),
+		Spaces: map[string]wiring.SpaceCount{}, Games: map[string]wiring.GameCount{}, Seats: map[string]int{},
+	}
 	for _, s := range w.settings.Layout.Spaces {
 		census.Spaces[s.Name] = wiring.SpaceCount{Players: counted.Avatars[s.Name], Matches: counted.Rooms[s.Name]}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/pace"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/internal/backfill"
 	"github.com/nakama-plaza/plaza/matches/internal/gamehost"
@@ -27,6 +28,7 @@ const sweepInterval = time.Second
 type world struct {
 	catalogue
 	settings  wiring.Settings
+	pace      pace.Governor
 	post      delivery.Post
 	loadLook  guard.Callback
 	directory *seats.Directory
@@ -72,7 +74,8 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	w.spaces, err = spacehost.Start(ctx, spacehost.Config{
 		Layout: settings.Layout, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
 		InputLimit: settings.InputLimit, RejoinGrace: settings.RejoinGrace, Rules: settings.Spaces, Hears: settings.Hears,
-		Filter: settings.Filter, AwaitFriends: settings.AwaitFriends, Lease: w.keeper.Lease, Shutdown: shutdown,
+		Filter: settings.Filter, AwaitFriends: settings.AwaitFriends,
+		Pace: &w.pace, Lease: w.keeper.Lease, Shutdown: shutdown,
 	}, server.Initializer)
 	if err != nil {
 		return nil, err
@@ -80,6 +83,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	w.backfill = backfill.Start(ctx, backfill.Config{
 		Directory: w.directory, Launch: w.games.Launch, Tell: settings.Tell, Ranks: catalogue.ranks, Log: server.Log,
 	})
+	go w.pace.Run(ctx, server.Log)
 	go guard.Every(ctx, server.Log, "sweep", sweepInterval, nil, w.sweep)
 	go guard.Every(ctx, server.Log, "noting places", placeInterval, nil, func() { _ = w.notePlaces(ctx) }) // The next time may do.
 	if settings.Worlds.Shared() {

@@ -27,6 +27,7 @@ func reportMetrics(ctx context.Context, post delivery.Post, world wiring.World, 
 		census, own, relay := world.Census(), others.Own(), others.Health()
 		gauge("players", own.Population)
 		gauge("draining", oneIf(own.Draining))
+		post.Nakama.MetricsGaugeSet("plaza_frame_rate", nil, census.FrameRate)
 		gauge("instances", census.Instances)
 		for name, s := range census.Spaces {
 			gauge("avatars", s.Players, "space", name)

@@ -19,6 +19,8 @@ type Operator interface {
 
 // Census is a world in numbers.
 type Census struct {
+	// FrameRate is the spaces', in frames a second.
+	FrameRate float64               `json:"frame_rate"`
 	Spaces    map[string]SpaceCount `json:"spaces"`
 	Instances int                   `json:"instances"`
 	Games     map[string]GameCount  `json:"games"`

@@ -50,7 +50,7 @@ func TestASteadyTickDoesNotAllocateForEachEntity(t *testing.T) {
 }
 
 func BenchmarkTick(b *testing.B) {
-	for _, players := range []int{100, 1000, 10_000} {
+	for _, players := range []int{1000, 10_000, 100_000} {
 		b.Run(fmt.Sprint(players), func(b *testing.B) {
 			tick := stroll(players, &discard{})
 			b.ReportAllocs()

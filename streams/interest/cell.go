@@ -101,7 +101,7 @@ func (g *Grid) cellAt(key cellKey) *cell {
 func (g *Grid) releaseCell(c *cell) {
 	if len(c.entities) == 0 && len(c.seenBy) == 0 {
 		delete(g.cells, c.key)
-		g.spareCells.give(c)
+		g.spareCells.give(c, g.maxSpares())
 	}
 }
 
@@ -124,7 +124,7 @@ func without[T comparable](items []T, item T) []T {
 }
 
 // maxSpares bounds a pool, so that the memory of a crowd is given back when the crowd has gone.
-const maxSpares = 256
+func (g *Grid) maxSpares() int { return 32 + len(g.viewers)/16 }
 
 // pool keeps used values for the capacity of their slices, which is why a steady tick allocates nothing.
 type pool[T any] []*T
@@ -139,8 +139,8 @@ func (p *pool[T]) take() *T {
 	return value
 }
 
-func (p *pool[T]) give(value *T) {
-	if len(*p) < maxSpares {
-		*p = append(*p, value)
+func (p *pool[T]) give(value *T, limit int) {
+	if *p = append(*p, value); len(*p) > limit {
+		*p = slices.Delete(*p, limit, len(*p))
 	}
 }

@@ -1,6 +1,7 @@
 package interest
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/nakama-plaza/plaza/api"
@@ -44,9 +45,16 @@ func (g *Grid) channelAt(key cellKey) *channel {
 	for _, r := range c.near {
 		c.feed.slots = append(c.feed.slots, slot{sent: *r, known: true})
 	}
-	g.channels = append(g.channels, c)
+	g.channels = slices.Insert(g.channels, g.channelIndex(c), c)
 	g.channelByKey[key] = c
 	return c
+}
+
+// channelIndex keeps channels in order of cell number. Neighbours are then served one after the other, and find the
+// entities that they share still in the processor's cache.
+func (g *Grid) channelIndex(c *channel) int {
+	at, _ := slices.BinarySearchFunc(g.channels, c.label.cell, func(other *channel, cell uint32) int { return cmp.Compare(other.label.cell, cell) })
+	return at
 }
 
 // releaseChannel closes a channel that has no viewers left.
@@ -59,11 +67,12 @@ func (g *Grid) releaseChannel(c *channel) {
 		seen.seenBy = without(seen.seenBy, c)
 		g.releaseCell(seen)
 	}
-	g.channels = without(g.channels, c)
+	at := g.channelIndex(c)
+	g.channels = slices.Delete(g.channels, at, at+1)
 	delete(g.channelByKey, c.key)
 	c.feed.clear()
 	c.near, c.chatter = emptied(c.near), emptied(c.chatter)
-	g.spareChannels.give(c)
+	g.spareChannels.give(c, g.maxSpares())
 }
 
 func (k cellKey) neighbourhood() (keys [9]cellKey) {

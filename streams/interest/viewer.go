@@ -117,7 +117,7 @@ func (g *Grid) leaveChannel(v *viewer) {
 
 func (g *Grid) releaseFeed(v *viewer) {
 	v.feed.clear()
-	g.spareFeeds.give(v.feed)
+	g.spareFeeds.give(v.feed, g.maxSpares())
 	v.feed = nil
 }
 

@@ -67,6 +67,7 @@ func (s Server) Request(ctx context.Context, method, path, authorization string,
 	if err != nil {
 		return err
 	}
+	request.Header.Set("Content-Type", "application/json")
 	if authorization != "" {
 		request.Header.Set("Authorization", authorization)
 	}

@@ -18,6 +18,8 @@ type Options struct {
 	OnFriend func(Friend)
 	// OnFrame is called after each frame of the space has been applied.
 	OnFrame func(*State, *api.Frame)
+	// OnStream is called with the data on each stream that is not Plaza's.
+	OnStream func(data string)
 	// OnBytes is called with every protobuf message, before it is decoded.
 	OnBytes func([]byte)
 }

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,7 @@ type envelope struct {
 	CID           string         `json:"cid,omitempty"`
 	Error         *failure       `json:"error,omitempty"`
 	RPC           *rpcMessage    `json:"rpc,omitempty"`
+	Ping          *struct{}      `json:"ping,omitempty"`
 	MatchJoin     *matchRef      `json:"match_join,omitempty"`
 	MatchLeave    *matchRef      `json:"match_leave,omitempty"`
 	Match         *Roster        `json:"match,omitempty"`
@@ -70,6 +72,19 @@ type Traffic struct {
 	MessagesIn, BytesIn, MessagesOut, BytesOut, LargestIn atomic.Int64
 }
 
+// CountIn counts a message that has come. Only the socket's reader may call it.
+func (t *Traffic) CountIn(size int) {
+	t.MessagesIn.Add(1)
+	t.BytesIn.Add(int64(size))
+	t.LargestIn.Store(max(t.LargestIn.Load(), int64(size)))
+}
+
+// CountOut counts a message that is sent.
+func (t *Traffic) CountOut(size int) {
+	t.MessagesOut.Add(1)
+	t.BytesOut.Add(int64(size))
+}
+
 // socket is one connection to Nakama. It pairs replies with requests, and knows nothing of Plaza.
 type socket struct {
 	Traffic Traffic
@@ -78,6 +93,7 @@ type socket struct {
 	writing sync.Mutex
 	lastCID atomic.Int64
 	silent  atomic.Bool
+	deaf    atomic.Bool
 	replies sync.Map // cid to chan *envelope
 	closed  chan struct{}
 	cause   error // set before closed is
@@ -105,8 +121,17 @@ func dial(ctx context.Context, account *Account, appearOnline bool) (*socket, er
 func (s *socket) read(receive func(*envelope) error) {
 	defer close(s.closed)
 	defer s.conn.Close()
+	var buffer bytes.Buffer
 	for {
-		_, text, err := s.conn.ReadMessage()
+		_, reader, err := s.conn.NextReader()
+		if buffer.Reset(); err == nil {
+			_, err = buffer.ReadFrom(reader)
+		}
+		text := buffer.Bytes()
+		s.Traffic.CountIn(len(text))
+		if err == nil && s.deaf.Load() && bytes.HasPrefix(text, []byte(`{"stream_data"`)) {
+			continue
+		}
 		message := &envelope{}
 		if err == nil {
 			err = json.Unmarshal(text, message)
@@ -115,9 +140,6 @@ func (s *socket) read(receive func(*envelope) error) {
 			s.cause = fmt.Errorf("socket closed: %w", err)
 			return
 		}
-		s.Traffic.MessagesIn.Add(1)
-		s.Traffic.BytesIn.Add(int64(len(text)))
-		s.Traffic.LargestIn.Store(max(s.Traffic.LargestIn.Load(), int64(len(text))))
 		if reply, waiting := s.replies.Load(message.CID); waiting {
 			reply.(chan *envelope) <- message
 		} else if err := receive(message); err != nil {
@@ -132,8 +154,7 @@ func (s *socket) write(message *envelope) error {
 	if err != nil {
 		return err
 	}
-	s.Traffic.MessagesOut.Add(1)
-	s.Traffic.BytesOut.Add(int64(len(text)))
+	s.Traffic.CountOut(len(text))
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	return s.conn.WriteMessage(websocket.TextMessage, text)
@@ -188,10 +209,19 @@ func (s *socket) LeaveMatch(ctx context.Context, matchID string) error {
 	return err
 }
 
+// Ping is an SDK's own heartbeat.
+func (s *socket) Ping(ctx context.Context) error {
+	_, err := s.request(ctx, &envelope{Ping: &struct{}{}})
+	return err
+}
+
 // SendBytes sends match data.
 func (s *socket) SendBytes(matchID string, op int64, data []byte) error {
 	return s.write(&envelope{MatchDataSend: &matchData{MatchID: matchID, Op: op, Data: data}})
 }
+
+// GoDeaf has the bot count what comes on streams, and not decode it, which leaves more of the machine to the server.
+func (s *socket) GoDeaf() { s.deaf.Store(true) }
 
 // GoSilent stops answering Nakama's pings, as a link that has died without closing does.
 func (s *socket) GoSilent() { s.silent.Store(true) }

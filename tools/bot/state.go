@@ -130,6 +130,9 @@ func (b *Bot) receiveStream(data *streamData) error {
 		return b.receivePresence(data.Data)
 	}
 	if data.Stream.Mode != api.StreamCell && data.Stream.Mode != api.StreamGame {
+		if b.options.OnStream != nil {
+			b.options.OnStream(data.Data)
+		}
 		return nil
 	}
 	encoded, err := base64.StdEncoding.DecodeString(data.Data)

@@ -95,7 +95,7 @@ func keepAHouse(t *testing.T, options stack.Options) {
 }
 
 func visitManyHouses(t *testing.T, options stack.Options) {
-	const visitors, housesEach = 200, 50
+	const visitors, housesEach = 500, 20
 	server := ownServer(t, options)
 	rows, err := database.SQL(t.Context(), fmt.Sprintf(
 		"INSERT INTO users (id, username) SELECT gen_random_uuid(), 'owner' || n FROM generate_series(1, %d) n RETURNING id", visitors*housesEach))

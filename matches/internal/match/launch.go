@@ -28,11 +28,14 @@ type Kind struct {
 
 	// waiting passes handlers to MatchInit, whose parameters can only be plain values.
 	waiting sync.Map // key to Handler
+	// joins are by user id.
+	joins   *ratelimit.Keyed
 	running sync.Map // match id to Handler
 }
 
 // Register makes the kind known to Nakama.
 func (k *Kind) Register(initializer runtime.Initializer) error {
+	k.joins = ratelimit.NewKeyed(joinLimit)
 	return initializer.RegisterMatch(k.Name, func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule) (runtime.Match, error) {
 		return &Match{kind: k, members: map[string]*member{}}, nil
 	})

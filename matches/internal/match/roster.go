@@ -23,6 +23,11 @@ const (
 	maxQueueDelay = time.Second
 )
 
+// joinLimit is there because Nakama sends each join and each leave to every member.
+var joinLimit = ratelimit.Limit{PerSecond: 4, Burst: 20}
+
+var errTooManyJoins = api.RateLimited.Errorf("join at most %g matches a second", joinLimit.PerSecond)
+
 type member struct {
 	client delivery.Client
 	// untracked means that the last sweep did not find the socket.
@@ -64,7 +69,11 @@ func (m *Match) kick(clients ...delivery.Client) {
 }
 
 func (m *Match) admit(now time.Duration, client delivery.Client) *api.Error {
-	if err := m.handler.Admit(now, client); err != nil {
+	var err error = errTooManyJoins
+	if m.kind.joins.Judge(client.UserID, now) == ratelimit.Allow {
+		err = m.handler.Admit(now, client)
+	}
+	if err != nil {
 		refusal := guard.Public(m.log, err)
 		m.kind.Post.Stats.Refused(refusal.Token)
 		return refusal

@@ -17,6 +17,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/pace"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/matches/internal/avatars"
 	"github.com/nakama-plaza/plaza/matches/internal/match"
@@ -33,6 +34,7 @@ type Config struct {
 	FrameBytes  int
 	InputLimit  ratelimit.Limit
 	Shutdown    match.Shutdown
+	Pace        *pace.Governor
 	RejoinGrace time.Duration
 	// Rules are by the name of the space.
 	Rules  map[string]space.Rules

@@ -83,6 +83,7 @@ func (s *Space) run(ctx context.Context) {
 	defer ticker.Stop()
 	name := "space " + s.layout.Name
 	var batch []command
+	skipped := 0
 	for {
 		tick := false
 		select {
@@ -92,7 +93,8 @@ func (s *Space) run(ctx context.Context) {
 			return
 		case <-s.wake:
 		case <-ticker.C:
-			tick = true
+			skipped = (skipped + 1) % s.host.config.Pace.Stride()
+			tick = skipped == 0
 		}
 		s.mu.Lock()
 		batch, s.inbox = s.inbox, batch[:0]

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/tools/bot"
+	"github.com/nakama-plaza/plaza/tools/internal/field"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
@@ -21,7 +22,7 @@ const (
 var gameCounts = []int{25, 250, 750}
 
 // askTimes has, beside the asks, a call that plans nothing. It shows how much of a delay is the load on the server.
-type askTimes struct{ asks, leaves delays }
+type askTimes struct{ asks, leaves field.Delays }
 
 // backfill times asks while more and more games of tag are being played.
 func backfill(ctx context.Context, lab lab) error {
@@ -72,11 +73,11 @@ func timeAsks(ctx context.Context, lab lab, games int, timed *askTimes) error {
 		if _, err := reserve(ctx, asker, "tag"); err != nil {
 			return err
 		}
-		timed.asks.add(time.Since(began))
+		timed.asks.Add(time.Since(began))
 		time.Sleep(time.Second)
 		began = time.Now()
 		err := asker.RPC(ctx, "plaza_leave", nil, nil)
-		timed.leaves.add(time.Since(began))
+		timed.leaves.Add(time.Since(began))
 		return err
 	}); err != nil {
 		return err

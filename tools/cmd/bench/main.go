@@ -14,16 +14,20 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/nakama-plaza/plaza/tools/bot"
+	"github.com/nakama-plaza/plaza/tools/internal/field"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
 var (
-	only    = flag.String("only", "", "run one scenario: walk, presence, backfill, reconnect or worlds")
-	players = flag.Int("players", 1000, "how many bots walk, from 2 to 10,000")
-	length  = flag.Duration("for", 30*time.Second, "how long they walk, up to 10m")
+	only      = flag.String("only", "", "run one scenario: crowd, grid, presence, backfill, reconnect or worlds")
+	onlyHeats = flag.String("heats", "", "run only these heats of the crowd, with commas between")
+	players   = flag.Int("players", 1000, "how many bots are in the crowd, from 10 to 3,000")
+	length    = flag.Duration("for", 10*time.Second, "how long each run of the crowd is measured, up to 1m")
+	repeats   = flag.Int("repeats", 3, "how often the crowd and the grid are run, up to 10")
+	profile   = flag.Bool("profile", false, "write a CPU profile of each Nakama in the crowd to build/bench, which slows it a little")
 )
 
-var scenarios = []scenario{{"walk", walk}, {"presence", presence}, {"backfill", backfill}, {"reconnect", reconnect}, {"worlds", worlds}}
+var scenarios = []scenario{{"crowd", crowds}, {"grid", grid}, {"presence", presence}, {"backfill", backfill}, {"reconnect", reconnect}, {"worlds", worlds}}
 
 type scenario struct {
 	name string
@@ -36,8 +40,8 @@ func main() {
 }
 
 func bench(ctx context.Context, checkout stack.Checkout) error {
-	if *players < 2 || *players > 10_000 || *length < time.Second || *length > 10*time.Minute {
-		return errors.New("-players must be from 2 to 10000, and -for from 1s to 10m")
+	if *players < 10 || *players > 3000 || *length < time.Second || *length > time.Minute || *repeats < 1 || *repeats > 10 {
+		return errors.New("-players must be from 10 to 3000, -for from 1s to 1m, and -repeats from 1 to 10")
 	}
 	chosen := slices.DeleteFunc(scenarios, func(s scenario) bool { return *only != "" && s.name != *only })
 	if len(chosen) == 0 {
@@ -51,7 +55,7 @@ func bench(ctx context.Context, checkout stack.Checkout) error {
 		return err
 	}
 	defer stopDatabase()
-	ctx, cancel := context.WithTimeout(ctx, *length+10*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute+time.Duration(*repeats*len(newHeats()))*(*length+time.Minute))
 	defer cancel()
 	for _, s := range chosen {
 		if err := s.run(ctx, lab{checkout, db}); err != nil {
@@ -73,9 +77,9 @@ func (l lab) start(ctx context.Context, name string, options stack.Options) (*st
 }
 
 // startOn starts a server whose one space is a field.
-func (l lab) startOn(ctx context.Context, name string, f *field) (*stack.Nakama, error) {
+func (l lab) startOn(ctx context.Context, name string, f *field.Field) (*stack.Nakama, error) {
 	path := l.checkout.Path("build", "bench", "field.json")
-	if err := os.WriteFile(path, f.layout(), 0o644); err != nil {
+	if err := field.WriteLayout(path, f.Space()); err != nil {
 		return nil, err
 	}
 	return l.start(ctx, name, stack.Options{Settings: []string{"PLAZA_LAYOUT=" + path}})

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/tools/bot"
+	"github.com/nakama-plaza/plaza/tools/internal/field"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
@@ -31,7 +32,7 @@ type storm struct {
 	friends  [][]int
 	bots     []*bot.Bot
 	openedAt sync.Map // user id to time.Time
-	delays   delays
+	delays   field.Delays
 }
 
 // presence logs in players who have many friends, first with Plaza and then with Nakama's own status follows.
@@ -123,7 +124,7 @@ func (f *plazaFigures) measure(ctx context.Context, lab lab, s *storm) error {
 	}
 	f.statements /= stormPlayers
 
-	s.delays.reset()
+	s.delays.Reset()
 	err = paced(ctx, latecomers, latecomerGap, func(i int) error { return connect(stormPlayers + i) })
 	err = errors.Join(err, s.awaitOnline(ctx, friendsEach+1))
 	f.afterStorm = s.delays.String()
@@ -136,7 +137,7 @@ func (s *storm) connect(ctx context.Context, i int, account *bot.Account) (err e
 	s.openedAt.Store(account.UserID, began)
 	s.bots[i], err = account.Connect(ctx, bot.Options{OnFriend: func(friend bot.Friend) {
 		if opened, _ := s.openedAt.Load(friend.UserID); opened.(time.Time).After(began) {
-			s.delays.add(time.Since(opened.(time.Time)))
+			s.delays.Add(time.Since(opened.(time.Time)))
 		}
 	}})
 	return err

@@ -10,6 +10,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/tools/bot"
 	"github.com/nakama-plaza/plaza/tools/internal/crowd"
+	"github.com/nakama-plaza/plaza/tools/internal/field"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
@@ -21,33 +22,33 @@ const (
 
 // reconnect has players who are all in a space and in a duel come back on new sockets: one by one, then all at once.
 func reconnect(ctx context.Context, lab lab) error {
-	field := newField(duellists)
-	server, err := lab.startOn(ctx, "reconnect", field)
+	f := field.New(duellists)
+	server, err := lab.startOn(ctx, "reconnect", f)
 	if err != nil {
 		return err
 	}
 	defer server.Stop()
-	defer field.close()
-	if err := stack.Step("Starting 250 duels", func() error { return startDuels(ctx, field, server) }); err != nil {
+	defer f.Close()
+	if err := stack.Step("Starting 250 duels", func() error { return startDuels(ctx, f, server) }); err != nil {
 		return err
 	}
 
-	var single, together, inView delays
+	var single, together, inView field.Delays
 	if err := stack.Step("Reconnecting", func() error {
 		// The old socket still looks alive, as it does when a phone changes network.
 		if err := paced(ctx, returners, returnsGap, func(i int) error {
-			defer field.walkers[i].Close()
-			return comeBack(ctx, field.walkers[i], time.Now(), &single, &delays{})
+			defer f.Walkers[i].Close()
+			return comeBack(ctx, f.Walkers[i], time.Now(), &single, &field.Delays{})
 		}); err != nil {
 			return err
 		}
-		field.close()
+		f.Close()
 		cut := time.Now()
-		return paced(ctx, duellists, 0, func(i int) error { return comeBack(ctx, field.walkers[i], cut, &together, &inView) })
+		return paced(ctx, duellists, 0, func(i int) error { return comeBack(ctx, f.Walkers[i], cut, &together, &inView) })
 	}); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(field.walkers, func(w *walker) bool { return w.Err() != nil }) {
+	if slices.ContainsFunc(f.Walkers, func(w *field.Walker) bool { return w.Bot().Err() != nil }) {
 		return errors.New("a bot was disconnected")
 	}
 	row, done := table(fmt.Sprintf("From a new socket to playing again, among %d duellists", duellists))
@@ -58,13 +59,16 @@ func reconnect(ctx context.Context, lab lab) error {
 	return nil
 }
 
-func startDuels(ctx context.Context, field *field, server *stack.Nakama) error {
-	if err := field.fill(ctx, clientOf(server)); err != nil {
+func startDuels(ctx context.Context, f *field.Field, server *stack.Nakama) error {
+	if err := f.Fill(ctx, func(ctx context.Context, number int, w *field.Walker) error {
+		w.Observer = true // A duellist must hear its game.
+		return f.OnPlaza(clientOf(server), "walker")(ctx, number, w)
+	}); err != nil {
 		return err
 	}
 	return paced(ctx, duellists, time.Millisecond, func(i int) error {
-		w := field.walkers[i]
-		seat, err := reserve(ctx, w.Bot, "duel")
+		w := f.Walkers[i].Bot()
+		seat, err := reserve(ctx, w, "duel")
 		if err == nil {
 			err = w.Sit(ctx, seat)
 		}
@@ -75,22 +79,22 @@ func startDuels(ctx context.Context, field *field, server *stack.Nakama) error {
 }
 
 // comeBack is timed until the bot has its hand, and both its matches have answered its joins.
-func comeBack(ctx context.Context, w *walker, began time.Time, playing, inView *delays) error {
-	b, err := w.Connect(ctx, bot.Options{})
+func comeBack(ctx context.Context, w *field.Walker, began time.Time, playing, inView *field.Delays) error {
+	b, err := w.Bot().Connect(ctx, bot.Options{})
 	if err != nil {
 		return err
 	}
-	w.Bot = b
+	w.Link = field.PlazaLink{Bot: b}
 	back, err := b.Reconnect(ctx)
 	if err != nil {
 		return err
 	}
-	playing.add(time.Since(began))
+	playing.Add(time.Since(began))
 	var cards int
 	if b.Read(func(s *bot.State) { cards = len(crowd.DuelHand(s)) }); back.Space == nil || cards != 4 {
 		return fmt.Errorf("%s came back to %+v, with %d cards", b.Username, back, cards)
 	}
 	err = b.Await(ctx, func(s *bot.State) bool { return s.Self() != nil && s.Near.Cell != 0 })
-	inView.add(time.Since(began))
+	inView.Add(time.Since(began))
 	return err
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-
 	"github.com/nakama-plaza/plaza/tools/bot"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
@@ -88,16 +86,9 @@ type usage struct{ cores, megabytes float64 }
 
 // usageDuring returns a server's CPU while work runs, and its memory afterwards.
 func usageDuring(server *stack.Nakama, work func()) (usage, error) {
-	watched := &process.Process{Pid: int32(server.PID())}
-	before, beforeErr := watched.Times()
-	began := time.Now()
-	work()
-	after, afterErr := watched.Times()
-	memory, err := watched.MemoryInfo()
-	if err := errors.Join(beforeErr, afterErr, err); err != nil {
-		return usage{}, err
-	}
-	return usage{(after.User + after.System - before.User - before.System) / time.Since(began).Seconds(), float64(memory.RSS) / 1e6}, nil
+	cores, coresErr := coresDuring(work, server.PID())
+	resident, err := server.ResidentBytes()
+	return usage{cores[0], float64(resident) / 1e6}, errors.Join(coresErr, err)
 }
 
 type feedFigures struct {

@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	goruntime "runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 )
@@ -34,4 +36,19 @@ func (n flakyNakama) StreamUserList(mode uint8, subject, subcontext, label strin
 		panic("the roster is cursed")
 	}
 	return n.NakamaModule.StreamUserList(mode, subject, subcontext, label, hidden, visible)
+}
+
+var burning atomic.Bool
+
+// burn keeps some goroutines for each core busy until it is called with 0, or for a minute.
+func burn(perCore int64) {
+	burning.Store(perCore > 0)
+	end := time.Now().Add(time.Minute)
+	for range int(perCore) * goruntime.GOMAXPROCS(0) {
+		go func() {
+			for burning.Load() && time.Now().Before(end) {
+				goruntime.Gosched()
+			}
+		}()
+	}
 }

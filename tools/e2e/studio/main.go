@@ -127,6 +127,8 @@ func obey(plaza *module.Plaza, callerID string, o order) error {
 		failures.Store(o.Count)
 	case "spoil-roster":
 		rosterFaults.Store(o.ID, o.Text)
+	case "burn":
+		burn(o.Count)
 	case "unblock":
 		unblock <- struct{}{}
 	}

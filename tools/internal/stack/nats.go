@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
 )
 
 // NATS is a NATS server on loopback.
@@ -37,10 +36,6 @@ func (c Checkout) StartNATS(ctx context.Context, dir string, flags ...string) (*
 
 // Start starts the server again after Stop, on the same port.
 func (n *NATS) Start(ctx context.Context) (err error) {
-	cmd := exec.Command(n.program, n.args...)
-	cmd.SysProcAttr = ownGroup(nil)
-	if n.Process, err = startProcess("NATS", cmd, filepath.Join(n.dir, "nats.log")); err != nil {
-		return err
-	}
-	return n.awaitReady(ctx, func() bool { return strings.Contains(n.Log(), "Server is ready") })
+	n.Process, err = StartServer(ctx, "NATS", exec.Command(n.program, n.args...), filepath.Join(n.dir, "nats.log"), "Server is ready")
+	return err
 }

@@ -43,6 +43,16 @@ func startProcess(name string, cmd *exec.Cmd, logPath string) (*Process, error) 
 	return p, nil
 }
 
+// StartServer runs any other server, and returns once its log has a text.
+func StartServer(ctx context.Context, name string, cmd *exec.Cmd, logPath, ready string) (*Process, error) {
+	cmd.SysProcAttr = ownGroup(nil)
+	p, err := startProcess(name, cmd, logPath)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.awaitReady(ctx, func() bool { return strings.Contains(p.Log(), ready) })
+}
+
 // ownGroup keeps the terminal's Ctrl-C from a child, so that its parent can stop the children in order.
 func ownGroup(user *syscall.Credential) *syscall.SysProcAttr {
 	attributes := &syscall.SysProcAttr{Setpgid: true, Credential: user}
