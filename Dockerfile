@@ -11,7 +11,19 @@ COPY --from=nakama /nakama/nakama /out/nakama
 RUN go run ./module/check -server /out/nakama /out/plaza.so
 
 FROM plugin-build AS bots-build
-RUN go -C tools build -trimpath -o /out/bots ./cmd/bots
+RUN go -C tools build -trimpath -o /out/ ./cmd/bots ./cmd/demo
+
+FROM node:22-slim AS demo-build
+COPY clients/typescript /clients/typescript
+COPY clients/demo /clients/demo
+WORKDIR /clients/demo
+RUN npm ci --omit=dev --ignore-scripts && npm run build
+
+FROM nakama AS demo
+COPY --from=bots-build /out/demo /plaza/demo
+COPY --from=demo-build /clients/demo/dist /plaza/dist
+HEALTHCHECK NONE
+ENTRYPOINT ["tini", "--", "/plaza/demo", "-dir", "/plaza/dist"]
 
 FROM nakama AS bots
 COPY --from=bots-build /out/bots /plaza/bots

@@ -53,12 +53,20 @@ services:
     stop_grace_period: 15s
     restart: unless-stopped
 
-  # For a first look. Leave it out of a real deployment.
+  # The demo and the bots are for a first look. Leave them out of a real deployment.
+  demo:
+    build:
+      context: .
+      target: demo
+    command: [-listen, ":7352"]
+    ports:
+      - "127.0.0.1:7352:7352"
+
   bots:
     build:
       context: .
       target: bots
-    command: [-server, "nakama:7350", -banner, "Plaza is running. Console: http://127.0.0.1:7351 (user admin, password password)"]
+    command: [-server, "nakama:7350", -banner, "Plaza is running. Demo: http://127.0.0.1:7352  Console: http://127.0.0.1:7351 (user admin, password password)"]
     depends_on:
       nakama:
         condition: service_healthy

@@ -149,6 +149,7 @@ func TestComposeFile(t *testing.T) {
 	require.Equal(t, []string{"migrate", "up"}, migrate.Command[:2])
 	require.Equal(t, "service_healthy", migrate.DependsOn["postgres"].Condition)
 	require.Equal(t, "service_completed_successfully", nakama.DependsOn["migrate"].Condition)
+	require.Contains(t, strings.Join(project.Services["bots"].Command, " "), "Demo: http://127.0.0.1:"+project.Services["demo"].Ports[0].Published)
 	require.Empty(t, nakama.Volumes, "a volume could hide the plugin")
 
 	var open []int

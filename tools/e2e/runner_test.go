@@ -3,9 +3,11 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -14,6 +16,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 	"github.com/stretchr/testify/require"
 
+	"github.com/nakama-plaza/plaza/tools/bot"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
@@ -76,6 +79,14 @@ func TestMakeRun(t *testing.T) {
 					require.Equal(t, "127.0.0.1", c.Laddr.IP)
 				}
 			}
+		}
+		if address := regexp.MustCompile(`Demo +(http://\S+)`).FindStringSubmatch(readFile(t, output)); address != nil {
+			listening--
+			var told struct{ Port int }
+			require.NoError(t, bot.Server{Address: strings.TrimPrefix(address[1], "http://")}.Request(bounded(t), http.MethodGet, "/server.json", "", nil, &told))
+			require.Equal(t, port, told.Port)
+		} else {
+			require.Contains(t, readFile(t, output), "npm was not found")
 		}
 		require.Equal(t, 5*worlds, listening, "four ports for each Nakama, PostgreSQL's, and for two worlds that of NATS")
 		during()

@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	port   = flag.Int("port", 7350, "the game port; the server also takes the two below and the one above")
+	port   = flag.Int("port", 7350, "the game port; the server also takes the two below and the one above, and the demo the next")
 	bots   = flag.Int("bots", 36, "how many bots stroll and play")
 	plugin = flag.String("plugin", "", "the directory of a studio's plugin, to load in place of plaza.so")
 	worlds = flag.Int("worlds", 1, "how many worlds to run, each ten ports above the last")
@@ -90,8 +90,9 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 		return err
 	}
 	defer sendBots(ctx, config, plan, servers)()
+	demoAddress := serveDemo(ctx, checkout, plan, config.Socket.ServerKey)
 
-	fmt.Printf("\nPlaza is running, with %d bots. Ctrl-C stops it.\n", *bots)
+	fmt.Printf("\nPlaza is running, with %d bots. Ctrl-C stops it.\n\n  Demo      %s\n", *bots, demoAddress)
 	for i, server := range servers {
 		if len(servers) > 1 {
 			fmt.Printf("\n  World     %s", worldName(i))
