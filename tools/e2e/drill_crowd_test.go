@@ -67,22 +67,32 @@ func TestDrillOverload(t *testing.T) {
 	d := startDrill(t, database, field.New(players), fmt.Sprint("PLAZA_CAPACITY=", players))
 	newcomer := connect(t, d.server, "newcomer")
 	slowed := func() bool { return d.overview("frame_rate") != "10" }
-	d.walking(field.Positions, func() {
-		// Where the crowd alone is not too much for the machine, the studio's own code adds the rest.
-		if d.watch(sized(0, 15*time.Second)); !*full || !slowed() {
-			t.Log("Adding busy goroutines.")
-			newcomer.mustCall("studio_do", object{"do": "burn", "space": "lobby", "count": 16})
-		}
-		eventually(t, "the frame rate steps down", slowed)
-		p99 := d.watch(sized(0, 10*time.Second))
-		t.Logf("At %s frames a second, from input to seen p99 is %.0f ms.", d.overview("frame_rate"), p99)
-		requireToken(t, api.Full, newcomer.call("plaza_enter", object{"space": "field"}))
-		newcomer.mustCall("studio_do", object{"do": "burn", "space": "lobby"})
-	})
+	stop := d.Walk(t.Context(), field.Positions)
+	// Where the crowd alone is not too much for the machine, the studio's own code adds the rest.
+	if d.watch(sized(0, 15*time.Second)); !*full || !slowed() {
+		t.Log("Adding busy goroutines.")
+		newcomer.mustCall("studio_do", object{"do": "burn", "space": "lobby", "count": 16})
+	}
+	eventually(t, "the frame rate steps down", slowed)
+	p99 := d.watch(sized(0, 10*time.Second))
+	t.Logf("At %s frames a second, from input to seen p99 is %.0f ms.", d.overview("frame_rate"), p99)
+	requireToken(t, api.Full, newcomer.call("plaza_enter", object{"space": "field"}))
+	newcomer.mustCall("studio_do", object{"do": "burn", "space": "lobby"})
+	stop()
 	eased := time.Now()
 	eventually(t, "the frame rate comes back", func() bool { return !slowed() })
 	t.Logf("Back at 10 after %v.", time.Since(eased).Round(time.Second))
 	require.Equal(t, fmt.Sprint(players), d.overview("spaces", "field", "players"))
+	// Nakama drops the inputs of a match that falls behind, so a walker may be put back to where the server has it.
+	corrected := 0
+	for _, w := range d.Walkers {
+		require.NoError(t, w.Bot().Err())
+		w.Bot().Read(func(s *state) {
+			corrected += min(1, len(s.Corrections))
+			assert.Zero(t, s.Gaps+len(s.Removed))
+		})
+	}
+	t.Logf("%d of the %d who observe were corrected.", corrected, players/10)
 }
 
 func TestDrillCut(t *testing.T) {

@@ -26,12 +26,14 @@ type running struct {
 	connect func(context.Context, int, *field.Walker) error
 }
 
-func plaza(ctx context.Context, lab lab, f *field.Field) (running, error) {
-	server, err := lab.startOn(ctx, "crowd", f)
-	if err != nil {
-		return running{}, err
+func plazaWith(settings ...string) contender {
+	return func(ctx context.Context, lab lab, f *field.Field) (running, error) {
+		server, err := lab.startOn(ctx, "crowd", f, settings...)
+		if err != nil {
+			return running{}, err
+		}
+		return running{server.Process, server, f.OnPlaza(clientOf(server), "walker")}, nil
 	}
-	return running{server.Process, server, f.OnPlaza(clientOf(server), "walker")}, nil
 }
 
 // bareNakama is Nakama with no plugin, whose clients only connect.

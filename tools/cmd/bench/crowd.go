@@ -20,6 +20,7 @@ const manyPlayers = 2500
 
 // newHeats lists those that are compared next to each other, since the machine's speed drifts.
 func newHeats() []*heat {
+	plaza, unhooked := plazaWith(), plazaWith("PLAZA_SKIP_HOOKS=MatchDataSend")
 	oncePerSecond := field.Drive{Every: time.Second, Bare: true}
 	add := func(name string, c contender, drive *field.Drive) *heat {
 		return &heat{Name: name, Players: *players, contender: c, drive: drive}
@@ -27,7 +28,8 @@ func newHeats() []*heat {
 	return []*heat{
 		add("colyseus-1", colyseus, &oncePerSecond), add("floor-1", peer("floor"), &field.Turns), add("plaza-1", plaza, &field.Turns),
 		add("plaza-kit", plaza, &field.Kit), add("colyseus-10", colyseus, &field.Positions),
-		add("plaza-10", plaza, &field.Positions), add("floor-10", peer("floor"), &field.Positions), add("recipe-10", peer("recipe"), &field.Positions),
+		add("plaza-10", plaza, &field.Positions), add("floor-10", peer("floor"), &field.Positions), add("unhooked-10", unhooked, &field.Positions),
+		add("recipe-10", peer("recipe"), &field.Positions),
 		add("plaza-idle", plaza, nil), add("sockets-idle", bareNakama, nil),
 		{Name: "plaza-many", Players: *players * manyPlayers / 1000, contender: plaza, drive: &field.Kit},
 	}
@@ -58,6 +60,7 @@ func compare(heats []*heat) (all []comparison) {
 	cpu := func(a, b figures) float64 { return a.Cores / b.Cores }
 	add("CPU against the floor, at 1 input a second", 1.15, "plaza-1", "floor-1", cpu)
 	add("CPU against the floor, at 10", 1.15, "plaza-10", "floor-10", cpu)
+	add("The same, without the hook on inputs", 0, "unhooked-10", "floor-10", cpu)
 	add("CPU against Colyseus, each with its own client", 0.8, "plaza-kit", "colyseus-10", cpu)
 	add("The floor at 1 against Colyseus at 10", 0, "floor-1", "colyseus-10", cpu)
 	add("CPU against Colyseus, both at 1", 0, "plaza-1", "colyseus-1", cpu)

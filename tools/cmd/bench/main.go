@@ -77,12 +77,12 @@ func (l lab) start(ctx context.Context, name string, options stack.Options) (*st
 }
 
 // startOn starts a server whose one space is a field.
-func (l lab) startOn(ctx context.Context, name string, f *field.Field) (*stack.Nakama, error) {
+func (l lab) startOn(ctx context.Context, name string, f *field.Field, settings ...string) (*stack.Nakama, error) {
 	path := l.checkout.Path("build", "bench", "field.json")
 	if err := field.WriteLayout(path, f.Space()); err != nil {
 		return nil, err
 	}
-	return l.start(ctx, name, stack.Options{Settings: []string{"PLAZA_LAYOUT=" + path}})
+	return l.start(ctx, name, stack.Options{Settings: append(settings, "PLAZA_LAYOUT="+path)})
 }
 
 func clientOf(server *stack.Nakama) bot.Server {

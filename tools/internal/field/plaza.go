@@ -87,7 +87,7 @@ func (l PlazaLink) Err() error {
 	err := l.Bot.Err()
 	l.Read(func(s *bot.State) {
 		if s.Gaps+len(s.Corrections)+len(s.Removed) > 0 {
-			err = fmt.Errorf("%s missed %d frames, had the corrections %v, and was removed from %v", l.Username, s.Gaps, s.Corrections, s.Removed)
+			err = fmt.Errorf("%s missed %d frames, had %d corrections, and was removed from %v", l.Username, s.Gaps, len(s.Corrections), s.Removed)
 		}
 	})
 	return err
