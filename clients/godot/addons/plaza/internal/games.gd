@@ -160,7 +160,7 @@ func take_news(news: Dictionary) -> void:
 			_has_ticket = true
 		elif type.begins_with("ticket_"):
 			_has_ticket = false
-		_link.raise(_link.plaza.noticed, [type, Json.text(notice, "game")])
+		_link.raise(_link.plaza.noticed, [type, Json.text(notice, "game"), Json.text(notice, "text")])
 	var offered := Json.object(news, "seat")
 	if not Json.text(offered, "match_id").is_empty():
 		var error := await sit(offered)
