@@ -16,6 +16,7 @@ socket:
 
 session:
   token_expiry_sec: 7200
+  refresh_token_expiry_sec: 604800
 
 runtime:
   # Plaza's settings, such as "PLAZA_REJOIN_GRACE=60s". docs/settings.md lists them.

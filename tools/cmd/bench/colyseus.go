@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"sync"
 
 	"github.com/gorilla/websocket"
@@ -40,11 +41,30 @@ func node(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func installColyseus(ctx context.Context, lab lab) error {
-	if node(ctx, "", "--eval", "process.exit(process.features.typescript ? 0 : 1)").Run() != nil {
-		return errors.New("the room for Colyseus needs Node.js 22.18 or later on the PATH; conda-forge has it, as nodejs")
+// findNode puts a Node.js that runs TypeScript on the PATH. If there is none, it takes conda-forge's.
+func findNode(ctx context.Context) error {
+	suits := func() bool {
+		return node(ctx, "", "--eval", "process.exit(process.features.typescript ? 0 : 1)").Run() == nil
 	}
-	install := exec.CommandContext(ctx, "npm", "ci", "--ignore-scripts", "--omit=dev", "--no-audit", "--no-fund")
+	if suits() {
+		return nil
+	}
+	cache, err := os.UserCacheDir()
+	prefix := filepath.Join(cache, "plaza", "node22")
+	if err := errors.Join(err, os.Setenv("PATH", filepath.Join(prefix, "bin")+":"+os.Getenv("PATH"))); err != nil || suits() {
+		return err
+	}
+	if output, err := exec.CommandContext(ctx, "micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "nodejs>=22.18,<23").CombinedOutput(); err != nil {
+		return fmt.Errorf("the room for Colyseus needs Node.js 22.18 or later, or micromamba to install it: %w\n%s", err, output)
+	}
+	return nil
+}
+
+func installColyseus(ctx context.Context, lab lab) error {
+	if err := findNode(ctx); err != nil {
+		return err
+	}
+	install := exec.CommandContext(ctx, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
 	install.Dir = colyseusDir(lab)
 	if output, err := install.CombinedOutput(); err != nil {
 		return fmt.Errorf("npm ci: %w\n%s", err, output)
@@ -78,7 +98,8 @@ func colyseus(ctx context.Context, lab lab, _ *field.Field) (running, error) {
 			return link.Err()
 		}
 		go func() {
-			for link.readOne() == nil {
+			for open := true; open; {
+				open = link.readOne() == nil
 			}
 		}()
 		return link.write([]byte{colyseusJoin})
