@@ -4,9 +4,10 @@ DATA ?=
 WORLDS ?= 1
 PLUGIN ?=
 FUZZTIME ?= 30s
+DRILL ?=
 
 .DEFAULT_GOAL := run
-.PHONY: run build test race fuzz bench lint generate pin clean
+.PHONY: run build test race fuzz bench drill lint lint-bench generate pin clean
 
 # Each tool is built and then run, because "go run" would not pass SIGTERM on to it.
 tool = @go -C tools build -o ../build/tools/$(1) ./cmd/$(1) && exec build/tools/$(1)
@@ -21,7 +22,7 @@ build: ## Build build/nakama and build/modules/plaza.so.
 test: build ## Run every test, those against the real server included.
 	go test -race ./...
 	for example in examples/*/; do go -C $$example test ./... || exit 1; done
-	go -C tools test -count=1 -parallel 8 ./...
+	go -C tools test -count=1 -parallel 8 -timeout 20m ./...
 
 # These build programs of their own, only test start-up, or load the server more than the race detector allows.
 RACE_SKIP := Kit|Demo|MakeRun|Tutorial|Village|TestTheCheck|TestPin|TestImages|TestCompose
@@ -38,14 +39,21 @@ fuzz: ## Run each fuzz target for FUZZTIME.
 		go -C "$${file%/*}" test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x . || exit 1; \
 	done
 
-bench: ## Measure 1,000 walking bots on the real server.
+bench: ## Measure Plaza and its peers on the real server.
 	$(call tool,bench) $(BENCH_FLAGS)
 
-lint: ## Check formatting, go vet, golangci-lint, and that generated code and go.mod files are current.
+drill: ## Run the drills at full size, or one, as in "make drill DRILL=Flood".
+	@grep -qs '^func TestDrill$(DRILL)' tools/e2e/drill_*_test.go || { echo "There is no drill $(DRILL); docs/performance.md lists them."; exit 1; }
+	go -C tools test -count=1 -v -timeout 45m ./e2e -run '^TestDrill$(DRILL)' -full
+
+lint: lint-bench ## Check formatting, go vet, golangci-lint, and that generated code and go.mod files are current.
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
 	for module in . tools examples/*/; do (cd $$module && go vet ./... && golangci-lint run && go mod tidy -diff) || exit 1; done
 	go -C tools run ./cmd/generate -check
 	go -C tools run ./cmd/vectors -check
+
+lint-bench:
+	$(call npm_run,lint,../tools/cmd/bench/peers/colyseus)
 
 generate: ## Compile the .proto files, and write the test vectors.
 	go -C tools run ./cmd/generate

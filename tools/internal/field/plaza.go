@@ -108,7 +108,8 @@ func (l PlazaLink) View() (map[string]interest.Vec, error) {
 
 // Staleness returns how many an observer has in view, and the longest time for which it has missed a turn of theirs.
 func (f *Field) Staleness(observer *Walker) (inView int, most time.Duration) {
-	// Turns are half a second apart, and the server may shift the time of one a little.
+	// Turns are half a second apart, and the server may shift the time of one a little. One that by chance keeps the
+	// velocity is no news, and is not passed on.
 	const sameTurn = 250
 	seen := map[string]interest.Motion{}
 	observer.Bot().Read(func(s *bot.State) {
@@ -123,7 +124,9 @@ func (f *Field) Staleness(observer *Walker) (inView int, most time.Duration) {
 			continue
 		}
 		w.mu.Lock()
-		if at := slices.IndexFunc(w.reports, func(r report) bool { return r.motion.Since > motion.Since+sameTurn }); at >= 0 {
+		if at := slices.IndexFunc(w.reports, func(r report) bool {
+			return r.motion.Since > motion.Since+sameTurn && r.motion.Velocity != motion.Velocity
+		}); at >= 0 {
 			most = max(most, now.Sub(w.reports[at].sentAt))
 		}
 		w.mu.Unlock()
