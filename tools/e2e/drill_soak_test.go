@@ -2,9 +2,11 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"regexp"
 	"sync/atomic"
 	"testing"
@@ -111,7 +113,9 @@ func TestDrillSoak(t *testing.T) {
 	}
 	soak(sized(3*time.Second, 20*time.Minute))
 	if live := settle(); *full {
-		require.Less(t, live, warm*1.1)
+		heap, err := server.Profile(bounded(t), "heap")
+		require.NoError(t, errors.Join(err, os.WriteFile(checkout.Path("build", "e2e-logs", "soak.prof"), heap, 0o644)))
+		require.Less(t, live, warm*1.1, "the heap's profile is build/e2e-logs/soak.prof")
 	}
 	require.NotContains(t, server.Log(), "panic")
 }
