@@ -7,7 +7,9 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -15,7 +17,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/tools/bot"
+	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
 const (
@@ -45,7 +49,8 @@ func soakVisit(ctx context.Context, server bot.Server, name, friend string, rand
 		return err
 	}
 	seat, err := b.Backfill(ctx, object{"game": []string{"duel", "tag", "puppet"}[random.IntN(3)]})
-	if err != nil {
+	// The account's last visit may still hold a seat.
+	if err != nil && !strings.HasPrefix(err.Error(), string(api.AlreadySeated)) {
 		return err
 	}
 	if seat != nil {
@@ -65,7 +70,23 @@ func soakVisit(ctx context.Context, server bot.Server, name, friend string, rand
 	return nil
 }
 
+// heldBytes returns the server's live heap, less the samples that Nakama's own timing metrics keep for ten minutes.
+func heldBytes(t *testing.T, server *stack.Nakama) float64 {
+	_, err := server.LiveBytes(bounded(t)) // It collects the garbage.
+	heap, heapErr := server.Profile(bounded(t), "heap?gc=1")
+	dir := checkout.Path("build", "e2e-logs")
+	require.NoError(t, errors.Join(err, heapErr, os.WriteFile(filepath.Join(dir, "soak.prof"), heap, 0o644)))
+	report, err := stack.Go(t.Context(), dir, "tool", "pprof", "-top", "-unit=B", "-nodefraction=0", "-ignore=perks/quantile", "soak.prof")
+	require.NoError(t, err)
+	var held float64
+	_, total, _ := strings.Cut(report, "accounting for ")
+	_, err = fmt.Sscanf(total, "%fB", &held)
+	require.NoError(t, err, report)
+	return held
+}
+
 func TestDrillSoak(t *testing.T) {
+	t.Setenv("GODEBUG", "memprofilerate=4096")
 	// With few games allowed, some players wait on tickets.
 	server := ownServer(t, studioOptions("", "PLAZA_MAX_GAMES=8", "PLAZA_TICKET_TTL=5"))
 	prefix := fmt.Sprint("soak", serial.Add(1), "-")
@@ -92,7 +113,7 @@ func TestDrillSoak(t *testing.T) {
 	console := consoleOf(t, server)
 	began := console.status()
 	t.Logf("At the start: %+v.", began)
-	// settle waits until nothing is left, and returns the live memory. The slack is for the server's own goroutines.
+	// settle waits until nothing is left, and returns the heap. The slack is for the server's own goroutines.
 	settle := func() float64 {
 		http.DefaultClient.CloseIdleConnections()
 		eventually(t, "no match, stream, ticket or goroutine is left", func() bool {
@@ -100,9 +121,8 @@ func TestDrillSoak(t *testing.T) {
 			return now.Matches == 0 && now.Presences == 0 && now.Goroutines <= began.Goroutines+40 &&
 				!regexp.MustCompile(`(tickets|rounds|instances|players):[1-9]`).MatchString(dig(overview))
 		})
-		live, err := server.LiveBytes(bounded(t))
-		require.NoError(t, err)
-		t.Logf("After %d visits: %+v, %.1f MB live.", visits.Load(), console.status(), live/1e6)
+		live := heldBytes(t, server)
+		t.Logf("After %d visits: %+v, with %.2f MB of heap.", visits.Load(), console.status(), live/1e6)
 		return live
 	}
 	// Memory is compared with that after a first minute, in which pools and caches grow to their size.
@@ -113,8 +133,6 @@ func TestDrillSoak(t *testing.T) {
 	}
 	soak(sized(3*time.Second, 20*time.Minute))
 	if live := settle(); *full {
-		heap, err := server.Profile(bounded(t), "heap")
-		require.NoError(t, errors.Join(err, os.WriteFile(checkout.Path("build", "e2e-logs", "soak.prof"), heap, 0o644)))
 		require.Less(t, live, warm*1.1, "the heap's profile is build/e2e-logs/soak.prof")
 	}
 	require.NotContains(t, server.Log(), "panic")
