@@ -38,7 +38,8 @@ signal space_message_received(type: int, data: PackedByteArray)
 signal game_joined(game: PlazaGame)
 ## Your round ended while you were away.
 signal game_missed(result: PlazaResult)
-## There is news of your ticket or seat, such as [code]ticket_expired[/code], or an [code]announcement[/code] with its text.
+## There is news of your ticket or seat, such as [code]ticket_expired[/code].
+## An [code]announcement[/code] has a text.
 signal noticed(type: StringName, game: String, text: String)
 ## A game in view, other than your own, has had a public event.
 signal public_event_received(entity: PlazaEntity, type: int, data: PackedByteArray)

@@ -30,7 +30,8 @@ func test_a_ticket_brings_its_seat_on_the_stream() -> void:
 	equal([plaza.game, server.requests.plaza_backfill.game], [null, "duel"])
 	news({"notices": [{"type": "requeued", "game": "duel"}, {"type": "announcement", "text": "Hello"}], "seat": SEAT})
 	run(100)
-	equal(signals.take("noticed", "game_joined"), ["noticed requeued duel", "noticed announcement  Hello", "game_joined g1"])
+	var told := ["noticed requeued duel", "noticed announcement  Hello", "game_joined g1"]
+	equal(signals.take("noticed", "game_joined"), told)
 
 
 func test_a_seat_in_a_reply_and_on_the_stream_is_joined_once() -> void:
