@@ -42,9 +42,9 @@ type Governor struct {
 // Stride returns the ticks from one frame to the next. It may be called from any goroutine.
 func (g *Governor) Stride() int { return strides[g.level.Load()] }
 
-// Observe takes a sample. The time by which it is late counts as busy, up to half a window: the sampler waited too.
+// Observe takes a sample. The time by which it is late counts as busy, up to a quarter of a window: the sampler waited too.
 func (g *Governor) Observe(now time.Duration, backlog bool) {
-	elapsed := min(now-g.last, window/2)
+	elapsed := min(now-g.last, window/4)
 	if g.last, g.total = now, g.total+elapsed; backlog {
 		g.busy += elapsed
 	} else {
