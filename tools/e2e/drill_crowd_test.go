@@ -204,7 +204,7 @@ func TestDrillFlood(t *testing.T) {
 			cancel()
 			flooding.Wait()
 			t.Logf("It sent %d.", sent.Load())
-			require.NoError(t, consoleKick(d, account))
+			d.kick(account)
 		}
 		deaf, link := connectThroughProxy(t, newAccount(t, d.server, "deaf"))
 		deaf.enter("field")
@@ -212,12 +212,11 @@ func TestDrillFlood(t *testing.T) {
 		compare("a client that does not read")
 		link.cut()
 		resume()
-		require.NoError(t, consoleKick(d, deaf.Account))
+		d.kick(deaf.Account)
 	})
 }
 
-// consoleKick takes an avatar off the field, where it would wait for its player.
-func consoleKick(d drill, account *bot.Account) error {
-	_, err := consoleOf(d.t, d.server).rpc("plaza_admin_kick", "", object{"user_id": account.UserID})
-	return err
+// kick takes an avatar off the field, where it would wait for its player.
+func (d drill) kick(account *bot.Account) {
+	consoleOf(d.t, d.server).admin("kick", object{"user_id": account.UserID})
 }

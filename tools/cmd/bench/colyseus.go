@@ -64,12 +64,7 @@ func installColyseus(ctx context.Context, lab lab) error {
 	if err := findNode(ctx); err != nil {
 		return err
 	}
-	install := exec.CommandContext(ctx, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
-	install.Dir = colyseusDir(lab)
-	if output, err := install.CombinedOutput(); err != nil {
-		return fmt.Errorf("npm ci: %w\n%s", err, output)
-	}
-	return nil
+	return stack.InstallPackages(ctx, colyseusDir(lab))
 }
 
 func colyseus(ctx context.Context, lab lab, _ *field.Field) (running, error) {

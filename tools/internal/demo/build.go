@@ -4,11 +4,8 @@ package demo
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
-	"strings"
-	"time"
 
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
@@ -23,12 +20,11 @@ func Build(ctx context.Context, checkout stack.Checkout) (dir string, err error)
 	}
 	source := checkout.Path("clients", "demo")
 	if !newer(source+"/node_modules/.package-lock.json", source+"/package-lock.json") {
-		// Install scripts stay off: one of the Nakama SDK's dependencies would report the install.
-		if err := npm(ctx, source, "ci", "--ignore-scripts", "--no-audit", "--no-fund"); err != nil {
+		if err := stack.InstallPackages(ctx, source); err != nil {
 			return "", err
 		}
 	}
-	if err := npm(ctx, source, "run", "build"); err != nil {
+	if err := stack.NPM(ctx, source, "run", "build"); err != nil {
 		return "", err
 	}
 	return checkout.Path("clients", "demo", "dist"), nil
@@ -38,14 +34,4 @@ func newer(path, than string) bool {
 	a, errA := os.Stat(path)
 	b, errB := os.Stat(than)
 	return errA == nil && errB == nil && a.ModTime().After(b.ModTime())
-}
-
-func npm(ctx context.Context, dir string, args ...string) error {
-	cmd := exec.CommandContext(ctx, "npm", args...)
-	// Without the delay, a child that outlives a cancelled npm would hold its output open.
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("npm %s, in %s: %w\n%s", strings.Join(args, " "), dir, err, output)
-	}
-	return nil
 }
