@@ -40,11 +40,11 @@ func stroll(players int, sink Sink) (tick func()) {
 	return tick
 }
 
-func TestASteadyTickDoesNotAllocateForEachEntity(t *testing.T) {
+func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	sink := &discard{}
 	tick := stroll(1000, sink)
-	// What remains is a slice that grows when a cell is fuller than it has been before.
-	if allocations := testing.AllocsPerRun(100, tick); allocations > 2 || sink.bytes == 0 {
+	// This rounds down, past the rare slice that grows when a cell is fuller than it has been before.
+	if allocations := testing.AllocsPerRun(100, tick); allocations > 0 || sink.bytes == 0 {
 		t.Fatalf("%v allocations a tick, and %d bytes sent", allocations, sink.bytes)
 	}
 }

@@ -1,17 +1,27 @@
 package interest
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // margin is how far past a border an entity goes before it changes cell, so that one on the border does not flicker.
 const margin = 200
 
+// usualCrowd is more entities than most cells hold.
+const usualCrowd = 24
+
 type cellKey struct{ x, y int32 }
+
+// No cell sees an entity that is nowhere, and nothing is seen from blind.
+var nowhere, blind = cellKey{x: 1 << 29}, cellKey{y: 1 << 29}
 
 func (k cellKey) sees(other cellKey) bool {
 	return max(k.x-other.x, other.x-k.x, k.y-other.y, other.y-k.y) <= 1
+}
+
+func (k cellKey) neighbourhood() (keys [9]cellKey) {
+	for i := range int32(9) {
+		keys[i] = cellKey{k.x + i%3 - 1, k.y + i/3 - 1}
+	}
+	return keys
 }
 
 // number names the cell on the wire. It interleaves the two axes, so cells near the origin get short numbers.
@@ -25,11 +35,19 @@ func (k cellKey) number() uint32 {
 	return number + 1
 }
 
-// cell exists while it holds an entity or a channel sees it.
+// cell exists while it lists an entity or a channel sees it.
 type cell struct {
 	key      cellKey
 	entities []*entity
-	seenBy   []*channel
+	// changed holds, during a tick, the entities that have changed here, come or gone since the last.
+	changed []*entity
+	seenBy  []*channel
+	// room is what the slices start with. They then seldom grow in a tick, and are read with the cell itself.
+	room struct {
+		changed  [usualCrowd / 3]*entity
+		entities [usualCrowd]*entity
+		seenBy   [9]*channel
+	}
 }
 
 func (g *Grid) keyAt(position Vec) cellKey {
@@ -47,75 +65,23 @@ func (g *Grid) centre(key cellKey) Vec {
 	return Vec{X: key.x*size + size/2, Y: key.y*size + size/2}
 }
 
-// rehome moves an entity's home once its position is past the margin.
-func (g *Grid) rehome(e *entity, now int64) {
-	position, size := e.motion.At(now), g.config.CellSize
-	x, y := position.X-e.home.x*size, position.Y-e.home.y*size
-	if min(x, y) < -margin || max(x, y) >= size+margin {
-		e.home = g.keyAt(position)
-	}
-}
-
-// shownAt returns the cell whose viewers should see the entity.
-func (e *entity) shownAt() cellKey {
-	if e.anchor != nil && !e.anchor.removed {
-		return e.anchor.home
-	}
-	return e.home
-}
-
-// file moves an entity to another cell, or out of the grid if that is nil, and updates the channels that see either.
-func (g *Grid) file(e *entity, to *cell) {
-	from := e.cell
-	e.cell = to
-	if to != nil {
-		to.entities = append(to.entities, e)
-		for _, c := range to.seenBy {
-			if from == nil || !c.key.sees(from.key) {
-				c.near, c.stale = insertRecord(c.near, &e.record), true
-			}
-		}
-	}
-	if from != nil {
-		from.entities = without(from.entities, e)
-		for _, c := range from.seenBy {
-			if to == nil || !c.key.sees(to.key) {
-				at, _ := findRecord(c.near, e.id)
-				c.near, c.stale = slices.Delete(c.near, at, at+1), true
-			}
-		}
-		g.releaseCell(from)
-	}
-}
-
 func (g *Grid) cellAt(key cellKey) *cell {
 	c := g.cells[key]
 	if c == nil {
 		c = g.spareCells.take()
-		c.key = key
+		if c.key = key; c.seenBy == nil {
+			c.changed, c.entities, c.seenBy = c.room.changed[:0], c.room.entities[:0], c.room.seenBy[:0]
+		}
 		g.cells[key] = c
 	}
 	return c
 }
 
 func (g *Grid) releaseCell(c *cell) {
-	if len(c.entities) == 0 && len(c.seenBy) == 0 {
+	if len(c.entities)+len(c.changed)+len(c.seenBy) == 0 {
 		delete(g.cells, c.key)
 		g.spareCells.give(c, g.maxSpares())
 	}
-}
-
-func findRecord(records []*record, id ID) (int, bool) {
-	return slices.BinarySearchFunc(records, id, func(r *record, id ID) int { return cmp.Compare(r.id, id) })
-}
-
-// insertRecord keeps records sorted by id, with no id twice.
-func insertRecord(records []*record, r *record) []*record {
-	at, found := findRecord(records, r.id)
-	if found {
-		return records
-	}
-	return slices.Insert(records, at, r)
 }
 
 func without[T comparable](items []T, item T) []T {
@@ -124,7 +90,7 @@ func without[T comparable](items []T, item T) []T {
 }
 
 // maxSpares bounds a pool, so that the memory of a crowd is given back when the crowd has gone.
-func (g *Grid) maxSpares() int { return 32 + len(g.viewers)/16 }
+func (g *Grid) maxSpares() int { return 32 + len(g.viewerByID)/16 }
 
 // pool keeps used values for the capacity of their slices, which is why a steady tick allocates nothing.
 type pool[T any] []*T

@@ -17,15 +17,16 @@ const (
 type channel struct {
 	key cellKey
 	// label names the view that the feed last sent.
-	label label
-	feed  feed
-	// near holds the live records of the nine cells, sorted by id.
-	near []*record
-	// stale means that the feed may differ from near, or has events or debt. Other channels cost a tick nothing.
-	stale      bool
+	label      label
+	cells      [9]*cell
+	feed       feed
 	chatter    []*event
-	subscribed []*viewer
+	subscribed []ViewerID
 	catchingUp []*viewer
+}
+
+func (c *channel) hasNews() bool {
+	return c.feed.waits() || len(c.chatter) > 0 || slices.ContainsFunc(c.cells[:], func(near *cell) bool { return len(near.changed) > 0 })
 }
 
 func (g *Grid) channelAt(key cellKey) *channel {
@@ -33,17 +34,12 @@ func (g *Grid) channelAt(key cellKey) *channel {
 		return c
 	}
 	c := g.spareChannels.take()
-	c.key, c.label = key, label{key.number(), g.tick}
-	for _, neighbour := range key.neighbourhood() {
+	// Nobody is on the stream yet, so its view starts complete.
+	c.key, c.feed.around, c.label = key, key, label{key.number(), g.tick}
+	c.subscribed, c.catchingUp = slices.Grow(c.subscribed, usualCrowd), slices.Grow(c.catchingUp, usualCrowd/4)
+	for i, neighbour := range key.neighbourhood() {
 		seen := g.cellAt(neighbour)
-		seen.seenBy = append(seen.seenBy, c)
-		for _, e := range seen.entities {
-			c.near = insertRecord(c.near, &e.record)
-		}
-	}
-	// Nobody is on the stream yet, so its view can start complete.
-	for _, r := range c.near {
-		c.feed.slots = append(c.feed.slots, slot{sent: *r, known: true})
+		c.cells[i], seen.seenBy = seen, append(seen.seenBy, c)
 	}
 	g.channels = slices.Insert(g.channels, g.channelIndex(c), c)
 	g.channelByKey[key] = c
@@ -62,8 +58,7 @@ func (g *Grid) releaseChannel(c *channel) {
 	if len(c.subscribed)+len(c.catchingUp) > 0 {
 		return
 	}
-	for _, neighbour := range c.key.neighbourhood() {
-		seen := g.cells[neighbour]
+	for _, seen := range c.cells {
 		seen.seenBy = without(seen.seenBy, c)
 		g.releaseCell(seen)
 	}
@@ -71,26 +66,19 @@ func (g *Grid) releaseChannel(c *channel) {
 	g.channels = slices.Delete(g.channels, at, at+1)
 	delete(g.channelByKey, c.key)
 	c.feed.clear()
-	c.near, c.chatter = emptied(c.near), emptied(c.chatter)
+	c.cells, c.chatter = [9]*cell{}, emptied(c.chatter)
 	g.spareChannels.give(c, g.maxSpares())
-}
-
-func (k cellKey) neighbourhood() (keys [9]cellKey) {
-	for i := range int32(9) {
-		keys[i] = cellKey{k.x + i%3 - 1, k.y + i/3 - 1}
-	}
-	return keys
 }
 
 // spreadChatter hands speech and emotes to the channels that see their sources. It runs once viewers are in their cells.
 func (g *Grid) spreadChatter() {
 	for _, e := range g.chatter {
-		if e.source.removed {
+		if e.source.removed() {
 			continue
 		}
 		for _, c := range e.source.cell.seenBy {
 			if len(c.chatter) < maxChatter {
-				c.chatter, c.stale = append(c.chatter, e), true
+				c.chatter = append(c.chatter, e)
 			}
 		}
 	}
@@ -98,7 +86,6 @@ func (g *Grid) spreadChatter() {
 }
 
 func (c *channel) enqueue(e *event, tick uint32) {
-	c.stale = true
 	c.feed.queue = append(c.feed.queue, queued{e, tick})
 	for _, v := range c.catchingUp {
 		v.feed.queue = append(v.feed.queue, queued{event: e})
@@ -107,7 +94,7 @@ func (c *channel) enqueue(e *event, tick uint32) {
 
 // serve sends a channel's frame, and then a frame to each viewer who is catching up with it.
 func (g *Grid) serve(c *channel, now int64) {
-	if c.stale {
+	if opened := c.label.number == g.tick; !opened && c.hasNews() {
 		g.advance(c, now)
 	}
 	c.catchingUp = slices.DeleteFunc(c.catchingUp, func(v *viewer) bool { return g.catchUp(v, now) })
@@ -117,29 +104,21 @@ func (g *Grid) serve(c *channel, now int64) {
 func (g *Grid) advance(c *channel, now int64) {
 	// The stream leaves a quarter of the budget unused, so that those who catch up gain on it however busy it is.
 	budget := g.config.FrameBytes * 3 / 4
-	wanted := c.near
-	if len(c.feed.queue) > 0 {
-		g.wanted = c.feed.pinSources(append(g.wanted[:0], c.near...))
-		wanted = g.wanted
-	}
-	plan := g.planner.plan(&c.feed, request{
-		wanted: wanted, chatter: c.chatter, budget: budget,
+	slots, plan := g.pending(&c.feed, c), &g.plan
+	pinSources(slots, c.feed.queue)
+	plan.choose(&c.feed, request{
+		slots: slots, chatter: c.chatter, budget: budget,
 		focus: g.centre(c.key), cellSize: g.config.CellSize, tick: g.tick, now: now,
 	})
 	size := 0
 	if !plan.empty() {
 		next := label{c.label.cell, g.tick}
 		g.encoder.build(&c.feed, plan, g.config.Epoch, c.label, next, now)
-		g.recipients = g.recipients[:0]
-		for _, v := range c.subscribed {
-			g.recipients = append(g.recipients, v.id)
-		}
-		size = g.sendHeard(g.recipients, c)
+		size = g.sendHeard(c.subscribed, c)
 		c.label = next
 	}
 	c.feed.spend(size, budget)
-	c.feed.commit(plan)
-	c.stale = !plan.complete || len(wanted) > len(c.near) || len(c.feed.queue) > 0 || c.feed.debt > 0
+	c.feed.commit(plan, c.key)
 }
 
 // sendHeard sends the built frame to some viewers, each without the events that it does not hear. If they are the
@@ -148,7 +127,7 @@ func (g *Grid) sendHeard(viewers []ViewerID, stream *channel) int {
 	events := g.encoder.frame.Events
 	everyone := len(viewers)
 	if g.config.Hears != nil && len(events) > 0 {
-		viewers = g.sendFiltered(viewers, events)
+		viewers = g.sendFiltered(slices.Clone(viewers), events)
 	}
 	frame := g.encoder.marshal(events)
 	switch {

@@ -13,7 +13,7 @@ import (
 const (
 	frameOverhead   = 80 // the header, and the tag and length of each column
 	messageOverhead = 4  // the tag and length of a nested message or of a string
-	spawnOverhead   = 80 // a spawn with empty text and details
+	motionOverhead  = 14 // the tags and lengths in a motion, and its own
 	updateOverhead  = 24 // an update with empty look, state and status
 )
 
@@ -40,9 +40,7 @@ func (r row) size(id ID) int {
 	if r.jumped {
 		size *= 2
 	}
-	for _, value := range [...]int32{r.offset.X, r.offset.Y, r.offset.Z, r.velocity.X, r.velocity.Y, r.velocity.Z} {
-		size += protowire.SizeVarint(protowire.EncodeZigZag(int64(value)))
-	}
+	size += vecSize(r.offset) + vecSize(r.velocity)
 	return size - 2 + protowire.SizeVarint(uint64(r.facing)) + protowire.SizeVarint(uint64(r.age))
 }
 
@@ -51,12 +49,10 @@ func changeSize(s *slot) int {
 	if s.want == nil {
 		return protowire.SizeVarint(uint64(s.sent.id))
 	}
-	want := s.want.profile
 	if !s.known {
-		return spawnOverhead + fieldsSize(len(want.kind), len(want.userID), len(want.name),
-			len(want.Look), len(want.State), proto.Size(want.Game))
+		return s.want.profile.spawnSize + motionSize(&s.want.motion)
 	}
-	look, state, status := changedParts(s.sent.profile, want)
+	look, state, status := changedParts(s.sent.profile, s.want.profile)
 	size := updateOverhead
 	for _, part := range [...][]byte{look, state} {
 		if part != nil {
@@ -69,13 +65,29 @@ func changeSize(s *slot) int {
 	return size
 }
 
-func fieldsSize(lengths ...int) (size int) {
-	for _, length := range lengths {
-		if length > 0 {
-			size += messageOverhead + length
-		}
+func motionSize(m *Motion) int {
+	return motionOverhead + vecSize(m.Position) + vecSize(m.Velocity) + protowire.SizeVarint(uint64(m.Facing)) + protowire.SizeVarint(uint64(m.Since))
+}
+
+func vecSize(v Vec) int {
+	size := func(axis int32) int { return protowire.SizeVarint(protowire.EncodeZigZag(int64(axis))) }
+	return size(v.X) + size(v.Y) + size(v.Z)
+}
+
+// measured sets the size of a new profile's spawn, and returns the profile.
+func (p *profile) measured(id ID) *profile {
+	var spawn api.Spawn
+	p.describe(&spawn, id)
+	p.spawnSize = messageOverhead + proto.Size(&spawn)
+	return p
+}
+
+// describe sets all of a spawn but its motion.
+func (p *profile) describe(spawn *api.Spawn, id ID) {
+	*spawn = api.Spawn{
+		Id: uint32(id), Kind: p.kind, UserId: p.userID, Name: p.name, Motion: spawn.Motion,
+		Look: p.Look, State: p.State, Anim: p.Anim, Away: p.Away, Anchor: uint32(p.Anchor), Game: p.Game,
 	}
-	return size
 }
 
 var noStatus = &api.GameStatus{}
@@ -120,7 +132,7 @@ func (e *encoder) build(f *feed, p *plan, epoch uint32, base, next label, now in
 		e.baseCell, frame.BaseCell = base.cell, &e.baseCell
 	}
 	for _, change := range p.changes {
-		switch s := &f.slots[change.slot]; {
+		switch s := &p.slots[change.slot]; {
 		case s.want == nil:
 			frame.Despawns = append(frame.Despawns, uint32(s.sent.id))
 		case s.known:
@@ -129,7 +141,7 @@ func (e *encoder) build(f *feed, p *plan, epoch uint32, base, next label, now in
 			e.addSpawn(s.want)
 		}
 	}
-	e.addMoves(f, p.moves, now)
+	e.addMoves(p, now)
 	for _, q := range f.queue[:p.sentEvents] {
 		frame.Events = append(frame.Events, q.message)
 	}
@@ -138,11 +150,11 @@ func (e *encoder) build(f *feed, p *plan, epoch uint32, base, next label, now in
 	}
 }
 
-func (e *encoder) addMoves(f *feed, moves []item, now int64) {
+func (e *encoder) addMoves(p *plan, now int64) {
 	frame := &e.frame
 	var previous ID
-	for _, move := range moves {
-		s := &f.slots[move.slot]
+	for _, move := range p.moves {
+		s := &p.slots[move.slot]
 		r := moveRow(s, now)
 		frame.Moved = append(frame.Moved, uint32(s.sent.id-previous))
 		frame.Dx, frame.Dy, frame.Dz = append(frame.Dx, r.offset.X), append(frame.Dy, r.offset.Y), append(frame.Dz, r.offset.Z)
@@ -171,12 +183,8 @@ func (e *encoder) addSpawn(r *record) {
 		e.spawns = append(e.spawns, &api.Spawn{Motion: Motion{}.Proto()})
 	}
 	e.frame.Spawns = e.spawns[:count+1]
-	spawn, p := e.spawns[count], r.profile
-	*spawn = api.Spawn{
-		Id: uint32(r.id), Kind: p.kind, UserId: p.userID, Name: p.name, Motion: spawn.Motion,
-		Look: p.Look, State: p.State, Anim: p.Anim, Away: p.Away, Anchor: uint32(p.Anchor), Game: p.Game,
-	}
-	motion := spawn.Motion
+	r.profile.describe(e.spawns[count], r.id)
+	motion := e.spawns[count].Motion
 	*motion.Position = api.Vec{X: r.motion.Position.X, Y: r.motion.Position.Y, Z: r.motion.Position.Z}
 	*motion.Velocity = api.Vec{X: r.motion.Velocity.X, Y: r.motion.Velocity.Y, Z: r.motion.Velocity.Z}
 	motion.Facing, motion.Since = r.motion.Facing, r.motion.Since

@@ -86,6 +86,8 @@ type profile struct {
 	kind, userID, name string
 	Details
 	version uint32
+	// spawnSize is that of a spawn without its motion.
+	spawnSize int
 }
 
 // record is an entity as of one moment.
@@ -100,12 +102,27 @@ type record struct {
 // entity is the live record, and where the grid has filed it.
 type entity struct {
 	record
+	// filedIn is the key of cell: the anchor's home, or else the entity's own. It is nowhere after the entity's removal.
+	filedIn cellKey
+	// changed means that the entity is in Grid.changed, and that before and beforeIn are how the last tick showed it.
+	changed  bool
+	index    int32 // in Grid.entities
+	beforeIn cellKey
+	before   record
+
+	cell   *cell
 	anchor *entity
-	// home follows the entity's own position. It is what viewers of the entity see around.
-	home cellKey
-	// cell is where the entity is seen: its anchor's home, or else its own.
-	cell    *cell
-	index   int // in Grid.entities
-	changed bool
-	removed bool
+	// home follows the entity's own position. It is what its viewers see around.
+	home    cellKey
+	viewers []*viewer
 }
+
+// shown returns the entity as of the last tick. All feeds that have kept up share that as their baseline.
+func (e *entity) shown() (*record, cellKey) {
+	if e.changed {
+		return &e.before, e.beforeIn
+	}
+	return &e.record, e.filedIn
+}
+
+func (e *entity) removed() bool { return e.filedIn == nowhere }

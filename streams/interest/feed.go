@@ -7,9 +7,14 @@ import (
 )
 
 // feed is what has been sent to a stream or to one viewer, and what still waits. It is the baseline of the next frame.
+//
+// It keeps no copy of the view. The receivers know just the entities that the last tick showed around a cell, as it
+// showed them, except for those in the backlog. So the work of a tick follows what changed, and not what is in sight.
 type feed struct {
-	// slots are sorted by id.
-	slots []slot
+	// around is blind for the empty view.
+	around cellKey
+	// backlog is sorted by id.
+	backlog []slot
 	// queue holds game events, in the order of emission.
 	queue []queued
 	// debt is the bytes sent over budget and not yet made up for.
@@ -18,7 +23,8 @@ type feed struct {
 
 // slot is an entity that the receivers know, or are yet to be told of.
 type slot struct {
-	// sent is what the receivers know. Until known is set, only its id is.
+	entity *entity
+	// sent is what the receivers know. Until known is set, only its id counts.
 	sent  record
 	known bool
 	// want is what they should know, as of the last plan. It is nil for an entity that should go.
@@ -42,40 +48,31 @@ type queued struct {
 }
 
 func (f *feed) clear() {
-	f.slots, f.queue, f.debt = emptied(f.slots), emptied(f.queue), 0
+	f.forgetView()
+	f.queue, f.debt = emptied(f.queue), 0
 }
 
+func (f *feed) forgetView() { f.around, f.backlog = blind, emptied(f.backlog) }
+
 func (f *feed) copy(from *feed) {
-	f.slots, f.queue, f.debt = append(f.slots, from.slots...), append(f.queue, from.queue...), from.debt
+	f.around, f.backlog = from.around, append(f.backlog, from.backlog...)
+	f.queue, f.debt = append(f.queue, from.queue...), from.debt
 }
+
+// slotFor returns what the receivers know of an entity that is not in the backlog.
+func (f *feed) slotFor(e *entity) slot {
+	shown, shownIn := e.shown()
+	return slot{entity: e, sent: *shown, known: f.around.sees(shownIn)}
+}
+
+// waits reports whether the feed has something left to send, or to pay for.
+func (f *feed) waits() bool { return len(f.backlog)+len(f.queue)+f.debt > 0 }
 
 // holdEvents makes a viewer's events wait for release again, since the view that they must follow is now another.
 func (f *feed) holdEvents() {
 	for i := range f.queue {
 		f.queue[i].after = 0
 	}
-}
-
-// view appends the records that a viewer needs in order to be level with this feed. An entity that the feed has yet to
-// spawn is included, so that the viewer does not lose one that it has; the view is then not settled.
-func (f *feed) view(records []*record) (_ []*record, settled bool) {
-	settled = true
-	for i := range f.slots {
-		if s := &f.slots[i]; s.known {
-			records = append(records, &s.sent)
-		} else {
-			records, settled = append(records, s.want), false
-		}
-	}
-	return records, settled
-}
-
-// pinSources adds the sources of waiting events, so that no event outlives its entity in a view.
-func (f *feed) pinSources(records []*record) []*record {
-	for _, q := range f.queue {
-		records = insertRecord(records, &q.source.record)
-	}
-	return records
 }
 
 // release lets a viewer's events go once its channel has sent them. Only then does the channel's view, which is what
@@ -99,15 +96,14 @@ func (f *feed) sameQueue(skip int, other *feed) bool {
 
 func (f *feed) spend(size, budget int) { f.debt = max(0, f.debt+size-budget) }
 
-// commit records a plan as sent.
-func (f *feed) commit(p *plan) {
-	despawned := false
+// commit records a plan as sent to those around a cell.
+func (f *feed) commit(p *plan, around cellKey) {
 	for _, change := range p.changes {
-		s := &f.slots[change.slot]
+		s := &p.slots[change.slot]
 		s.changeWaits = 0
 		switch {
 		case s.want == nil:
-			s.known, despawned = false, true
+			s.known = false
 		case s.known:
 			s.sent.profile = s.want.profile
 		default:
@@ -115,11 +111,21 @@ func (f *feed) commit(p *plan) {
 		}
 	}
 	for _, move := range p.moves {
-		s := &f.slots[move.slot]
+		s := &p.slots[move.slot]
 		s.sent.motion, s.sent.moves, s.sent.jumps, s.moveWaits = s.want.motion, s.want.moves, s.want.jumps, 0
 	}
-	if despawned {
-		f.slots = slices.DeleteFunc(f.slots, func(s slot) bool { return !s.known && s.want == nil })
+	f.around, f.backlog, f.queue = around, emptied(f.backlog), slices.Delete(f.queue, 0, p.sentEvents)
+	for i := range p.slots {
+		if s := &p.slots[i]; s.lags(around) {
+			f.backlog = append(slices.Grow(f.backlog, max(0, usualCrowd-len(f.backlog))), *s)
+		}
 	}
-	f.queue = slices.Delete(f.queue, 0, p.sentEvents)
+}
+
+// lags reports whether the receivers know other than the truth around a cell, or have yet to be told of the entity.
+func (s *slot) lags(around cellKey) bool {
+	if !s.known {
+		return s.want != nil
+	}
+	return !around.sees(s.entity.filedIn) || s.sent.moves != s.entity.moves || s.sent.profile != s.entity.profile
 }

@@ -64,21 +64,30 @@ type Grid struct {
 	lastEvent  uint64
 
 	// The slices give the order of work, so that map order never reaches the output.
-	entities     []*entity
-	entityByID   map[ID]*entity
-	viewers      []*viewer
+	entities []*entity
+	// dueAt says, for each of entities, when it may next have to change cell.
+	dueAt      []int64
+	entityByID map[ID]*entity
+	// restless are the viewers that are catching up, or may have to. The others cost a tick nothing.
+	restless     []*viewer
 	viewerByID   map[ViewerID]*viewer
 	channels     []*channel
 	channelByKey map[cellKey]*channel
 	cells        map[cellKey]*cell
 	chatter      []*event
+	// changed has the entities that differ from what the last tick showed. changedCells list them during a tick.
+	changed      []*entity
+	changedCells []*cell
 
+	// The rest is working memory, which is kept so that a steady tick allocates nothing.
 	spareCells    pool[cell]
 	spareChannels pool[channel]
 	spareFeeds    pool[feed]
-	planner       planner
+	plan          plan
 	encoder       encoder
-	wanted        []*record
+	sorter        sorter
+	unfiled       []*entity
+	slots         []slot
 	recipients    []ViewerID
 }
 
@@ -106,15 +115,14 @@ func (g *Grid) Add(added Entity) (ID, error) {
 		return 0, err
 	}
 	g.lastEntity++
+	first := &profile{kind: added.Kind, userID: added.UserID, name: added.Name, Details: added.Details}
 	e := &entity{
-		record: record{id: g.lastEntity, motion: added.Motion, profile: &profile{
-			kind: added.Kind, userID: added.UserID, name: added.Name, Details: added.Details,
-		}},
-		anchor: anchor, home: g.keyAt(added.Motion.Position), index: len(g.entities), changed: true,
+		record: record{id: g.lastEntity, motion: added.Motion, profile: first.measured(g.lastEntity)},
+		anchor: anchor, home: g.keyAt(added.Motion.Position), index: int32(len(g.entities)), filedIn: nowhere,
 	}
-	g.entities = append(g.entities, e)
+	g.entities, g.dueAt = append(g.entities, e), append(g.dueAt, always)
 	g.entityByID[e.id] = e
-	g.file(e, g.cellAt(e.shownAt()))
+	g.file(e, e.shownAt())
 	return e.id, nil
 }
 
@@ -139,12 +147,13 @@ func (g *Grid) move(id ID, motion Motion, jump bool) error {
 	if err := errors.Join(err, motion.check()); err != nil {
 		return err
 	}
-	if jump {
-		e.jumps++
-	} else if motion == e.motion {
+	if !jump && motion == e.motion {
 		return nil
 	}
-	e.motion, e.changed = motion, true
+	if g.touch(e); jump {
+		e.jumps++
+	}
+	e.motion = motion
 	e.moves++
 	return nil
 }
@@ -165,7 +174,8 @@ func (g *Grid) Update(id ID, details Details) error {
 	next := *e.profile
 	next.Details = details
 	next.version++
-	e.profile, e.anchor, e.changed = &next, anchor, true
+	g.touch(e)
+	e.profile, e.anchor = next.measured(id), anchor
 	return nil
 }
 
@@ -175,13 +185,14 @@ func (g *Grid) Remove(id ID) {
 	if e == nil {
 		return
 	}
+	g.setHome(e, e.filedIn)
+	g.file(e, nowhere)
+	e.anchor = nil
 	delete(g.entityByID, id)
 	last := len(g.entities) - 1
-	g.entities[e.index], g.entities[last].index = g.entities[last], e.index
+	g.entities[e.index], g.dueAt[e.index], g.entities[last].index = g.entities[last], g.dueAt[last], e.index
 	g.entities[last] = nil
-	g.entities = g.entities[:last]
-	e.home, e.anchor, e.removed = e.cell.key, nil, true
-	g.file(e, nil)
+	g.entities, g.dueAt = g.entities[:last], g.dueAt[:last]
 }
 
 // Emit sends an event to those who see its entity. A game event reaches each of them once and in order, after every
@@ -216,36 +227,25 @@ func (g *Grid) Emit(message *api.Event) error {
 
 // Tick sends the frames for all that has changed since the last tick. now is in milliseconds.
 func (g *Grid) Tick(now int64) {
-	for _, e := range g.entities {
-		if e.changed || e.motion.Velocity != (Vec{}) {
-			g.rehome(e, now)
-		}
-	}
-	for _, e := range g.entities {
-		if key := e.shownAt(); key != e.cell.key {
-			g.file(e, g.cellAt(key))
-		}
-		if e.changed {
-			e.changed = false
-			for _, c := range e.cell.seenBy {
-				c.stale = true
-			}
-		}
-	}
-	for _, v := range g.viewers {
+	g.refile(now)
+	g.postChanges()
+	g.restless = slices.DeleteFunc(g.restless, func(v *viewer) bool {
 		g.follow(v, now)
-	}
+		v.restless = v.feed != nil || v.wantsResync
+		return !v.restless
+	})
 	g.spreadChatter()
 	for _, c := range g.channels {
 		g.serve(c, now)
 	}
+	g.settleChanges()
 	g.tick++
 }
 
 // Backlogged reports whether the last tick left a game event waiting, or a change for a cell's stream.
 func (g *Grid) Backlogged() bool {
-	return slices.ContainsFunc(g.channels, func(c *channel) bool { return c.stale }) ||
-		slices.ContainsFunc(g.viewers, func(v *viewer) bool { return v.feed != nil && len(v.feed.queue) > 0 })
+	return slices.ContainsFunc(g.channels, func(c *channel) bool { return c.feed.waits() }) ||
+		slices.ContainsFunc(g.restless, func(v *viewer) bool { return v.feed != nil && len(v.feed.queue) > 0 })
 }
 
 func (g *Grid) find(id ID) (*entity, error) {

@@ -209,8 +209,15 @@ func (m *model) checkBaseline(c *client) {
 	if f == nil {
 		f = &v.channel.feed
 	}
+	slots := map[ID]slot{}
+	for _, e := range m.grid.entities {
+		slots[e.id] = f.slotFor(e)
+	}
+	for _, s := range f.backlog {
+		slots[s.sent.id] = s
+	}
 	known := 0
-	for _, s := range f.slots {
+	for _, s := range slots {
 		if !s.known {
 			continue
 		}
@@ -250,7 +257,7 @@ func (m *model) settle() {
 	for _, id := range slices.Sorted(maps.Keys(m.entities)) {
 		m.depart(id)
 	}
-	if g := m.grid; len(g.cells)+len(g.channels)+len(g.channelByKey)+len(g.entities)+len(g.viewers) > 0 {
+	if g := m.grid; len(g.cells)+len(g.channels)+len(g.channelByKey)+len(g.entities)+len(g.restless) > 0 {
 		m.t.Fatalf("an empty grid still has %d cells and %d channels", len(g.cells), len(g.channels))
 	}
 }

@@ -11,8 +11,8 @@ const largestFrame = 12_000
 
 // request is what a plan is made from.
 type request struct {
-	// wanted is the view to reach, sorted by id.
-	wanted  []*record
+	// slots say what is known and what is wanted, in order of id.
+	slots   []slot
 	chatter []*event
 	budget  int
 	// focus is the place that near and far are measured from.
@@ -24,7 +24,8 @@ type request struct {
 
 // plan is what goes into one frame.
 type plan struct {
-	// changes and moves are in the order of the feed's slots.
+	slots []slot
+	// changes and moves are in the order of the slots.
 	changes, moves []item
 	// sentEvents counts events from the head of the feed's queue.
 	sentEvents int
@@ -43,18 +44,10 @@ func (p *plan) empty() bool {
 	return len(p.changes)+len(p.moves)+p.sentEvents+len(p.chatter) == 0
 }
 
-// planner holds the working memory of one plan at a time.
-type planner struct {
-	current plan
-	merged  []slot
-}
-
-// plan chooses the next frame of a feed. The result is valid until the next call.
-func (pl *planner) plan(f *feed, r request) *plan {
-	pl.merge(f, r.wanted)
-	p := &pl.current
-	*p = plan{changes: p.changes[:0], moves: p.moves[:0], chatter: emptied(p.chatter), complete: true}
-	p.findDifferences(f, r)
+// choose plans the next frame of a feed, in the memory of the plan before.
+func (p *plan) choose(f *feed, r request) {
+	*p = plan{slots: r.slots, changes: p.changes[:0], moves: p.moves[:0], chatter: emptied(p.chatter), complete: true}
+	p.findDifferences(r)
 	ready := slices.IndexFunc(f.queue, func(q queued) bool { return q.after == 0 })
 	if ready < 0 {
 		ready = len(f.queue)
@@ -78,46 +71,19 @@ func (pl *planner) plan(f *feed, r request) *plan {
 		// Each kind has a share that the others cannot take, so none starves. What one leaves goes to the others.
 		chatterShare := min(chatterBytes, room/8)
 		moveShare := min(moveBytes, (room-chatterShare)/2)
-		used := p.takeOldestChanges(f, r, f.queue[:ready], room-chatterShare-moveShare)
-		used += p.takeUrgentMoves(f, r, min(max(moveShare, room-chatterShare-used), largestFrame-frameOverhead-used))
+		used := p.takeOldestChanges(r, f.queue[:ready], room-chatterShare-moveShare)
+		used += p.takeUrgentMoves(r, min(max(moveShare, room-chatterShare-used), largestFrame-frameOverhead-used))
 		room -= used
 	}
-	p.takeChatter(f, r.chatter, room)
+	p.takeChatter(r.chatter, room)
 	p.complete = p.complete && len(p.changes)+len(p.moves) == differences
-	return p
 }
 
-// merge gives the feed a slot for each wanted entity, and points every slot at what is wanted of it.
-func (pl *planner) merge(f *feed, wanted []*record) {
-	same := 0
-	for ; same < min(len(f.slots), len(wanted)) && f.slots[same].sent.id == wanted[same].id; same++ {
-		f.slots[same].want = wanted[same]
-	}
-	old, merged := f.slots[same:], pl.merged[:0]
-	for wanted = wanted[same:]; len(old)+len(wanted) > 0; {
-		switch {
-		case len(wanted) == 0 || len(old) > 0 && old[0].sent.id < wanted[0].id:
-			if old[0].want = nil; old[0].known {
-				merged = append(merged, old[0])
-			}
-			old = old[1:]
-		case len(old) == 0 || wanted[0].id < old[0].sent.id:
-			merged = append(merged, slot{sent: record{id: wanted[0].id}, want: wanted[0]})
-			wanted = wanted[1:]
-		default:
-			old[0].want = wanted[0]
-			merged = append(merged, old[0])
-			old, wanted = old[1:], wanted[1:]
-		}
-	}
-	f.slots, pl.merged = append(f.slots[:same], merged...), merged
-}
-
-func (p *plan) findDifferences(f *feed, r request) {
+func (p *plan) findDifferences(r request) {
 	climbs := false
-	for i := range f.slots {
-		s := &f.slots[i]
-		changed, moved := true, false
+	for i := range p.slots {
+		s := &p.slots[i]
+		changed, moved := s.known || s.want != nil, false
 		if s.known && s.want != nil {
 			changed, moved = p.compare(s)
 		}
@@ -171,9 +137,9 @@ func waitingSince(waits bool, since, tick uint32) uint32 {
 
 // takeOldestChanges keeps the changes and events that fit, strictly oldest first, and returns their size. The first
 // always fits, or one that is larger than the room would hold up the rest for ever.
-func (p *plan) takeOldestChanges(f *feed, r request, events []queued, room int) (used int) {
+func (p *plan) takeOldestChanges(r request, events []queued, room int) (used int) {
 	for i := range p.changes {
-		s := &f.slots[p.changes[i].slot]
+		s := &p.slots[p.changes[i].slot]
 		p.changes[i].rank = int64(s.changeWaits)<<30 | int64(r.distance(cmp.Or(s.want, &s.sent)))
 	}
 	sortByRank(p.changes)
@@ -181,7 +147,7 @@ func (p *plan) takeOldestChanges(f *feed, r request, events []queued, room int) 
 	for taken < len(p.changes) || p.sentEvents < len(events) {
 		count, size := &taken, 0
 		if p.sentEvents == len(events) ||
-			taken < len(p.changes) && f.slots[p.changes[taken].slot].changeWaits <= events[p.sentEvents].after {
+			taken < len(p.changes) && p.slots[p.changes[taken].slot].changeWaits <= events[p.sentEvents].after {
 			size = p.changes[taken].size
 		} else {
 			count, size = &p.sentEvents, events[p.sentEvents].size
@@ -198,9 +164,9 @@ func (p *plan) takeOldestChanges(f *feed, r request, events []queued, room int) 
 
 // takeUrgentMoves keeps the moves that fit, and returns their size. Urgency grows with waiting, up to three times as
 // fast for the near as for the far.
-func (p *plan) takeUrgentMoves(f *feed, r request, room int) (used int) {
+func (p *plan) takeUrgentMoves(r request, room int) (used int) {
 	for i := range p.moves {
-		s := &f.slots[p.moves[i].slot]
+		s := &p.slots[p.moves[i].slot]
 		weight := max(1, 3-2*r.distance(s.want)/r.cellSize)
 		p.moves[i].rank = -int64(r.tick-s.moveWaits+1) * int64(weight)
 	}
@@ -214,11 +180,11 @@ func (p *plan) takeUrgentMoves(f *feed, r request, room int) (used int) {
 }
 
 // takeChatter keeps the speech and emotes that fit, from entities that the receivers will know.
-func (p *plan) takeChatter(f *feed, chatter []*event, room int) {
+func (p *plan) takeChatter(chatter []*event, room int) {
 	for _, e := range chatter {
-		at, found := slices.BinarySearchFunc(f.slots, e.source.id, func(s slot, id ID) int { return cmp.Compare(s.sent.id, id) })
-		if found && e.size <= room &&
-			(f.slots[at].known || slices.ContainsFunc(p.changes, func(change item) bool { return change.slot == at })) {
+		at, _ := findSlot(p.slots, e.source.id)
+		if e.size <= room &&
+			(p.slots[at].known || slices.ContainsFunc(p.changes, func(change item) bool { return change.slot == at })) {
 			p.chatter = append(p.chatter, e)
 			room -= e.size
 		}

@@ -19,6 +19,8 @@ type viewer struct {
 	holds        label
 	wantsResync  bool
 	nextResyncAt int64
+	// restless means that the viewer is in Grid.restless.
+	restless bool
 }
 
 // label names a view: a frame's cell and number.
@@ -32,7 +34,9 @@ func (g *Grid) Watch(around ID) (ViewerID, error) {
 	}
 	g.lastViewer++
 	v := &viewer{id: g.lastViewer, follows: e, feed: g.spareFeeds.take()}
-	g.viewers = append(g.viewers, v)
+	v.feed.forgetView()
+	e.viewers = append(e.viewers, v)
+	g.rouse(v)
 	g.viewerByID[v.id] = v
 	return v.id, nil
 }
@@ -44,7 +48,9 @@ func (g *Grid) Unwatch(id ViewerID) {
 		return
 	}
 	delete(g.viewerByID, id)
-	g.viewers = without(g.viewers, v)
+	if v.follows.viewers = without(v.follows.viewers, v); v.restless {
+		g.restless = without(g.restless, v)
+	}
 	g.detach(v)
 	g.releaseFeed(v)
 	g.leaveChannel(v)
@@ -55,6 +61,7 @@ func (g *Grid) Unwatch(id ViewerID) {
 func (g *Grid) Resync(id ViewerID) {
 	if v := g.viewerByID[id]; v != nil {
 		v.wantsResync = true
+		g.rouse(v)
 	}
 }
 
@@ -70,6 +77,13 @@ func (g *Grid) LastFrame(id ViewerID) (cell, number uint32) {
 	}
 }
 
+// rouse has the next tick follow a viewer.
+func (g *Grid) rouse(v *viewer) {
+	if !v.restless {
+		v.restless, g.restless = true, append(g.restless, v)
+	}
+}
+
 // follow keeps a viewer in the channel of its entity's cell.
 func (g *Grid) follow(v *viewer, now int64) {
 	// A viewer that resyncs or changes cell without end in a crowd could fall ever further behind. It starts afresh.
@@ -78,7 +92,7 @@ func (g *Grid) follow(v *viewer, now int64) {
 	}
 	if v.wantsResync && now >= v.nextResyncAt {
 		g.detach(v)
-		v.feed.slots = emptied(v.feed.slots)
+		v.feed.forgetView()
 		v.feed.holdEvents()
 		v.holds, v.wantsResync, v.nextResyncAt = label{}, false, now+resyncInterval
 	}
@@ -102,8 +116,7 @@ func (g *Grid) detach(v *viewer) {
 	}
 	c := v.channel
 	g.sink.Unsubscribe(v.id, c.label.cell)
-	c.subscribed = without(c.subscribed, v)
-	c.catchingUp = append(c.catchingUp, v)
+	c.subscribed, c.catchingUp = without(c.subscribed, v.id), append(c.catchingUp, v)
 	v.feed, v.holds = g.spareFeeds.take(), c.label
 	v.feed.copy(&c.feed)
 }
@@ -126,16 +139,14 @@ func (g *Grid) releaseFeed(v *viewer) {
 func (g *Grid) catchUp(v *viewer, now int64) (level bool) {
 	c := v.channel
 	v.feed.release(&c.feed, g.tick)
-	var settled bool
-	g.wanted, settled = c.feed.view(g.wanted[:0])
-	inChannel := len(g.wanted)
-	g.wanted = v.feed.pinSources(g.wanted)
-
-	plan := g.planner.plan(v.feed, request{
-		wanted: g.wanted, chatter: c.chatter, budget: g.config.FrameBytes,
+	slots, plan := g.pending(v.feed, c), &g.plan
+	settled := wantStream(slots, &c.feed)
+	pinned := pinSources(slots, v.feed.queue)
+	plan.choose(v.feed, request{
+		slots: slots, chatter: c.chatter, budget: g.config.FrameBytes,
 		focus: v.follows.motion.At(now), cellSize: g.config.CellSize, tick: g.tick, now: now,
 	})
-	level = settled && len(g.wanted) == inChannel && plan.complete && v.feed.sameQueue(plan.sentEvents, &c.feed)
+	level = settled && !pinned && plan.complete && v.feed.sameQueue(plan.sentEvents, &c.feed)
 	if level || !plan.empty() || v.holds == (label{}) {
 		next := label{number: g.tick}
 		if level {
@@ -148,10 +159,10 @@ func (g *Grid) catchUp(v *viewer, now int64) (level bool) {
 	} else {
 		v.feed.spend(0, g.config.FrameBytes)
 	}
-	v.feed.commit(plan)
+	v.feed.commit(plan, c.key)
 	if level {
 		g.releaseFeed(v)
-		c.subscribed = append(c.subscribed, v)
+		c.subscribed = append(c.subscribed, v.id)
 		g.sink.Subscribe(v.id, c.label.cell)
 	}
 	return level
