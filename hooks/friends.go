@@ -20,8 +20,6 @@ import (
 	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
-const flushInterval = 20 * time.Millisecond
-
 // friends connects the presence core to Nakama and the database.
 type friends struct {
 	server   wiring.Server
@@ -33,9 +31,9 @@ type friends struct {
 	// letters has the messages from other worlds, by sender.
 	letters guard.Lanes
 	// circles has each loaded user's. Spaces read it on their ticks, so it is not behind mu.
-	circles              sync.Map // user id to *wiring.Circle
-	messages, statusEdit *ratelimit.Keyed
-	wakeLoader           guard.Wake
+	circles                sync.Map // user id to *wiring.Circle
+	messages, statusEdit   *ratelimit.Keyed
+	wakeLoader, wakeSender guard.Wake
 
 	// mu is never held across I/O.
 	mu   sync.Mutex
@@ -52,7 +50,7 @@ func NewFriends(server wiring.Server, settings wiring.Settings) wiring.Friends {
 	return &friends{
 		server: server, settings: settings, store: store.Store{DB: server.DB, Nakama: server.Nakama, Log: server.Log},
 		messages: ratelimit.NewKeyed(messageLimit), statusEdit: ratelimit.NewKeyed(statusLimit),
-		wakeLoader: guard.NewWake(), loadEnded: make(chan struct{}),
+		wakeLoader: guard.NewWake(), wakeSender: guard.NewWake(), loadEnded: make(chan struct{}),
 		worlds: settings.Worlds, announced: map[string]change{}, unsure: map[string]bool{},
 	}
 }
@@ -71,7 +69,7 @@ func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Fi
 		f.with(func(core *presence.Core, _ time.Duration) { population = core.Population() })
 		return population, world.Draining()
 	}})
-	go guard.Every(ctx, f.server.Log, "presence", flushInterval, nil, f.tick)
+	go guard.Repeat(ctx, f.server.Log, "presence", f.wakeSender, f.tick)
 	go guard.Every(ctx, f.server.Log, "loading friends", retryInterval, f.wakeLoader, func() {
 		f.settleChanges(ctx)
 		f.loadAll(ctx)
@@ -84,14 +82,18 @@ func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Fi
 func (f *friends) with(work func(core *presence.Core, now time.Duration)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	work(f.core, clock.Now())
+	wasSending := f.core.Sending()
+	if work(f.core, clock.Now()); !wasSending && f.core.Sending() {
+		f.wakeSender.Signal()
+	}
 }
 
-func (f *friends) tick() {
+func (f *friends) tick() (wait time.Duration) {
 	var out []presence.Outgoing
 	f.with(func(core *presence.Core, now time.Duration) {
 		var gone []string
 		out, gone = core.Tick(now)
+		wait = core.Rest(now)
 		for _, userID := range gone {
 			f.circles.Delete(userID)
 			f.world.WentOffline(userID)
@@ -100,6 +102,7 @@ func (f *friends) tick() {
 	for _, message := range out {
 		f.server.Notify(message.To, message.Data, message.First)
 	}
+	return wait
 }
 
 func (f *friends) Look(userID string) {

@@ -39,3 +39,20 @@ func Every(ctx context.Context, log Logger, name string, interval time.Duration,
 		_ = Run(log, name, work) // Run logs a panic.
 	}
 }
+
+// Repeat is Every for work that says how long to wait for its next call. It begins at once, and a second after a panic.
+func Repeat(ctx context.Context, log Logger, name string, wake Wake, work func() time.Duration) {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-wake:
+		case <-timer.C:
+		}
+		wait := time.Second
+		_ = Run(log, name, func() { wait = work() }) // Run logs a panic.
+		timer.Reset(wait)
+	}
+}

@@ -18,6 +18,10 @@ import (
 const (
 	sampleInterval = 25 * time.Millisecond
 	window         = time.Second
+	// After a window that was less busy than idle, samples are restInterval apart, since waking is much of what an idle
+	// server costs. That is no multiple of a tick, so the samples do not all fall on one moment of it.
+	idle         = 0.25
+	restInterval = 170 * time.Millisecond
 	// The server is behind if work was waiting for strained of a window. It goes back to a faster rate once that would
 	// come to less than easy, for calmWindows in a row.
 	strained    = 0.95
@@ -37,10 +41,18 @@ type Governor struct {
 	last        time.Duration
 	busy, total time.Duration
 	calm        int
+	resting     bool
 }
 
 // Stride returns the ticks from one frame to the next. It may be called from any goroutine.
 func (g *Governor) Stride() int { return strides[g.level.Load()] }
+
+func (g *Governor) interval() time.Duration {
+	if g.resting {
+		return restInterval
+	}
+	return sampleInterval
+}
 
 // Observe takes a sample. The time by which it is late counts as busy, up to a quarter of a window: the sampler waited too.
 func (g *Governor) Observe(now time.Duration, backlog bool) {
@@ -48,7 +60,7 @@ func (g *Governor) Observe(now time.Duration, backlog bool) {
 	if g.last, g.total = now, g.total+elapsed; backlog {
 		g.busy += elapsed
 	} else {
-		g.busy += max(0, elapsed-2*sampleInterval)
+		g.busy += max(0, elapsed-g.interval()-sampleInterval)
 	}
 	if g.total < window {
 		return
@@ -56,6 +68,7 @@ func (g *Governor) Observe(now time.Duration, backlog bool) {
 	share, level := float64(g.busy)/float64(g.total), g.level.Load()
 	g.busy, g.total = 0, 0
 	switch {
+	case g.resting: // So few samples are no ground for a step.
 	case share >= strained:
 		level, g.calm = min(level+1, int32(len(strides)-1)), 0
 	case level == 0 || share*float64(strides[level])/float64(strides[level-1]) >= easy:
@@ -66,16 +79,18 @@ func (g *Governor) Observe(now time.Duration, backlog bool) {
 		}
 	}
 	g.level.Store(level)
+	g.resting = level == 0 && share < idle
 }
 
 // Run samples Go's scheduler until ctx ends, and logs each change.
 func (g *Governor) Run(ctx context.Context, log nakama.Logger) {
 	waiting := []metrics.Sample{{Name: "/sched/goroutines/runnable:goroutines"}}
-	guard.Every(ctx, log, "pacing", sampleInterval, nil, func() {
+	guard.Repeat(ctx, log, "pacing", nil, func() time.Duration {
 		before := g.Stride()
 		metrics.Read(waiting)
 		if g.Observe(clock.Now(), waiting[0].Value.Uint64() > uint64(waitingPerCore*runtime.GOMAXPROCS(0))); g.Stride() != before {
 			log.Warn("plaza: to suit the load on the CPU, spaces now send a frame every %d ticks", g.Stride())
 		}
+		return g.interval()
 	})
 }

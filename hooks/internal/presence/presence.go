@@ -19,6 +19,8 @@ const (
 	sweepInterval = 2 * time.Second
 	// placeInterval is how often every user's place is read.
 	placeInterval = 200 * time.Millisecond
+	// flushInterval is how often sockets are looked at while any has something to be told.
+	flushInterval = 20 * time.Millisecond
 )
 
 // Config describes a Core. Its functions read memory, and must not call the Core.
@@ -161,6 +163,17 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 		}
 	}
 	return c.flush(now), gone
+}
+
+// Sending reports whether a socket has something to be told.
+func (c *Core) Sending() bool { return len(c.due) > 0 }
+
+// Rest returns how long the next Tick can wait, unless Sending becomes true before then.
+func (c *Core) Rest(now time.Duration) time.Duration {
+	if c.Sending() {
+		return flushInterval
+	}
+	return c.placedAt + placeInterval - now
 }
 
 func (u *user) graceOver(now time.Duration) bool { return len(u.sockets) == 0 && now >= u.offlineAt }

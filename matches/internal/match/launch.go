@@ -5,10 +5,12 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"sync"
+	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 )
@@ -25,6 +27,8 @@ type Kind struct {
 	Post       delivery.Post
 	InputLimit ratelimit.Limit
 	Shutdown   Shutdown
+	// Beat, if set, makes matches start at multiples of it in server time. Nakama ticks a match from its start, with no drift.
+	Beat time.Duration
 
 	// waiting passes handlers to MatchInit, whose parameters can only be plain values.
 	waiting sync.Map // key to Handler
@@ -48,6 +52,16 @@ func (k *Kind) Running(matchID string) Handler {
 	return handler
 }
 
+// awaitBeat tries again if a busy server wakes it late, since the match would then be as late in every tick.
+func (k *Kind) awaitBeat() {
+	const tries, tolerance = 3, 2 * time.Millisecond
+	for try := 0; k.Beat > 0 && try < tries; try++ {
+		if time.Sleep(clock.UntilBeat(clock.Now(), k.Beat)); clock.Now()%k.Beat < tolerance {
+			return
+		}
+	}
+}
+
 // Launch starts one match, however many callers ask for it at once. The zero value is ready.
 type Launch struct {
 	once sync.Once
@@ -61,6 +75,7 @@ func (l *Launch) MatchID(ctx context.Context, kind *Kind, handler Handler) (stri
 		key := rand.Text()
 		kind.waiting.Store(key, handler)
 		defer kind.waiting.Delete(key)
+		kind.awaitBeat()
 		// Others may wait for this match, so it does not depend on the first caller's staying.
 		id, err := kind.Post.Nakama.MatchCreate(context.WithoutCancel(ctx), kind.Name, map[string]any{keyParam: key})
 		if l.id = id; err != nil {

@@ -72,7 +72,7 @@ func Start(ctx context.Context, config Config, initializer runtime.Initializer) 
 		spaces: map[space.ID]*Space{}, rooms: map[seats.RoomID]*room{},
 		speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit),
 	}
-	h.kind = &match.Kind{Name: "plaza_space", Post: config.Post, InputLimit: config.InputLimit, Shutdown: config.Shutdown}
+	h.kind = &match.Kind{Name: "plaza_space", Post: config.Post, InputLimit: config.InputLimit, Shutdown: config.Shutdown, Beat: beat}
 	for _, plan := range config.Layout.Spaces {
 		if h.rules[plan.Name] = newRules(plan.Name, config.Rules[plan.Name], config.Post.Log); plan.Instanced {
 			continue

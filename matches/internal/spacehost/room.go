@@ -14,9 +14,6 @@ import (
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 )
 
-// roomTickRate is above the space's, so that an input waits for one slow tick and not for two.
-const roomTickRate = 30
-
 // room is one space match. It only checks input and passes it on: avatars belong to the space.
 type room struct {
 	host   *Host

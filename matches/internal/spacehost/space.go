@@ -15,9 +15,6 @@ import (
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
-// TickRate is how many times a second a space ticks.
-const TickRate = 10
-
 // inboxSize bounds the commands that wait for one tick. It is large enough for server code to fill a space at start-up.
 const inboxSize = 1 << 17
 
@@ -79,7 +76,7 @@ func (s *Space) insist(c command) {
 }
 
 func (s *Space) run(ctx context.Context) {
-	ticker := time.NewTicker(time.Second / TickRate)
+	ticker := newMetronome()
 	defer ticker.Stop()
 	name := "space " + s.layout.Name
 	var batch []command
@@ -93,6 +90,7 @@ func (s *Space) run(ctx context.Context) {
 			return
 		case <-s.wake:
 		case <-ticker.C:
+			ticker.rewind()
 			skipped = (skipped + 1) % s.host.config.Pace.Stride()
 			tick = skipped == 0
 		}

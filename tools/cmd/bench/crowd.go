@@ -27,7 +27,7 @@ func newHeats() []*heat {
 	}
 	return []*heat{
 		add("colyseus-1", colyseus, &oncePerSecond), add("floor-1", peer("floor"), &field.Turns), add("plaza-1", plaza, &field.Turns),
-		add("plaza-kit", plaza, &field.Kit), add("colyseus-10", colyseus, &field.Positions),
+		add("unhooked-1", unhooked, &field.Turns), add("plaza-kit", plaza, &field.Kit), add("colyseus-10", colyseus, &field.Positions),
 		add("plaza-10", plaza, &field.Positions), add("floor-10", peer("floor"), &field.Positions), add("unhooked-10", unhooked, &field.Positions),
 		add("recipe-10", peer("recipe"), &field.Positions),
 		add("plaza-idle", plaza, nil), add("sockets-idle", bareNakama, nil),
@@ -59,6 +59,7 @@ func compare(heats []*heat) (all []comparison) {
 	}
 	cpu := func(a, b figures) float64 { return a.Cores / b.Cores }
 	add("CPU against the floor, at 1 input a second", 1.15, "plaza-1", "floor-1", cpu)
+	add("The same, without the hook on inputs", 0, "unhooked-1", "floor-1", cpu)
 	add("CPU against the floor, at 10", 1.15, "plaza-10", "floor-10", cpu)
 	add("The same, without the hook on inputs", 0, "unhooked-10", "floor-10", cpu)
 	add("CPU against Colyseus, each with its own client", 0.8, "plaza-kit", "colyseus-10", cpu)
