@@ -59,7 +59,7 @@ func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Fi
 	f.world, f.filter = world, filter
 	config := presence.Config{
 		World: f.settings.World, OfflineGrace: f.settings.OfflineGrace, ReloadInterval: f.settings.FriendRefresh,
-		Origin: time.Now().Add(-clock.Now()), Sockets: f.server.Sockets, Place: world.PlaceOf,
+		Origin: time.Now().Add(-clock.Now()), Sockets: f.server.Sockets, Place: world.PlaceOf, Moved: world.TakeMoved,
 	}
 	if f.worlds.Shared() {
 		config.Worlds = otherWorlds{f.worlds}

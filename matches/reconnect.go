@@ -137,7 +137,7 @@ func (w *world) Snapshot(ctx context.Context, matchID string, question wiring.Qu
 
 // notePlaces hands the keeper all avatars' places, or none if a space does not answer.
 func (w *world) notePlaces(ctx context.Context) error {
-	places := map[string]keeper.Place{}
+	places := make(map[string]keeper.Place, w.keeper.CountPlaces())
 	err := w.spaces.EachAvatar(ctx, func(where space.ID, userID string, at interest.Motion) {
 		places[userID] = keeper.Place{
 			Space: where.Name, Instance: where.Instance, At: [3]int32{at.Position.X, at.Position.Y, at.Position.Z}, Facing: at.Facing,

@@ -111,6 +111,8 @@ func (w *world) PlaceOf(userID string) (place wiring.Place) {
 	return place
 }
 
+func (w *world) TakeMoved() []string { return w.directory.TakeMoved() }
+
 func (w *world) Watch(client delivery.Client, matchID string) error {
 	return w.games.Watch(client, matchID)
 }

@@ -92,8 +92,9 @@ type World interface {
 	Enter(ctx context.Context, userID string, id space.ID) (Entry, error)
 	// EnterBeside reserves a place next to another user's avatar.
 	EnterBeside(ctx context.Context, userID, friendID string) (Entry, error)
-	// PlaceOf reads memory only.
+	// PlaceOf reads memory only. So does TakeMoved, which returns those whose place may have changed since its last call.
 	PlaceOf(userID string) Place
+	TakeMoved() (userIDs []string)
 	// PlayAt reserves a seat at a station.
 	PlayAt(ctx context.Context, party Party, station string) (Seat, error)
 	// PlayIn reserves a seat in a running game.

@@ -16,8 +16,8 @@ import (
 
 const (
 	// sweepInterval is how often every user's sockets are compared with Nakama's record.
-	sweepInterval = 2 * time.Second
-	// placeInterval is how often every user's place is read.
+	sweepInterval = 5 * time.Second
+	// placeInterval is how often changes of place are read.
 	placeInterval = 200 * time.Millisecond
 	// flushInterval is how often sockets are looked at while any has something to be told.
 	flushInterval = 20 * time.Millisecond
@@ -34,6 +34,8 @@ type Config struct {
 	// Sockets is Nakama's own record of a user's open sockets.
 	Sockets func(userID string) []delivery.Client
 	Place   func(userID string) wiring.Place
+	// Moved returns the users whose place may have changed since its last call.
+	Moved func() []string
 	// Worlds is nil for a world that is alone.
 	Worlds Worlds
 }
@@ -145,6 +147,11 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 			c.sweptAt = now
 			c.messages.forget(now)
 		}
+		for _, id := range c.config.Moved() {
+			if u := c.byID[id]; u != nil {
+				u.place = c.config.Place(id)
+			}
+		}
 		for _, u := range c.users {
 			// The last look of a grace is for a socket whose start was lost.
 			if sweep || u.graceOver(now) {
@@ -154,7 +161,6 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 				c.forget(now, u)
 				gone = append(gone, u.id)
 			} else {
-				u.place = c.config.Place(u.id)
 				c.publish(now, u)
 			}
 		}

@@ -63,6 +63,12 @@ func (k *Keeper) SetPlaces(places map[string]Place) {
 	k.wake.Signal()
 }
 
+// CountPlaces returns how many were last set.
+func (k *Keeper) CountPlaces() (count int) {
+	k.locked(func() { count = len(k.places.wanted) })
+	return count
+}
+
 // FormerPlace returns where a user stood before the restart, unless they have had an avatar since.
 func (k *Keeper) FormerPlace(userID string) (place Place, found bool) {
 	k.locked(func() { place, found = k.places.former[userID] })

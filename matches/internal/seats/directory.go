@@ -6,7 +6,9 @@
 package seats
 
 import (
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -61,6 +63,9 @@ type Directory struct {
 	visitors  map[string]*visitor
 	lastRoom  RoomID
 	lastVisit uint64
+
+	// moved has those whose space has changed, or who have lost a seat, since TakeMoved.
+	moved map[string]struct{}
 }
 
 // NewDirectory returns an empty directory.
@@ -68,6 +73,15 @@ func NewDirectory(config Config) *Directory {
 	return &Directory{
 		config: config, games: map[string]*ledger{}, atStation: map[Stand]*ledger{}, played: map[string]*past{}, seated: map[string]*ledger{},
 		shelves: map[shelf][]*ledger{}, ticketOf: map[string]*ticket{}, rooms: map[RoomID]*room{},
-		roomsIn: map[space.ID][]*room{}, visitors: map[string]*visitor{},
+		roomsIn: map[space.ID][]*room{}, visitors: map[string]*visitor{}, moved: map[string]struct{}{},
 	}
+}
+
+// TakeMoved returns the users of whom SpaceOf or GameOf may name something else than at the last call, in no set order.
+// All who have a seat are among them, since time alone can close a game to newcomers.
+func (d *Directory) TakeMoved() []string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	defer clear(d.moved)
+	return slices.AppendSeq(slices.Collect(maps.Keys(d.moved)), maps.Keys(d.seated))
 }

@@ -218,6 +218,7 @@ func (d *Directory) expire(now time.Duration, l *ledger) {
 // new one.
 func (d *Directory) vacate(l *ledger, seat *Seat, cause *api.Error) {
 	delete(d.seated, seat.UserID)
+	d.moved[seat.UserID] = struct{}{}
 	l.change(seat, Seat{}, cause)
 	if l.deserted() {
 		l.finished = true

@@ -154,7 +154,8 @@ func (d *Directory) Arrive(now time.Duration, id RoomID, client delivery.Client)
 		}
 		wasIn.evictions = append(wasIn.evictions, Eviction{v.visit, cause})
 	}
-	v.in, v.space, v.visit = r, r.space, admission.Visit
+	v.in, v.visit = r, admission.Visit
+	d.setSpace(v, r.space)
 	r.users[v.userID], r.usedAt = v, now
 	wasIn.release(v)
 	wasReserved.release(v)
@@ -170,11 +171,17 @@ func (d *Directory) Depart(now time.Duration, visit Visit, dropped bool) {
 	}
 }
 
+func (d *Directory) setSpace(v *visitor, where space.ID) {
+	if v.space != where {
+		v.space, d.moved[v.userID] = where, struct{}{}
+	}
+}
+
 func (d *Directory) depart(now time.Duration, v *visitor, dropped bool) {
 	was := v.in
 	v.in, v.awayUntil = nil, now+d.config.SpaceGraces.Rejoin
 	if !dropped {
-		v.space = nowhere
+		d.setSpace(v, nowhere)
 	}
 	was.release(v)
 }
@@ -189,7 +196,8 @@ func (d *Directory) Expel(userID string, from space.ID, cause *api.Error) Visit 
 			v.reserved = nil
 		}
 		if v.space == from {
-			if v.in, v.space = nil, nowhere; wasIn != nil {
+			d.setSpace(v, nowhere)
+			if v.in = nil; wasIn != nil {
 				wasIn.evictions = append(wasIn.evictions, Eviction{v.visit, cause})
 			}
 		}
@@ -287,7 +295,7 @@ func (d *Directory) SweepRooms(now time.Duration) {
 			was.release(v)
 		}
 		if v.in == nil && now >= v.awayUntil {
-			v.space = nowhere
+			d.setSpace(v, nowhere)
 		}
 		if v.space == nowhere && v.reserved == nil {
 			delete(d.visitors, v.userID)

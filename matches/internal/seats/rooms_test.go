@@ -53,6 +53,7 @@ func TestRoomsUnderRandomTraffic(t *testing.T) {
 	for seed := range uint64(5) {
 		random, d, now := rand.New(rand.NewPCG(seed, 1)), NewDirectory(Config{SpaceGraces: graces}), time.Duration(0)
 		rooms, visits, fullest := map[string]RoomID{}, map[string]Visit{}, 0
+		followed := map[string]space.ID{}
 		for step := range 5000 {
 			user := fmt.Sprint(random.IntN(200))
 			switch roll := random.IntN(1000); {
@@ -68,9 +69,17 @@ func TestRoomsUnderRandomTraffic(t *testing.T) {
 				d.Depart(now, visits[user], roll < 900)
 			case roll < 951:
 				d.CloseRoom(now, rooms[user])
+			case roll < 960:
+				d.Expel(user, space.ID{Name: "town"}, nil)
 			default:
 				now += time.Second
 				d.SweepRooms(now)
+			}
+			for _, moved := range d.TakeMoved() {
+				followed[moved], _ = d.SpaceOf(moved)
+			}
+			if where, _ := d.SpaceOf(user); followed[user] != where {
+				t.Fatalf("seed %d, step %d: %s is in %v, and was last reported in %v", seed, step, user, where, followed[user])
 			}
 			places := 0
 			for id, r := range d.rooms {

@@ -26,9 +26,10 @@ func newHeats() []*heat {
 		return &heat{Name: name, Players: *players, contender: c, drive: drive}
 	}
 	return []*heat{
-		add("colyseus-1", colyseus, &oncePerSecond), add("floor-1", peer("floor"), &field.Turns), add("plaza-1", plaza, &field.Turns),
-		add("unhooked-1", unhooked, &field.Turns), add("plaza-kit", plaza, &field.Kit), add("colyseus-10", colyseus, &field.Positions),
-		add("plaza-10", plaza, &field.Positions), add("floor-10", peer("floor"), &field.Positions), add("unhooked-10", unhooked, &field.Positions),
+		add("colyseus-1", colyseus, &oncePerSecond), add("unhooked-1", unhooked, &field.Turns), add("floor-1", peer("floor"), &field.Turns),
+		add("plaza-1", plaza, &field.Turns), add("plaza-kit", plaza, &field.Kit), add("colyseus-10", colyseus, &field.Positions),
+		add("plaza-10", plaza, &field.Positions), add("floor-10", peer("floor"), &field.Positions),
+		add("hooked-floor-10", peer("hooked"), &field.Positions), add("unhooked-10", unhooked, &field.Positions),
 		add("recipe-10", peer("recipe"), &field.Positions),
 		add("plaza-idle", plaza, nil), add("sockets-idle", bareNakama, nil),
 		{Name: "plaza-many", Players: *players * manyPlayers / 1000, contender: plaza, drive: &field.Kit},
@@ -62,6 +63,7 @@ func compare(heats []*heat) (all []comparison) {
 	add("The same, without the hook on inputs", 0, "unhooked-1", "floor-1", cpu)
 	add("CPU against the floor, at 10", 1.15, "plaza-10", "floor-10", cpu)
 	add("The same, without the hook on inputs", 0, "unhooked-10", "floor-10", cpu)
+	add("The floor with an empty hook against the floor, at 10", 0, "hooked-floor-10", "floor-10", cpu)
 	add("CPU against Colyseus, each with its own client", 0.8, "plaza-kit", "colyseus-10", cpu)
 	add("The floor at 1 against Colyseus at 10", 0, "floor-1", "colyseus-10", cpu)
 	add("CPU against Colyseus, both at 1", 0, "plaza-1", "colyseus-1", cpu)

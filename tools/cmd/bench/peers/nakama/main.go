@@ -1,5 +1,5 @@
 // Command nakama is the benchmark's plugin with no Plaza in it. It takes the same inputs in matches of the same size, and
-// is either the floor or the usual recipe, as the setting PEER says.
+// is the floor, the floor with an empty hook on inputs, or the usual recipe, as the setting PEER says.
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
 )
 
@@ -36,11 +37,21 @@ func (f floor) join(p runtime.Presence) {
 func (floor) input(runtime.MatchData) {}
 func (f floor) tick()                 { _ = f.nk.StreamSend(streamMode, "", "", "", "", nil, true) }
 
+// letPass shows what Nakama charges for having a hook at all.
+func letPass(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, input *rtapi.Envelope) (*rtapi.Envelope, error) {
+	return input, nil
+}
+
 // InitModule is the name that Nakama looks for.
 func InitModule(ctx context.Context, _ runtime.Logger, _ *sql.DB, nk runtime.NakamaModule, initializer runtime.Initializer) error {
 	var w world = floor{nk}
-	if ctx.Value(runtime.RUNTIME_CTX_ENV).(map[string]string)["PEER"] == "recipe" {
+	switch ctx.Value(runtime.RUNTIME_CTX_ENV).(map[string]string)["PEER"] {
+	case "recipe":
 		w = &recipe{nk: nk, players: map[string]*player{}}
+	case "hooked":
+		if err := initializer.RegisterBeforeRt("MatchDataSend", letPass); err != nil {
+			return err
+		}
 	}
 	go func() {
 		for range time.Tick(time.Second / tickRate) {
