@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,22 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/hooks/internal/presence"
-	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/delivery"
-	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
-const (
-	// maxChangedFriends bounds the ids in one notice of a change. With more, the other worlds ask the database.
-	maxChangedFriends = 200
-	// maxWaitingLetters bounds the messages of one sender that wait to be checked.
-	maxWaitingLetters = 64
-)
+// maxChangedFriends bounds the ids in one notice of a change. With more, the other worlds ask the database.
+const maxChangedFriends = 200
 
 // otherWorlds is the relay as the presence core needs it.
 type otherWorlds struct{ *worlds.Worlds }
@@ -88,11 +80,26 @@ func (f *friends) hearChanges(keys []string) {
 	}
 }
 
+func parseChange(userID, value string) (c change, err error) {
+	if err := json.Unmarshal([]byte(value), &c); err != nil {
+		return c, err
+	}
+	if !isUserID(userID) || len(c.Friends) > maxChangedFriends || slices.ContainsFunc(c.Friends, func(id string) bool { return !isUserID(id) }) {
+		return c, errors.New("a change of friends does not name its users rightly")
+	}
+	return c, nil
+}
+
+// isUserID takes only Nakama's spelling, which is the only one that another world sends.
+func isUserID(text string) bool {
+	canonical, ok := userid.Canonical(text)
+	return ok && canonical == text
+}
+
 func (f *friends) hearChange(core *presence.Core, userID, value string) {
-	var c change
-	err := json.Unmarshal([]byte(value), &c)
-	if _, ok := userid.Parse(userID); err != nil || !ok {
-		f.worlds.Malformed(cmp.Or(err, errors.New("a change names no user")))
+	c, err := parseChange(userID, value)
+	if err != nil {
+		f.worlds.Malformed(err)
 		return
 	}
 	for _, id := range append(c.Friends, userID) {
@@ -128,61 +135,4 @@ func (f *friends) settleChanges(ctx context.Context) {
 			f.reload(f.otherEnds(friends))
 		}
 	}
-}
-
-// letter is a private message between worlds.
-type letter struct {
-	ID   string `json:"id"`
-	From string `json:"from"`
-	To   string `json:"to"`
-	Text string `json:"text"`
-}
-
-// deliverEverywhere gives a checked message to each world that has its recipient. One that takes it is enough.
-func (f *friends) deliverEverywhere(ctx context.Context, message presence.Message) (err error) {
-	f.with(func(core *presence.Core, now time.Duration) { err = core.Deliver(now, message) })
-	var others []string
-	f.worlds.Lookup(worlds.Online+message.To, func(world, _ string) { others = append(others, world) })
-	for _, world := range others {
-		if there := f.worlds.Ask(ctx, world, delivery.JSON(letter(message))); there == nil || errors.Is(err, presence.ErrUnreachable) {
-			err = there
-		}
-	}
-	if err == nil {
-		f.with(func(core *presence.Core, now time.Duration) { core.NoteDelivered(now, message) })
-	}
-	return err
-}
-
-// takeLetter delivers a message from another world, if this world too finds the two to be friends.
-func (f *friends) takeLetter(data []byte, reply func(error)) {
-	var l letter
-	err := json.Unmarshal(data, &l)
-	_, fromOK := userid.Parse(l.From)
-	_, toOK := userid.Parse(l.To)
-	if _, textErr := chat.Clean(api.ChannelMessage, l.Text); err != nil || textErr != nil || !fromOK || !toOK || len(l.ID) > wiring.MaxMessageID {
-		f.worlds.Malformed(errors.New("a private message is not valid"))
-		return
-	}
-	queued := f.letters.Add(l.From, maxWaitingLetters, func() {
-		_ = guard.Run(f.server.Log, "a message from another world", func() { reply(f.deliverLetter(presence.Message(l))) }) // Run logs a panic.
-	})
-	if !queued {
-		reply(api.RateLimited.Errorf("that friend is getting too many messages; try again in a moment"))
-	}
-}
-
-func (f *friends) deliverLetter(message presence.Message) (err error) {
-	// News of a friendship that has only just begun can still be on its way.
-	if circle := f.Circle(message.To); circle == nil || !circle.Friends.Has(message.From) {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		if mutual, err := f.store.Mutual(ctx, message.From, message.To); err != nil {
-			return f.databaseError(err)
-		} else if !mutual {
-			return presence.ErrUnreachable
-		}
-	}
-	f.with(func(core *presence.Core, now time.Duration) { err = core.Deliver(now, message) })
-	return err
 }

@@ -15,9 +15,11 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/stats"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/internal/worlds"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 func addPayloads(f *testing.F) {
@@ -122,6 +124,50 @@ func (b backend) Mute(_ context.Context, userID string, period time.Duration) er
 	return b.want(period >= -1, userID)
 }
 
+func (b backend) Enter(_ context.Context, _ string, id space.ID) (wiring.Entry, error) {
+	return wiring.Entry{}, b.want(utf8.ValidString(id.Name + id.Instance))
+}
+
+func (b backend) SetStatus(_ context.Context, _ string, _ *bool, text *string) (wiring.Status, error) {
+	return wiring.Status{}, b.want(text == nil || utf8.ValidString(*text))
+}
+
+func (b backend) Inspect(_ context.Context, userID string) (wiring.Person, error) {
+	return wiring.Person{}, b.want(true, userID)
+}
+
+func (b backend) InspectGame(id string) (wiring.GameReport, error) {
+	return wiring.GameReport{}, b.want(id == strings.TrimSpace(id))
+}
+
+// A reason goes to clients in a protobuf string.
+func (b backend) EndGame(_, reason string) (string, error) {
+	return "", b.want(utf8.ValidString(reason) && len(reason) <= 2000)
+}
+
+func (b backend) Kick(userID, reason string) []string {
+	_ = b.want(utf8.ValidString(reason) && len(reason) <= 2000, userID)
+	return nil
+}
+
+func (b backend) Unwatch(_ delivery.Client, matchID string) { _ = b.want(matchID != "") }
+func (b backend) Announce(text string) error                { return b.want(utf8.ValidString(text)) }
+
+// These take nothing from a request.
+func (backend) Rematch(context.Context, string) (wiring.Seat, error) { return wiring.Seat{}, nil }
+func (backend) Reconnect(context.Context, string, string) (wiring.Return, error) {
+	return wiring.Return{}, nil
+}
+func (backend) Presence(string) (wiring.Presence, bool) { return wiring.Presence{}, false }
+func (backend) Leave(string) bool                       { return false }
+func (backend) Census() wiring.Census                   { return wiring.Census{} }
+func (backend) Draining() bool                          { return false }
+func (backend) SetDraining(bool)                        {}
+
+type quiet struct{ runtime.Logger }
+
+func (quiet) Info(string, ...any) {}
+
 // database knows every user, and no party.
 type database struct {
 	runtime.NakamaModule
@@ -142,7 +188,7 @@ func (d database) UsersGetUsername(_ context.Context, names []string) ([]*nakama
 	return []*nakama.User{{Id: someUser}}, nil
 }
 
-// FuzzRequests gives a payload to the RPCs that check their requests themselves.
+// FuzzRequests gives a payload to every RPC.
 func FuzzRequests(f *testing.F) {
 	addPayloads(f)
 	alone, err := worlds.Start(f.Context(), worlds.Config{World: "oak"})
@@ -151,13 +197,16 @@ func FuzzRequests(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, payload string) {
 		b := backend{t: t}
-		post := delivery.Post{Nakama: database{backend: b}}
-		p, a := players{world: b, friends: b, worlds: alone, post: post}, &admins{world: b, friends: b, post: post}
-		for _, serve := range []handler{
-			decoding(p.play), decoding(p.backfill), decoding(p.snapshot), decoding(p.watch), decoding(p.listFriends), decoding(p.message),
-			decoding(p.listWorlds), needing(a.mute),
-		} {
-			if _, err := serve(t.Context(), caller{userID: someUser}, payload); err != nil && !errors.Is(err, errNoPayload) {
+		post := delivery.Post{Nakama: database{backend: b}, Log: quiet{}, Stats: &stats.Stats{}}
+		p, a := players{world: b, friends: b, worlds: alone, post: post}, &admins{world: b, friends: b, worlds: alone, post: post}
+		if err := newBuildCheck(func(build string) bool { return build == "" }, nil).check(t.Context(), payload); err != nil {
+			wantRefusal(t, err)
+		}
+		for _, e := range append(p.endpoints(), a.endpoints()...) {
+			switch reply, err := e.serve(t.Context(), caller{userID: someUser}, payload); {
+			case err == nil && !json.Valid(delivery.JSON(reply)):
+				t.Fatalf("%s replied %v", e.id, reply)
+			case err != nil && !errors.Is(err, errNoPayload):
 				wantRefusal(t, err)
 			}
 		}

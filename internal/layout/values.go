@@ -12,8 +12,9 @@ import (
 
 // Limits of a layout.
 const (
-	maxMetres    = 50_000
-	maxNameBytes = 64
+	maxMetres = 50_000
+	// MaxNameBytes is the limit of each name in a layout.
+	MaxNameBytes = 64
 	maxListed    = 10_000
 	maxCorners   = 256
 )
@@ -94,8 +95,8 @@ func (d *document) identifier(n *node) string {
 		return ""
 	}
 	name, _ := n.value.(string)
-	if name == "" || len(name) > maxNameBytes || name != strings.TrimSpace(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		d.failAt(n, "must be text in quotes, of 1 to %d bytes, with no space at either end", maxNameBytes)
+	if name == "" || len(name) > MaxNameBytes || name != strings.TrimSpace(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		d.failAt(n, "must be text in quotes, of 1 to %d bytes, with no space at either end", MaxNameBytes)
 	}
 	return name
 }

@@ -65,7 +65,7 @@ func (s Store) parseStatus(object *nakama.StorageObject) (presence.Status, error
 		err = fmt.Errorf("it has version %d, and this Plaza reads version %d", record.Version, formatVersion)
 	}
 	if err == nil && record.Text != "" {
-		_, err = chat.Clean(api.ChannelStatus, record.Text)
+		record.Text, err = chat.Clean(api.ChannelStatus, record.Text)
 	}
 	if err != nil {
 		s.Log.Error("plaza: the storage object %s/%s is left alone, and its user is invisible: %v", statusCollection, object.GetKey(), err)

@@ -2,15 +2,21 @@ package keeper
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"math"
 	"strings"
 	"testing"
 	"time"
 
 	nakama "github.com/heroiclabs/nakama-common/api"
 	"github.com/heroiclabs/nakama-common/runtime"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/internal/round"
 	"github.com/nakama-plaza/plaza/matches/internal/roundtest"
@@ -26,6 +32,10 @@ type oneObject struct {
 
 func (o oneObject) StorageList(context.Context, string, string, string, int, string) ([]*nakama.StorageObject, string, error) {
 	return []*nakama.StorageObject{{Key: "game", Value: string(o.value)}}, "", nil
+}
+
+func (o oneObject) StorageRead(context.Context, []*runtime.StorageRead) ([]*nakama.StorageObject, error) {
+	return []*nakama.StorageObject{{Key: "game", Value: string(o.value)}}, nil
 }
 
 type errorCount struct {
@@ -120,5 +130,43 @@ func FuzzCheckpoint(f *testing.F) {
 		}
 		table.Fail()
 		show()
+	})
+}
+
+// FuzzRecords reads one object as each of the other records. Places that open are stored again unchanged, and a result
+// reaches both a client and the studio.
+func FuzzRecords(f *testing.F) {
+	h := header{formatVersion, "elm"}
+	f.Add([]byte(delivery.JSON(storedPlaces{h, map[string]Place{"ada": {Space: "town", At: [3]int32{1, -2, 3}, Facing: 90}}})))
+	f.Add([]byte(delivery.JSON(storedPlaces{header: header{Version: 2}})))
+	f.Add([]byte(`{"version": 1, "game_id": "game", "until": 99999999999, "data": "AQ==", "standings": [{"user_id": "ada", "outcome": "won"}]}`))
+	f.Add([]byte(delivery.JSON(storedPulse{h, "owner", "https://elm.example", math.MaxInt64})))
+	alone, err := worlds.Start(f.Context(), worlds.Config{World: "oak"})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, value []byte) {
+		open := func(value []byte) *Keeper {
+			k := &Keeper{Config: Config{Nakama: oneObject{value: value}, Log: &errorCount{}, World: "oak", Worlds: alone}}
+			if err := k.loadPlaces(t.Context()); err != nil || k.places.leftAlone != (k.Log.(*errorCount).count > 0) {
+				t.Fatalf("places that are left alone must be logged: %v", err)
+			}
+			return k
+		}
+		k := open(value)
+		if again := open(delivery.JSON(storedPlaces{k.header(), k.places.former})); !maps.Equal(again.places.former, k.places.former) {
+			t.Fatalf("the places %v were stored as %v", k.places.former, again.places.former)
+		}
+		if result, err := k.MissedResult(t.Context(), "ada", "socket"); err != nil {
+			t.Fatal(err)
+		} else if result != nil {
+			if _, err := proto.Marshal(recordOf(result).Result); err != nil || !json.Valid(delivery.JSON(result)) {
+				t.Fatalf("the result %+v cannot be passed on: %v", result, err)
+			}
+		}
+		way, elsewhere := errors.AsType[*worlds.Redirect](k.checkLapsed(t.Context(), &nakama.StorageObject{Value: string(value)}))
+		if elsewhere && way.World == k.World {
+			t.Fatal("a lease leads from a world to itself")
+		}
 	})
 }

@@ -14,14 +14,20 @@ const MaxInputBytes = 2900
 
 // Decode reads a client's message. Fields that this version does not know are skipped.
 func Decode(data []byte, message proto.Message) error {
-	name := message.ProtoReflect().Descriptor().Name()
-	if len(data) > MaxInputBytes {
-		return api.BadRequest.Errorf("%s has %d bytes, and the limit is %d", name, len(data), MaxInputBytes)
-	}
-	if err := proto.Unmarshal(data, message); err != nil {
-		return api.BadRequest.Errorf("not a valid %s: %v", name, err)
+	if err := unmarshal(data, message); err != nil {
+		return err
 	}
 	return checkTypes(message.ProtoReflect())
+}
+
+func unmarshal(data []byte, message proto.Message) error {
+	if len(data) > MaxInputBytes {
+		return api.BadRequest.Errorf("%s has %d bytes, and the limit is %d", proto.MessageName(message).Name(), len(data), MaxInputBytes)
+	}
+	if err := proto.Unmarshal(data, message); err != nil {
+		return api.BadRequest.Errorf("not a valid %s: %v", proto.MessageName(message).Name(), err)
+	}
+	return nil
 }
 
 // checkTypes refuses a known field of the wrong type, such as a float where an integer belongs. Protobuf would skip it
@@ -45,12 +51,19 @@ func checkTypes(message protoreflect.Message) error {
 	return nil
 }
 
+func hasUnknown(message proto.Message) bool { return len(message.ProtoReflect().GetUnknown()) > 0 }
+
 // UnknownOp is the error for an op code that a match does not take.
 func UnknownOp(op int64) error { return api.BadRequest.Errorf("this match takes no op code %d", op) }
 
 // DecodeMove reads and checks a client's report of its motion.
 func DecodeMove(data []byte, move *api.Move) error {
-	if err := Decode(data, move); err != nil {
+	err := unmarshal(data, move)
+	// Most input is moves, and checkTypes costs as much as reading one.
+	if err == nil && (hasUnknown(move) || hasUnknown(move.GetPosition()) || hasUnknown(move.GetVelocity())) {
+		err = checkTypes(move.ProtoReflect())
+	}
+	if err != nil {
 		return err
 	}
 	if move.GetFacing() > 359 {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/internal/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -204,7 +205,7 @@ func (c *Checkpoint) Fits(d minigame.Definition) bool {
 // fitsStatus reports whether a checkpoint brings no more text to a status than a round can have had. A grid refuses a
 // status that is too large, and the grid may be that of a whole space.
 func (c *Checkpoint) fitsStatus() bool {
-	const idBytes, stationBytes = 36, 64
+	const idBytes = 36 // a UUID
 	size := len(c.GameID) + len(c.Place.Station)
 	for _, s := range c.Seats {
 		size += 2 * len(s.UserID) // A result lists them again.
@@ -212,7 +213,7 @@ func (c *Checkpoint) fitsStatus() bool {
 	for _, s := range c.Leavers {
 		size += len(s.UserID)
 	}
-	return len(c.Leavers) <= maxLeavers && size <= stationBytes+idBytes*(1+2*len(c.Seats)+maxLeavers)
+	return len(c.Leavers) <= maxLeavers && size <= layout.MaxNameBytes+idBytes*(1+2*len(c.Seats)+maxLeavers)
 }
 
 // Borrowed returns the keys of the entities that are the space's.
