@@ -144,7 +144,7 @@ func attach(connected: PlazaTransport) -> void:
 ## Goes back to the space and the game that the server holds for you. Call it at launch, and to start again after
 ## TAKEN_OVER or CLOSED. It goes on trying until it succeeds or stops.
 func resume() -> PlazaError:
-	return await _core.recovery.resume()
+	return await _core.recovery.resume(true)
 
 
 ## Leaves the space, the game and the watches, and stops. The socket stays open for your own use.
@@ -175,7 +175,7 @@ func walk_to(target: Vector3, pace := 0.0) -> PlazaError:
 	return _core.space.walk_to(target, pace)
 
 
-## Sets your avatar's animation number.
+## Sets your avatar's animation number. Only a change is sent, so you can call it on every frame.
 func animate(anim: int) -> PlazaError:
 	return _core.space.animate(anim)
 

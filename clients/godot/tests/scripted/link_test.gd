@@ -143,6 +143,42 @@ func test_a_restart_brings_new_matches_ids_and_time() -> void:
 	near(entity("cat").position, Vector3(8, 0, 0), 0.01)
 
 
+func test_an_idle_device_takes_nothing_back_until_it_is_asked_to() -> void:
+	server.answers["plaza_reconnect"] = IN_TOWN.merged({"game": SEAT})
+	reconnect()
+	equal(server.history, ["open " + Server.HOME, "plaza_reconnect"])
+	succeeds(finish(plaza.resume))
+	equal([plaza.space, plaza.game.game_id], ["town", "g1"])
+
+
+func test_a_join_that_the_drop_cut_short_is_taken_up() -> void:
+	server.answers["plaza_reconnect"] = IN_TOWN.merged({"game": SEAT})
+	server.answers[ROUND] = [Server.NO_ANSWER, {}]
+	var playing := start(plaza.play.bind("table"))
+	run(100)
+	reconnect()
+	fails_with(playing.error, PlazaError.DISCONNECTED)
+	equal([plaza.space, plaza.game.game_id], ["", "g1"])
+	server.answers[TOWN] = [Server.NO_ANSWER, {}]
+	var entering := start(plaza.enter)
+	run(100)
+	reconnect()
+	fails_with(entering.error, PlazaError.DISCONNECTED)
+	equal(plaza.space, "town")
+
+
+func test_a_late_join_from_our_own_dead_socket_is_no_takeover() -> void:
+	enter_town()
+	server.answers["plaza_reconnect"] = IN_TOWN
+	server.answers[TOWN] = [Server.NO_ANSWER, {}]
+	reconnect()
+	server.tell(TOWN, Op.REMOVED, {token = "taken_over"})
+	await_connected()
+	equal([plaza.space, server.open_times.size()], ["town", 3])
+	server.tell(TOWN, Op.REMOVED, {token = "taken_over"})
+	equal(plaza.state, Plaza.State.TAKEN_OVER)
+
+
 func test_a_match_that_fails_is_joined_again_on_the_same_socket() -> void:
 	enter_town()
 	server.answers["plaza_reconnect"] = IN_TOWN

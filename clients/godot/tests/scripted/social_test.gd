@@ -62,6 +62,7 @@ func test_backfill_and_reconnect_follow_a_redirect_too() -> void:
 	server.answers["plaza_backfill"] = [_redirect(ELM).merged({"status": "redirect"}), SEAT]
 	succeeds(finish(plaza.backfill))
 	equal([plaza.transport.address(), plaza.game.game_id], [ELM, "g1"])
+	enter_town()
 	server.answers["plaza_reconnect"] = [_redirect(Server.HOME), {"space": {"match_id": TOWN}}]
 	reconnect()
 	equal([plaza.transport.address(), plaza.space, plaza.game], [Server.HOME, "town", null])

@@ -193,3 +193,14 @@ func test_a_freed_plaza_lets_go_of_the_socket() -> void:
 	plaza.free()
 	check(not is_instance_id_valid(link), "its parts are freed")
 	equal(server.socket.match_data_received.get_connections(), [])
+
+
+func test_only_a_change_of_animation_is_sent() -> void:
+	enter_town()
+	for anim: int in [0, 0, 3, 3, 3, 0]:
+		succeeds(plaza.animate(anim))
+	equal(column(server.take(Op.ANIMATE), &"anim"), [0, 3, 0])
+	server.answers["plaza_reconnect"] = {"space": {"match_id": TOWN}}
+	reconnect()
+	succeeds(plaza.animate(0))
+	equal(server.take(Op.ANIMATE).size(), 1)

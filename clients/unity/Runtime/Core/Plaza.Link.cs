@@ -25,9 +25,15 @@ namespace NakamaPlaza
         // A link that dies sooner than this does not start the backoff afresh.
         private const double SoundAfter = 5000;
 
+        // Nakama drops a silent socket within this time.
+        private const double GhostLife = 30_000;
+
         private readonly Backoff _backoff;
         private Link _link;
         private double _connectedAt = double.NegativeInfinity;
+
+        /// <summary>Until then, a takeover may be a late join from a socket of our own.</summary>
+        private double _ghostUntil;
 
         /// <summary>Counts the stops, so that work from before one knows to give up.</summary>
         private int _life;
@@ -109,13 +115,16 @@ namespace NakamaPlaza
         /// <summary>Acts on a removal that is about the link and not about one match, and says whether it was.</summary>
         private bool HandleRemoval(Removed removed)
         {
-            if (removed.Token == Tokens.TakenOver) Stop(LinkState.TakenOver, Tokens.TakenOver);
-            if (removed.Token is Tokens.Draining or Tokens.Unavailable) LoseLink();
+            bool ownGhost = removed.Token == Tokens.TakenOver && _loop.Now < _ghostUntil;
+            if (ownGhost) _ghostUntil = 0;
+            if (ownGhost || removed.Token is Tokens.Draining or Tokens.Unavailable) LoseLink();
+            else if (removed.Token == Tokens.TakenOver) Stop(LinkState.TakenOver, Tokens.TakenOver);
             return _link.Lost;
         }
 
         private void LoseLink()
         {
+            if (!_link.Lost && _link.HasOpenJoin) _ghostUntil = _loop.Now + GhostLife;
             _link.Close();
             SkipFrames();
             if (State != LinkState.Connected) return;

@@ -56,7 +56,7 @@ func _init(plaza: Plaza) -> void:
 func attach(transport: PlazaTransport) -> void:
 	link.adopt(transport)
 	if link.state == Plaza.State.RECONNECTING or not space.name.is_empty() or games.seat != null:
-		recovery.resume()
+		recovery.resume(false)
 	else:
 		link.set_state(Plaza.State.CONNECTED)
 
@@ -187,6 +187,8 @@ func _raise_correction(member: Member, reason: Plaza.Correction) -> void:
 
 func _on_removed(reason: PlazaError, forget: Callable) -> void:
 	match reason.token:
+		&"taken_over" when link.take_doubt():
+			link.fail()
 		&"taken_over":
 			_stop(Plaza.State.TAKEN_OVER, reason)
 		&"draining", &"unavailable":

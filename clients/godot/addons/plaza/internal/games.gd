@@ -23,6 +23,8 @@ var _worlds: Worlds
 ## A seat that is not joined yet. The present one stays until it is, since the news of it may be stale.
 var _next: Seat
 var _has_ticket := false
+## The link fell during a call for a seat or a join, so the server may hold one.
+var _was_seeking := false
 var _last_game_id := ""
 var _last_game_heard_until := 0.0
 var _last_result_id := ""
@@ -50,6 +52,10 @@ func seat_in(match_id: String) -> Seat:
 	return null
 
 
+func may_be_seated() -> bool:
+	return seat != null or _has_ticket or _was_seeking
+
+
 func is_steered() -> bool:
 	return seat != null and seat.is_steered
 
@@ -64,6 +70,7 @@ func ask(rpc_id: String, request: Dictionary) -> PlazaError:
 		return Link.down()
 	var answer := await _worlds.follow(rpc_id, request)
 	if answer.error != null:
+		_note_outcome(answer.error)
 		return answer.error
 	if not Json.text(answer.body, "match_id").is_empty():
 		return await sit(answer.body)
@@ -85,6 +92,7 @@ func sit(described: Dictionary) -> PlazaError:
 		taken = Seat.new(_link, game_id)
 		_next = taken
 	var error := await taken.join(described)
+	_note_outcome(error)
 	if taken == _next:
 		_next = null
 		if error == null:
@@ -138,6 +146,7 @@ func forget(reason: PlazaError) -> void:
 
 ## Takes the word of plaza_reconnect that the seat held before is gone, with any result.
 func miss(former: Seat, result: Dictionary) -> void:
+	_was_seeking = false
 	var game_id := Json.text(result, "game_id")
 	var is_news := not game_id.is_empty() and game_id != _last_result_id
 	var fields := _result_fields(result)
@@ -171,6 +180,10 @@ func take_news(news: Dictionary) -> void:
 func tick() -> void:
 	if seat != null:
 		seat.tick()
+
+
+func _note_outcome(error: PlazaError) -> void:
+	_was_seeking = error != null and error.token in [PlazaError.DISCONNECTED, PlazaError.TIMEOUT]
 
 
 func _seat_of(game_id: String) -> Seat:

@@ -24,6 +24,8 @@ const _DEAD_AFTER_PING := 3000
 const _ASLEEP_AFTER := 5000
 ## A long frame counts as this much toward any time limit, since the answer may be there unread.
 const _LONGEST_STEP := 500
+## Nakama drops a silent socket within this time.
+const _GHOST_LIFE := 30_000
 const _MAX_CALLS := 64
 const _MAX_PAGES := 1000
 
@@ -41,6 +43,7 @@ var _pinged_at := -1
 var _wakes := 0
 var _calls := 0
 var _allowance := 0.0
+var _ghost_until := 0
 
 
 class Answer:
@@ -210,7 +213,16 @@ func join(match_id: String) -> PlazaError:
 		return down()
 	var job := _start(transport.join.bind(match_id))
 	var error := await until(func() -> bool: return job.done)
+	if error != null:
+		_ghost_until = now() + _GHOST_LIFE
 	return error if error != null else job.value
+
+
+## Whether a takeover may be our own: a join that had no answer can still reach the server. It says so only once.
+func take_doubt() -> bool:
+	var doubts := now() < _ghost_until
+	_ghost_until = 0
+	return doubts
 
 
 func leave(match_id: String) -> void:

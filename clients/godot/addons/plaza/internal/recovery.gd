@@ -27,6 +27,8 @@ var _games: Games
 var _random := RandomNumberGenerator.new()
 var _is_running := false
 var _is_needed := false
+## The game has asked for all that the user has, and not only for what this kit had.
+var _takes_all := false
 var _tries := 0
 var _next_try := 0
 var _steady_at := 0
@@ -49,9 +51,10 @@ func start() -> void:
 		_run()
 
 
-func resume() -> PlazaError:
+func resume(takes_all: bool) -> PlazaError:
 	if _link.transport.address().is_empty():
 		return PlazaError.new(PlazaError.DISCONNECTED, "call attach first")
+	_takes_all = _takes_all or takes_all
 	_tries = 0
 	_next_try = 0
 	_link.set_state(Plaza.State.RECONNECTING)
@@ -81,6 +84,7 @@ func _run() -> void:
 		_plan_next_try()
 	_steady_at = _link.now() + _STEADY_AFTER
 	_is_running = false
+	_takes_all = false
 	_finished.emit()
 
 
@@ -95,16 +99,20 @@ func _try() -> PlazaError:
 		error = await _link.reopen(_link.transport.address())
 	if error == null:
 		var former := _games.seat
-		var answer := await _worlds.follow("plaza_reconnect", {})
+		# A device that only shows friends must not take the avatar or the seat from the one that plays.
+		var wants_space := _takes_all or _space.may_be_inside()
+		var wants_any := wants_space or _games.may_be_seated()
+		var ask := _worlds.follow if wants_any else _link.call_rpc
+		var answer: Link.Answer = await ask.call("plaza_reconnect", {})
 		if answer.error == null:
-			return await _restore(answer.body, former)
+			return await _restore(answer.body, former, wants_space) if wants_any else null
 		error = answer.error
 	if error.token in _HOPELESS:
 		gave_up.emit(error)
 	return error
 
 
-func _restore(back: Dictionary, former: Games.Seat) -> PlazaError:
+func _restore(back: Dictionary, former: Games.Seat, wants_space: bool) -> PlazaError:
 	var game := Json.object(back, "game")
 	if game.is_empty():
 		_games.miss(former, Json.object(back, "result"))
@@ -113,7 +121,7 @@ func _restore(back: Dictionary, former: Games.Seat) -> PlazaError:
 		if error != null:
 			return error
 	var space := Json.object(back, "space")
-	if not space.is_empty():
+	if wants_space and not space.is_empty():
 		return await _space.join(space)
 	_space.forget(PlazaError.new(PlazaError.TIMEOUT, "you were away for too long, or the space no longer admits you"))
 	return null

@@ -27,6 +27,10 @@ var _worlds: Worlds
 var _epoch := 0
 var _avatar := 0
 var _is_entering := false
+## The link fell during a join, so the server may have the avatar.
+var _was_entering := false
+## The last animation that this avatar was given, or -1.
+var _anim := -1
 ## The match that is being joined, until its Welcome.
 var _awaited := ""
 ## The word that a game has let the avatar go can be among what a sleeping app loses.
@@ -42,6 +46,10 @@ func _init(link: Link, worlds: Worlds) -> void:
 
 func owns(match_id: String) -> bool:
 	return match_id == _awaited or member.is_joined and match_id == member.match_id
+
+
+func may_be_inside() -> bool:
+	return _was_entering or not name.is_empty()
 
 
 func enter(request: Dictionary) -> PlazaError:
@@ -66,6 +74,7 @@ func join(entry: Dictionary) -> PlazaError:
 	var error := await member.join(match_id, func() -> bool: return _awaited != match_id)
 	if _awaited == match_id:
 		_awaited = ""
+		_was_entering = error.token in [PlazaError.DISCONNECTED, PlazaError.TIMEOUT]
 		if error.token == PlazaError.TIMEOUT and _link.is_up():
 			_link.leave(match_id)  # The join may yet come through.
 	elif error == null and not owns(match_id):
@@ -91,6 +100,7 @@ func quit(reason: PlazaError) -> void:
 
 
 func forget(reason: PlazaError) -> void:
+	_was_entering = false
 	if name.is_empty():
 		return
 	var former := name
@@ -117,7 +127,11 @@ func walk_to(target: Vector3, pace: float) -> PlazaError:
 
 func animate(anim: int) -> PlazaError:
 	var error := Link.check_number("animation", anim)
-	return error if error != null else _tell(Schema.Op.ANIMATE, {anim = anim})
+	if error == null and not (anim == _anim and member.is_joined):
+		error = _tell(Schema.Op.ANIMATE, {anim = anim})
+	if error == null:
+		_anim = anim
+	return error
 
 
 func emote(id: int) -> PlazaError:
@@ -178,6 +192,7 @@ func _welcome(match_id: String, welcome: Dictionary) -> void:
 	is_held = welcome.in_game
 	_epoch = welcome.epoch
 	_avatar = welcome.avatar
+	_anim = -1
 	_set_speed(welcome.speed)
 	_link.clock.stamp(welcome.time, _link.now())
 	member.begin(match_id)
@@ -191,6 +206,7 @@ func _correct(correction: Dictionary) -> void:
 	if correction.reason in [Plaza.Correction.GAME_BEGAN, Plaza.Correction.GAME_ENDED]:
 		is_held = correction.reason == Plaza.Correction.GAME_BEGAN
 		_doubts_hold = false
+		_anim = -1
 	placed.emit(member.correct(correction))
 
 

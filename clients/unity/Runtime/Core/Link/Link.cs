@@ -22,6 +22,7 @@ namespace NakamaPlaza
 
         private readonly MainLoop _loop;
         private readonly string? _build;
+        private readonly List<Task> _joins = new();
         private double _heardAt, _probedAt, _allowance = SendsAtOnce, _allowanceAt;
         private bool _closed;
 
@@ -37,6 +38,9 @@ namespace NakamaPlaza
         public Inbox Inbox { get; }
 
         public bool Lost { get; private set; }
+
+        /// <summary>Whether a join has had no reply. If the link is only stalled, the server may yet act on it.</summary>
+        public bool HasOpenJoin => _joins.Any(join => !join.IsCompleted);
 
         public bool SeemsDead => _loop.Now - _heardAt >= DeadAfter;
 
@@ -101,7 +105,9 @@ namespace NakamaPlaza
         {
             ThrowIfLost("joining");
             Inbox.Follow(matchId);
-            await FinishAsync(Connection.JoinAsync(matchId), "joining", CallTimeout);
+            _joins.RemoveAll(join => join.IsCompleted);
+            _joins.Add(Connection.JoinAsync(matchId));
+            await FinishAsync(_joins[^1], "joining", CallTimeout);
         }
 
         /// <summary>Leaves a match. It cannot fail: a socket that is gone is in no match.</summary>

@@ -194,6 +194,19 @@ internal static class ReconnectTests
         rig.Journal.Expect("state Reconnecting", "socket", "entered town", "corrected Teleported", "state Connected");
     }
 
+    public static void ALateJoinFromOurOwnDeadSocketIsNoTakeover()
+    {
+        var rig = Rig.InTown();
+        rig.Server.OnJoin = (socket, matchId) => rig.Server.Sockets.Count == 2 ? null : rig.Welcome(socket, matchId);
+        rig.DropAndResume();
+        rig.Socket.Tell("town", Op.Removed, RemovedBy("taken_over"));
+        rig.Until(() => rig.Server.Sockets.Count == 4 && rig.Plaza.State == LinkState.Connected);
+        Equal(0, rig.Journal.Count("exited"));
+        rig.Socket.Tell("town", Op.Removed, RemovedBy("taken_over"));
+        rig.Step();
+        Equal(LinkState.TakenOver, rig.Plaza.State);
+    }
+
     public static void ClosingLeavesAllFailsWhatWaitsAndSparesTheSocket()
     {
         var rig = Rig.InTown();
