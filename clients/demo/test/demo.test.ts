@@ -20,6 +20,11 @@ async function until(what: string, holds: () => Promise<boolean>): Promise<void>
   }
 }
 
+async function operate(rpc: string, request: object): Promise<void> {
+  const reply = await fetch(`http://${nakamaHost ?? ""}/v2/rpc/plaza_admin_${rpc}?http_key=defaulthttpkey&unwrap`, { method: "POST", body: JSON.stringify(request) });
+  assert.ok(reply.ok, await reply.text());
+}
+
 class Visitor {
   private constructor(readonly page: Page, readonly name: string) {}
 
@@ -198,6 +203,13 @@ test("a visit to the town", async (t) => {
     await ben.page.reload();
     assert.equal((await Visitor.on(ben.page)).name, ben.name);
     await cards(ben).first().waitFor();
+  });
+
+  await step(t, "an operator's announcement stays text, and a kick says so", async () => {
+    await operate("announce", { text: "<b>Closing</b> soon" });
+    await cy.reads("#toasts", "<b>Closing</b> soon");
+    await operate("kick", { username: cy.name });
+    await cy.reads("#banner", "You were sent out of town.");
   });
 
   await step(t, "nothing went to another host, and nothing went wrong", async () => {
