@@ -184,9 +184,15 @@ func (w *world) Rematch(ctx context.Context, userID string) (wiring.Seat, error)
 	return w.backfill.Seat(ctx, reservation)
 }
 
-// Leave withdraws the ticket first, so that one placed in between is given up as a seat.
-func (w *world) Leave(userID string) bool {
-	return w.directory.Withdraw(userID) || w.directory.Leave(clock.Now(), userID)
+func (w *world) Leave(ctx context.Context, userID string) (bool, error) {
+	if w.directory.Withdraw(userID) {
+		return true, nil
+	}
+	// A seat from before a restart is given up like any other, so that its game need not wait for the player.
+	if err := w.restoreGameOf(ctx, userID); err != nil {
+		return false, err
+	}
+	return w.directory.Leave(clock.Now(), userID), nil
 }
 
 func (w *world) WentOffline(userID string) { w.directory.Withdraw(userID) }

@@ -64,12 +64,21 @@ func outcome(back wiring.Return, err error) string {
 	return "nothing"
 }
 
+// restoreGameOf brings back the game from before a restart that a user with no other seat was in, if there is one.
+func (w *world) restoreGameOf(ctx context.Context, userID string) error {
+	if w.seatOf(userID) != nil {
+		return nil
+	}
+	if err := w.keeper.Claim(ctx, userID, func(c *round.Checkpoint) { w.restore(ctx, c) }); err != nil {
+		w.keeper.Log.Warn("plaza: could not claim a checkpoint: %v", err)
+		return api.Unavailable.Errorf("your game cannot be restored just now; try again")
+	}
+	return nil
+}
+
 func (w *world) returnToGame(ctx context.Context, userID, sessionID string) (*wiring.GameReturn, error) {
-	if w.seatOf(userID) == nil {
-		if err := w.keeper.Claim(ctx, userID, func(c *round.Checkpoint) { w.restore(ctx, c) }); err != nil {
-			w.keeper.Log.Warn("plaza: could not claim a checkpoint: %v", err)
-			return nil, api.Unavailable.Errorf("your game cannot be restored just now; try again")
-		}
+	if err := w.restoreGameOf(ctx, userID); err != nil {
+		return nil, err
 	}
 	reservation := w.seatOf(userID)
 	if reservation == nil {

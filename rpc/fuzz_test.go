@@ -158,11 +158,11 @@ func (backend) Rematch(context.Context, string) (wiring.Seat, error) { return wi
 func (backend) Reconnect(context.Context, string, string) (wiring.Return, error) {
 	return wiring.Return{}, nil
 }
-func (backend) Presence(string) (wiring.Presence, bool) { return wiring.Presence{}, false }
-func (backend) Leave(string) bool                       { return false }
-func (backend) Census() wiring.Census                   { return wiring.Census{} }
-func (backend) Draining() bool                          { return false }
-func (backend) SetDraining(bool)                        {}
+func (backend) Presence(string) (wiring.Presence, bool)     { return wiring.Presence{}, false }
+func (backend) Leave(context.Context, string) (bool, error) { return false, nil }
+func (backend) Census() wiring.Census                       { return wiring.Census{} }
+func (backend) Draining() bool                              { return false }
+func (backend) SetDraining(bool)                            {}
 
 type quiet struct{ runtime.Logger }
 

@@ -100,6 +100,7 @@ type leaveReply struct {
 	Left bool `json:"left"`
 }
 
-func (p players) leave(_ context.Context, from caller, _ empty) (any, error) {
-	return leaveReply{Left: p.world.Leave(from.userID)}, nil
+func (p players) leave(ctx context.Context, from caller, _ empty) (any, error) {
+	left, err := p.world.Leave(ctx, from.userID)
+	return leaveReply{Left: left}, err
 }

@@ -111,7 +111,7 @@ type World interface {
 	// WentOffline ends a user's ticket. It reads and writes memory only.
 	WentOffline(userID string)
 	// Leave gives up a seat or a ticket, and reports whether there was one.
-	Leave(userID string) bool
+	Leave(ctx context.Context, userID string) (bool, error)
 	Watch(client delivery.Client, matchID string) error
 	Unwatch(client delivery.Client, matchID string)
 	// Reconnect returns all that a user has to go back to. The session id may be empty.

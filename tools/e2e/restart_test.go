@@ -97,6 +97,22 @@ func TestADuelSurvivesARestartAndAKill(t *testing.T) {
 	}
 }
 
+func TestASeatFromBeforeARestartCanBeGivenUp(t *testing.T) {
+	t.Parallel()
+	world := newWorld()
+	server := patientServer(t, world)
+	m := startDuel(t, server)
+	server.Stop()
+
+	server = patientServer(t, world)
+	quitter := connectWith(t, login(t, server, m.players[0].Username), bot.Options{})
+	var reply struct{ Left bool }
+	require.NoError(t, quitter.RPC(bounded(t), "plaza_leave", nil, &reply))
+	require.True(t, reply.Left)
+	require.Nil(t, quitter.reconnect().Game)
+	eventually(t, "the other's win", func() bool { return coins(t, login(t, server, m.players[1].Username)) == `{"coins": 10}` })
+}
+
 func TestABusyGameIsCheckpointedAtMostOnceASecond(t *testing.T) {
 	t.Parallel()
 	m := startDuel(t, patientServer(t))
