@@ -225,7 +225,7 @@ func (g *Grid) Emit(message *api.Event) error {
 	return nil
 }
 
-// Tick sends the frames for all that has changed since the last tick. now is in milliseconds.
+// Tick sends the frames for all that has changed since the last tick. now is in milliseconds, and never goes back.
 func (g *Grid) Tick(now int64) {
 	g.refile(now)
 	g.postChanges()
