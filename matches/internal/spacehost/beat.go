@@ -19,7 +19,8 @@ const (
 	lag = 8 * time.Millisecond
 )
 
-// metronome fires when a space is to tick. Spaces differ in which beat of three they follow, which spreads their work.
+// metronome fires when a space is to tick. It counts from the first beat after the space opens, so spaces that open
+// at different times spread their work over all three.
 type metronome struct {
 	*time.Timer
 	first time.Duration
