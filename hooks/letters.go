@@ -11,6 +11,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/internal/worlds"
 )
@@ -48,7 +49,7 @@ func parseLetter(data []byte) (presence.Message, error) {
 	if err == nil {
 		l.Text, err = chat.Clean(api.ChannelMessage, l.Text)
 	}
-	if err != nil || !isUserID(l.From) || !isUserID(l.To) || len(l.ID) > wiring.MaxMessageID {
+	if err != nil || !userid.IsCanonical(l.From) || !userid.IsCanonical(l.To) || len(l.ID) > wiring.MaxMessageID {
 		return presence.Message{}, errors.New("a private message is not valid") // The cause could quote its text.
 	}
 	return presence.Message(l), nil

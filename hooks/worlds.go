@@ -84,16 +84,10 @@ func parseChange(userID, value string) (c change, err error) {
 	if err := json.Unmarshal([]byte(value), &c); err != nil {
 		return c, err
 	}
-	if !isUserID(userID) || len(c.Friends) > maxChangedFriends || slices.ContainsFunc(c.Friends, func(id string) bool { return !isUserID(id) }) {
+	if !userid.IsCanonical(userID) || len(c.Friends) > maxChangedFriends || slices.ContainsFunc(c.Friends, func(id string) bool { return !userid.IsCanonical(id) }) {
 		return c, errors.New("a change of friends does not name its users rightly")
 	}
 	return c, nil
-}
-
-// isUserID takes only Nakama's spelling, which is the only one that another world sends.
-func isUserID(text string) bool {
-	canonical, ok := userid.Canonical(text)
-	return ok && canonical == text
 }
 
 func (f *friends) hearChange(core *presence.Core, userID, value string) {

@@ -184,6 +184,7 @@ func (w *world) Rematch(ctx context.Context, userID string) (wiring.Seat, error)
 	return w.backfill.Seat(ctx, reservation)
 }
 
+// Leave withdraws the ticket first, so that one placed in between is given up as a seat.
 func (w *world) Leave(ctx context.Context, userID string) (bool, error) {
 	if w.directory.Withdraw(userID) {
 		return true, nil

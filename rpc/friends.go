@@ -28,7 +28,7 @@ type friendsReply struct {
 }
 
 func (p players) listFriends(ctx context.Context, from caller, request friendsRequest) (any, error) {
-	if id, ok := userid.Canonical(request.Cursor); request.Cursor != "" && (!ok || id != request.Cursor) {
+	if request.Cursor != "" && !userid.IsCanonical(request.Cursor) {
 		return nil, api.BadRequest.Errorf("cursor must be one that plaza_friends returned")
 	}
 	entries, cursor, err := p.friends.List(ctx, from.userID, request.Cursor)

@@ -29,13 +29,7 @@ func Run(log Logger, name string, work func()) (err error) {
 func Every(ctx context.Context, log Logger, name string, interval time.Duration, wake Wake, work func()) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-wake:
-		case <-ticker.C:
-		}
+	for awaitTurn(ctx, wake, ticker.C) {
 		_ = Run(log, name, work) // Run logs a panic.
 	}
 }
@@ -44,15 +38,20 @@ func Every(ctx context.Context, log Logger, name string, interval time.Duration,
 func Repeat(ctx context.Context, log Logger, name string, wake Wake, work func() time.Duration) {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-wake:
-		case <-timer.C:
-		}
+	for awaitTurn(ctx, wake, timer.C) {
 		wait := time.Second
 		_ = Run(log, name, func() { wait = work() }) // Run logs a panic.
 		timer.Reset(wait)
 	}
+}
+
+// awaitTurn returns false once ctx has ended.
+func awaitTurn(ctx context.Context, wake Wake, due <-chan time.Time) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-wake:
+	case <-due:
+	}
+	return true
 }

@@ -40,6 +40,12 @@ func Canonical(text string) (_ string, ok bool) {
 	return text, false
 }
 
+// IsCanonical reports whether a text is an id just as Nakama spells it. It is for ids that nobody has typed.
+func IsCanonical(text string) bool {
+	canonical, ok := Canonical(text)
+	return ok && canonical == text
+}
+
 // Set is a sorted set of ids. Nothing changes it once it is made.
 type Set []ID
 

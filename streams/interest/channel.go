@@ -127,7 +127,7 @@ func (g *Grid) sendHeard(viewers []ViewerID, stream *channel) int {
 	events := g.encoder.frame.Events
 	everyone := len(viewers)
 	if g.config.Hears != nil && len(events) > 0 {
-		viewers = g.sendFiltered(slices.Clone(viewers), events)
+		viewers = g.sendFiltered(viewers, events)
 	}
 	frame := g.encoder.marshal(events)
 	switch {
@@ -148,7 +148,7 @@ func (g *Grid) sendFiltered(viewers []ViewerID, events []*api.Event) []ViewerID 
 	}
 	var groups []group
 	heard := make([]*api.Event, 0, len(events))
-	rest := viewers[:0]
+	rest := g.recipients[:0]
 	for _, id := range viewers {
 		heard = heard[:0]
 		for _, e := range events {
@@ -167,6 +167,7 @@ func (g *Grid) sendFiltered(viewers []ViewerID, events []*api.Event) []ViewerID 
 	for _, group := range groups {
 		g.sink.Send(group.viewers, g.encoder.marshal(group.heard))
 	}
+	g.recipients = rest
 	return rest
 }
 
