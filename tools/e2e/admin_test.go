@@ -138,7 +138,7 @@ func TestEveryMetricOfTheDashboardExists(t *testing.T) {
 	broker, err := checkout.StartNATS(t.Context(), t.TempDir())
 	require.NoError(t, err)
 	defer broker.Stop()
-	port, err := stack.FreePort()
+	port, err := stack.ClaimPort()
 	require.NoError(t, err)
 	options := stack.Options{Settings: []string{"PLAZA_NATS_URL=" + broker.Address}}
 	other := ownServer(t, options)

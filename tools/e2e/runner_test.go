@@ -30,11 +30,8 @@ func descendants(parent *process.Process) (all []*process.Process) {
 
 // TestMakeRun is not parallel, because the runner builds what the other tests start.
 func TestMakeRun(t *testing.T) {
-	var port int
-	eventually(t, "ports for two worlds", func() bool {
-		port, _ = stack.FreePort()
-		return port != 0 && stack.CheckPorts(port+10) == nil
-	})
+	port, err := stack.ClaimPort()
+	require.NoError(t, err)
 	// Not t.TempDir, which is closed to the user that PostgreSQL runs as.
 	data, err := os.MkdirTemp("", "plaza-run-")
 	require.NoError(t, err)

@@ -68,7 +68,7 @@ func installColyseus(ctx context.Context, lab lab) error {
 }
 
 func colyseus(ctx context.Context, lab lab, _ *field.Field) (running, error) {
-	port, err := stack.FreePort()
+	port, err := stack.ClaimPort()
 	if err != nil {
 		return running{}, err
 	}

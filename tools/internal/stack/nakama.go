@@ -36,7 +36,7 @@ type Nakama struct {
 func (c Checkout) StartNakama(ctx context.Context, db *Postgres, options Options) (*Nakama, error) {
 	var err error
 	if options.Port == 0 {
-		options.Port, err = FreePort()
+		options.Port, err = ClaimPort()
 	} else {
 		err = CheckPorts(options.Port)
 	}

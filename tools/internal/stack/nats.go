@@ -26,7 +26,7 @@ func (c Checkout) BuildNATS(ctx context.Context) error {
 
 // StartNATS starts the server that BuildNATS has left, on a free port and with its log in dir.
 func (c Checkout) StartNATS(ctx context.Context, dir string, flags ...string) (*NATS, error) {
-	port, err := FreePort()
+	port, err := ClaimPort()
 	if err := errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func StartPostgres(ctx context.Context, dir string, settings ...string) (*Postgr
 	if err != nil {
 		return nil, err
 	}
-	port, err := FreePort()
+	port, err := ClaimPort()
 	if err != nil {
 		return nil, err
 	}
