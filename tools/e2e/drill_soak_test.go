@@ -24,7 +24,7 @@ import (
 
 const (
 	soakers = 16
-	// Each soaker takes turns with this many accounts.
+	// Each soaker takes turns with this many accounts, and with new ones.
 	soakAccounts = 20
 )
 
@@ -102,8 +102,12 @@ func TestDrillSoak(t *testing.T) {
 			group.Go(func() (err error) {
 				for turn := 0; err == nil && time.Now().Before(end); turn++ {
 					own, other := turn%soakAccounts*soakers+soaker, turn%soakAccounts*soakers+(soaker+1+random.IntN(soakers-1))%soakers
-					err = soakVisit(t.Context(), clientOf(server), fmt.Sprint(prefix, own), fmt.Sprint(prefix, other), random)
-					visits.Add(1)
+					name := fmt.Sprint(prefix, own)
+					// Only those who never come back can show a leak for each account.
+					if visit := visits.Add(1); random.IntN(2) == 0 {
+						name = fmt.Sprint(prefix, "new", visit)
+					}
+					err = soakVisit(t.Context(), clientOf(server), name, fmt.Sprint(prefix, other), random)
 				}
 				return err
 			})
