@@ -66,7 +66,7 @@ type Space interface {
 	Near(ctx context.Context, at Vec, radius float64) ([]Found, error)
 
 	// SetLook sets the look of an entity or avatar. An avatar keeps it from space to space. A game's own view, which is
-	// what those who watch from afar get, keeps the look and state with which a player took the seat.
+	// what those who watch from afar get, keeps the look and state that a player had when asking for the seat.
 	SetLook(id string, look []byte) error
 	// SetState sets the state of an entity or avatar. An avatar keeps it from space to space.
 	SetState(id string, state []byte) error
