@@ -7,15 +7,15 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
 	"github.com/nakama-plaza/plaza/hooks/internal/store"
 	"github.com/nakama-plaza/plaza/internal/chat"
+	"github.com/nakama-plaza/plaza/internal/core/online"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 // announcementTopic cannot be one of the studio's, which are refused this prefix.
-const announcementTopic = worlds.OwnTopics + "announcement"
+const announcementTopic = relay.OwnTopics + "announcement"
 
 func (f *friends) Announce(text string) error {
 	text, err := chat.Clean(api.ChannelMessage, text)
@@ -28,7 +28,7 @@ func (f *friends) Announce(text string) error {
 func (f *friends) hearAnnouncement(_ context.Context, _ string, data []byte) error {
 	text, err := chat.Clean(api.ChannelMessage, string(data))
 	if err == nil {
-		f.with(func(core *presence.Core, now time.Duration) { core.Announce(now, text) })
+		f.with(func(core *online.Core, now time.Duration) { core.Announce(now, text) })
 	}
 	return err
 }
@@ -56,7 +56,7 @@ func (f *friends) Explain(ctx context.Context, viewerID, friendID string) (sees 
 	}
 	var linked, loaded bool
 	var world string
-	f.with(func(core *presence.Core, _ time.Duration) {
+	f.with(func(core *online.Core, _ time.Duration) {
 		linked, loaded = core.Linked(viewerID, friendID)
 		world = core.WorldOf(friendID)
 	})

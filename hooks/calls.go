@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 var (
@@ -46,27 +46,27 @@ func (f *friends) Reach(ctx context.Context, userID, friendID string) error {
 	if way := f.worlds.Find(world); way != nil {
 		return way
 	}
-	return presence.ErrUnreachable
+	return online.ErrUnreachable
 }
 
 // locate returns the world on which a user sees a friend.
 func (f *friends) locate(ctx context.Context, userID, friendID string) (world string, err error) {
 	var linked, known bool
-	f.with(func(core *presence.Core, _ time.Duration) { linked, known = core.Linked(userID, friendID) })
+	f.with(func(core *online.Core, _ time.Duration) { linked, known = core.Linked(userID, friendID) })
 	// A caller with no socket, or one that has only just opened, is not loaded.
 	if !known {
 		if linked, err = f.store.Mutual(ctx, userID, friendID); err != nil {
 			return "", f.databaseError(err)
 		}
 	}
-	f.with(func(core *presence.Core, _ time.Duration) { world = core.WorldOf(friendID) })
+	f.with(func(core *online.Core, _ time.Duration) { world = core.WorldOf(friendID) })
 	switch {
 	case linked && world != "":
 		return world, nil
 	case f.worlds.Cut(): // They may well be online, on a world that is not heard.
-		return "", worlds.ErrCut
+		return "", relay.ErrCut
 	}
-	return "", presence.ErrUnreachable
+	return "", online.ErrUnreachable
 }
 
 func (f *friends) List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error) {
@@ -77,7 +77,7 @@ func (f *friends) List(ctx context.Context, userID, cursor string) (entries []js
 	// Memory is read before storage, so a time that is being stored just now is found in one or the other.
 	ids, unsaved := make([]string, len(found)), make([]int64, len(found))
 	entries = make([]json.RawMessage, len(found))
-	f.with(func(core *presence.Core, _ time.Duration) {
+	f.with(func(core *online.Core, _ time.Duration) {
 		for i, friend := range found {
 			ids[i] = friend.UserID
 			entries[i], unsaved[i] = core.Shown(friend.UserID)
@@ -90,7 +90,7 @@ func (f *friends) List(ctx context.Context, userID, cursor string) (entries []js
 	var page delivery.Page
 	for i, friend := range found {
 		if entries[i] == nil {
-			entries[i] = presence.Offline(friend.UserID, friend.Username, max(unsaved[i], stored[friend.UserID]))
+			entries[i] = online.Offline(friend.UserID, friend.Username, max(unsaved[i], stored[friend.UserID]))
 		}
 		if !page.Add(entries[i]) {
 			return entries[:i], ids[i-1], nil
@@ -110,7 +110,7 @@ func (f *friends) SetStatus(ctx context.Context, userID string, invisible *bool,
 			return wiring.Status{}, err
 		}
 	}
-	status, err := f.store.ChangeStatus(ctx, userID, func(status *presence.Status) {
+	status, err := f.store.ChangeStatus(ctx, userID, func(status *online.Status) {
 		if invisible != nil {
 			status.Invisible = *invisible
 		}
@@ -125,16 +125,16 @@ func (f *friends) SetStatus(ctx context.Context, userID string, invisible *bool,
 	return wiring.Status{Invisible: status.Invisible, Text: status.Text}, nil
 }
 
-func (f *friends) statusStored(userID string, status presence.Status) {
-	f.with(func(core *presence.Core, now time.Duration) { core.SetStatus(now, userID, status) })
+func (f *friends) statusStored(userID string, status online.Status) {
+	f.with(func(core *online.Core, now time.Duration) { core.SetStatus(now, userID, status) })
 	f.announce(userID, nil, false)
 }
 
 // Message does all that does not depend on the recipient first, so that no error or delay tells why one is out of reach.
 func (f *friends) Message(ctx context.Context, fromID, toID, id, text string) (_ string, err error) {
-	message := presence.Message{ID: cmp.Or(id, rand.Text()), From: fromID, To: toID}
+	message := online.Message{ID: cmp.Or(id, rand.Text()), From: fromID, To: toID}
 	var retry bool
-	f.with(func(core *presence.Core, _ time.Duration) { retry = core.Delivered(message) })
+	f.with(func(core *online.Core, _ time.Duration) { retry = core.Delivered(message) })
 	if retry {
 		return message.ID, nil
 	}

@@ -9,15 +9,15 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
 	"github.com/nakama-plaza/plaza/hooks/internal/store"
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 // friends connects the presence core to Nakama and the database.
@@ -27,7 +27,7 @@ type friends struct {
 	store    store.Store
 	world    wiring.World
 	filter   *chat.Filter
-	worlds   *worlds.Worlds
+	worlds   *relay.Worlds
 	// letters has the messages from other worlds, by sender.
 	letters guard.Lanes
 	// circles has each loaded user's. Spaces read it on their ticks, so it is not behind mu.
@@ -37,7 +37,7 @@ type friends struct {
 
 	// mu is never held across I/O.
 	mu   sync.Mutex
-	core *presence.Core
+	core *online.Core
 	// loadEnded is closed, and replaced, after each load.
 	loadEnded chan struct{}
 	// announced has the changes that this world tells others of, and unsure those of others that need the database.
@@ -57,16 +57,16 @@ func NewFriends(server wiring.Server, settings wiring.Settings) wiring.Friends {
 
 func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Filter) {
 	f.world, f.filter = world, filter
-	config := presence.Config{
+	config := online.Config{
 		World: f.settings.World, OfflineGrace: f.settings.OfflineGrace, ReloadInterval: f.settings.FriendRefresh,
 		Origin: time.Now().Add(-clock.Now()), Sockets: f.server.Sockets, Place: world.PlaceOf, Moved: world.TakeMoved,
 	}
 	if f.worlds.Shared() {
 		config.Worlds = otherWorlds{f.worlds}
 	}
-	f.core = presence.New(config)
-	f.worlds.Handle(worlds.Handlers{Changed: f.hearChanges, Asked: f.takeLetter, Describe: func() (population int, draining bool) {
-		f.with(func(core *presence.Core, _ time.Duration) { population = core.Population() })
+	f.core = online.New(config)
+	f.worlds.Handle(relay.Handlers{Changed: f.hearChanges, Asked: f.takeLetter, Describe: func() (population int, draining bool) {
+		f.with(func(core *online.Core, _ time.Duration) { population = core.Population() })
 		return population, world.Draining()
 	}})
 	go guard.Repeat(ctx, f.server.Log, "presence", f.wakeSender, f.tick)
@@ -79,7 +79,7 @@ func (f *friends) Start(ctx context.Context, world wiring.World, filter *chat.Fi
 }
 
 // with runs work on the core.
-func (f *friends) with(work func(core *presence.Core, now time.Duration)) {
+func (f *friends) with(work func(core *online.Core, now time.Duration)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	wasSending := f.core.Sending()
@@ -89,8 +89,8 @@ func (f *friends) with(work func(core *presence.Core, now time.Duration)) {
 }
 
 func (f *friends) tick() (wait time.Duration) {
-	var out []presence.Outgoing
-	f.with(func(core *presence.Core, now time.Duration) {
+	var out []online.Outgoing
+	f.with(func(core *online.Core, now time.Duration) {
 		var gone []string
 		out, gone = core.Tick(now)
 		wait = core.Rest(now)
@@ -106,7 +106,7 @@ func (f *friends) tick() (wait time.Duration) {
 }
 
 func (f *friends) Look(userID string) {
-	f.with(func(core *presence.Core, now time.Duration) {
+	f.with(func(core *online.Core, now time.Duration) {
 		if core.Look(now, userID); !core.Fresh(userID) {
 			f.wakeLoader.Signal()
 		}
@@ -114,12 +114,12 @@ func (f *friends) Look(userID string) {
 }
 
 func (f *friends) Tell(userID string, news wiring.SeatNews) {
-	f.with(func(core *presence.Core, now time.Duration) { core.Tell(now, userID, news) })
+	f.with(func(core *online.Core, now time.Duration) { core.Tell(now, userID, news) })
 }
 
 func (f *friends) Socket(userID, sessionID string) (delivery.Client, error) {
 	var clients []delivery.Client
-	f.with(func(core *presence.Core, _ time.Duration) { clients = core.Sockets(userID) })
+	f.with(func(core *online.Core, _ time.Duration) { clients = core.Sockets(userID) })
 	for _, client := range slices.Backward(clients) {
 		if sessionID == "" || sessionID == client.SessionID {
 			return client, nil
@@ -139,7 +139,7 @@ func (f *friends) Hears(listenerID, speakerID string) bool {
 	return circle != nil && !circle.Blocked.Has(speakerID)
 }
 
-func (f *friends) Presence(userID string) (found wiring.Presence, online bool) {
-	f.with(func(core *presence.Core, now time.Duration) { found, online = core.Presence(now, userID) })
-	return found, online
+func (f *friends) Presence(userID string) (found wiring.Presence, known bool) {
+	f.with(func(core *online.Core, now time.Duration) { found, known = core.Presence(now, userID) })
+	return found, known
 }

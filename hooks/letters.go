@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
 	"github.com/nakama-plaza/plaza/internal/chat"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 // maxWaitingLetters bounds the messages of one sender that wait to be checked.
@@ -28,31 +28,31 @@ type letter struct {
 }
 
 // deliverEverywhere gives a checked message to each world that has its recipient. One that takes it is enough.
-func (f *friends) deliverEverywhere(ctx context.Context, message presence.Message) (err error) {
-	f.with(func(core *presence.Core, now time.Duration) { err = core.Deliver(now, message) })
+func (f *friends) deliverEverywhere(ctx context.Context, message online.Message) (err error) {
+	f.with(func(core *online.Core, now time.Duration) { err = core.Deliver(now, message) })
 	var others []string
-	f.worlds.Lookup(worlds.Online+message.To, func(world, _ string) { others = append(others, world) })
+	f.worlds.Lookup(relay.Online+message.To, func(world, _ string) { others = append(others, world) })
 	for _, world := range others {
-		if there := f.worlds.Ask(ctx, world, delivery.JSON(letter(message))); there == nil || errors.Is(err, presence.ErrUnreachable) {
+		if there := f.worlds.Ask(ctx, world, delivery.JSON(letter(message))); there == nil || errors.Is(err, online.ErrUnreachable) {
 			err = there
 		}
 	}
 	if err == nil {
-		f.with(func(core *presence.Core, now time.Duration) { core.NoteDelivered(now, message) })
+		f.with(func(core *online.Core, now time.Duration) { core.NoteDelivered(now, message) })
 	}
 	return err
 }
 
-func parseLetter(data []byte) (presence.Message, error) {
+func parseLetter(data []byte) (online.Message, error) {
 	var l letter
 	err := json.Unmarshal(data, &l)
 	if err == nil {
 		l.Text, err = chat.Clean(api.ChannelMessage, l.Text)
 	}
 	if err != nil || !userid.IsCanonical(l.From) || !userid.IsCanonical(l.To) || len(l.ID) > wiring.MaxMessageID {
-		return presence.Message{}, errors.New("a private message is not valid") // The cause could quote its text.
+		return online.Message{}, errors.New("a private message is not valid") // The cause could quote its text.
 	}
-	return presence.Message(l), nil
+	return online.Message(l), nil
 }
 
 // takeLetter delivers a message from another world, if this world too finds the two to be friends.
@@ -70,7 +70,7 @@ func (f *friends) takeLetter(data []byte, reply func(error)) {
 	}
 }
 
-func (f *friends) deliverLetter(message presence.Message) (err error) {
+func (f *friends) deliverLetter(message online.Message) (err error) {
 	// News of a friendship that has only just begun can still be on its way.
 	if circle := f.Circle(message.To); circle == nil || !circle.Friends.Has(message.From) {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
@@ -78,9 +78,9 @@ func (f *friends) deliverLetter(message presence.Message) (err error) {
 		if mutual, err := f.store.Mutual(ctx, message.From, message.To); err != nil {
 			return f.databaseError(err)
 		} else if !mutual {
-			return presence.ErrUnreachable
+			return online.ErrUnreachable
 		}
 	}
-	f.with(func(core *presence.Core, now time.Duration) { err = core.Deliver(now, message) })
+	f.with(func(core *online.Core, now time.Duration) { err = core.Deliver(now, message) })
 	return err
 }

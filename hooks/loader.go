@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
 	"github.com/nakama-plaza/plaza/hooks/internal/store"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 )
@@ -26,7 +26,7 @@ const (
 func (f *friends) loadAll(ctx context.Context) {
 	for {
 		var userIDs []string
-		f.with(func(core *presence.Core, now time.Duration) { userIDs = core.TakeLoads(now, loadBatch) })
+		f.with(func(core *online.Core, now time.Duration) { userIDs = core.TakeLoads(now, loadBatch) })
 		if len(userIDs) == 0 {
 			return
 		}
@@ -46,7 +46,7 @@ func (f *friends) load(ctx context.Context, userIDs []string) (err error) {
 	defer cancel()
 	var profiles map[string]*store.Profile
 	// Deferred, so that even a panic leaves nobody waiting for a load that never ends.
-	defer f.with(func(core *presence.Core, now time.Duration) {
+	defer f.with(func(core *online.Core, now time.Duration) {
 		close(f.loadEnded)
 		if f.loadEnded = make(chan struct{}); err != nil || profiles == nil {
 			core.LoadFailed(userIDs)
@@ -97,7 +97,7 @@ func (f *friends) Refresh(ctx context.Context, given ...string) error {
 }
 
 func (f *friends) reload(userIDs []string) {
-	f.with(func(core *presence.Core, _ time.Duration) {
+	f.with(func(core *online.Core, _ time.Duration) {
 		for _, id := range userIDs {
 			core.Reload(id)
 		}
@@ -141,7 +141,7 @@ func (f *friends) AwaitLoaded(ctx context.Context, userID string) error {
 func (f *friends) awaitFresh(ctx context.Context, waiting []string) error {
 	for {
 		var loadEnded <-chan struct{}
-		f.with(func(core *presence.Core, _ time.Duration) {
+		f.with(func(core *online.Core, _ time.Duration) {
 			waiting, loadEnded = slices.DeleteFunc(waiting, core.Fresh), f.loadEnded
 		})
 		if len(waiting) == 0 {
@@ -160,7 +160,7 @@ func (f *friends) saveAll(ctx context.Context) {
 	defer cancel()
 	for more := true; more; {
 		var times map[string]int64
-		f.with(func(core *presence.Core, _ time.Duration) { times = core.Unsaved(saveBatch) })
+		f.with(func(core *online.Core, _ time.Duration) { times = core.Unsaved(saveBatch) })
 		if len(times) == 0 {
 			return
 		}
@@ -168,7 +168,7 @@ func (f *friends) saveAll(ctx context.Context) {
 			f.server.Log.Warn("plaza: could not store last_seen, and will try again: %v", err)
 			return
 		}
-		f.with(func(core *presence.Core, _ time.Duration) { core.Saved(times) })
+		f.with(func(core *online.Core, _ time.Duration) { core.Saved(times) })
 		more = len(times) == saveBatch
 	}
 }

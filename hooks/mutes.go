@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 )
 
 // forGood is the end of the year 9999, in Unix seconds.
@@ -32,7 +32,7 @@ func (f *friends) Mute(ctx context.Context, userID string, period time.Duration)
 	} else if period < 0 {
 		until = forGood
 	}
-	status, err := f.store.ChangeStatus(ctx, userID, func(status *presence.Status) { status.MutedUntil = until })
+	status, err := f.store.ChangeStatus(ctx, userID, func(status *online.Status) { status.MutedUntil = until })
 	if err == nil {
 		f.statusStored(userID, status)
 	}

@@ -9,23 +9,23 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 // maxChangedFriends bounds the ids in one notice of a change. With more, the other worlds ask the database.
 const maxChangedFriends = 200
 
 // otherWorlds is the relay as the presence core needs it.
-type otherWorlds struct{ *worlds.Worlds }
+type otherWorlds struct{ *relay.Worlds }
 
-func (o otherWorlds) Share(userID, value string) { o.Set(worlds.Online+userID, value) }
+func (o otherWorlds) Share(userID, value string) { o.Set(relay.Online+userID, value) }
 
 func (o otherWorlds) Shared(userID string, visit func(world, value string)) {
-	o.Lookup(worlds.Online+userID, visit)
+	o.Lookup(relay.Online+userID, visit)
 }
 
 // change tells other worlds whom to load again. It is an entry and not a letter, so that a resync brings one that was
@@ -43,14 +43,14 @@ func (f *friends) announce(userID string, friends []string, unknown bool) {
 	if !f.worlds.Shared() {
 		return
 	}
-	f.with(func(*presence.Core, time.Duration) {
+	f.with(func(*online.Core, time.Duration) {
 		c := f.announced[userID]
 		c.At, c.Friends = max(c.At+1, time.Now().UnixMilli()), userid.NewSet(append(c.Friends, friends...)).Strings()
 		if c.Unknown = c.Unknown || unknown || len(c.Friends) > maxChangedFriends; c.Unknown {
 			c.Friends = nil
 		}
 		f.announced[userID] = c
-		f.worlds.Set(worlds.Changed+userID, string(delivery.JSON(c)))
+		f.worlds.Set(relay.Changed+userID, string(delivery.JSON(c)))
 	})
 }
 
@@ -68,11 +68,11 @@ func (f *friends) announceFriends(userID string, before *wiring.Circle, after us
 func (f *friends) hearChanges(keys []string) {
 	// A whole world's keys can come at once, and must not hold the lock for long.
 	for batch := range slices.Chunk(keys, 256) {
-		f.with(func(core *presence.Core, now time.Duration) {
+		f.with(func(core *online.Core, now time.Duration) {
 			for _, key := range batch {
-				if userID, is := strings.CutPrefix(key, worlds.Online); is {
+				if userID, is := strings.CutPrefix(key, relay.Online); is {
 					core.LookElsewhere(now, userID)
-				} else if userID, is := strings.CutPrefix(key, worlds.Changed); is {
+				} else if userID, is := strings.CutPrefix(key, relay.Changed); is {
 					f.worlds.Lookup(key, func(_, value string) { f.hearChange(core, userID, value) })
 				}
 			}
@@ -90,7 +90,7 @@ func parseChange(userID, value string) (c change, err error) {
 	return c, nil
 }
 
-func (f *friends) hearChange(core *presence.Core, userID, value string) {
+func (f *friends) hearChange(core *online.Core, userID, value string) {
 	c, err := parseChange(userID, value)
 	if err != nil {
 		f.worlds.Malformed(err)
@@ -112,13 +112,13 @@ const maxUnsure = 10_000
 // not say, and takes back this world's own old notices.
 func (f *friends) settleChanges(ctx context.Context) {
 	var unsure []string
-	f.with(func(*presence.Core, time.Duration) {
+	f.with(func(*online.Core, time.Duration) {
 		unsure = slices.Collect(maps.Keys(f.unsure))
 		clear(f.unsure)
 		for userID, c := range f.announced {
 			if time.Since(time.UnixMilli(c.At)) > f.settings.FriendRefresh {
 				delete(f.announced, userID)
-				f.worlds.Set(worlds.Changed+userID, "")
+				f.worlds.Set(relay.Changed+userID, "")
 			}
 		}
 	})

@@ -9,9 +9,9 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
-	"github.com/nakama-plaza/plaza/matches/internal/units"
 )
 
 func (w *world) Draining() bool            { return w.directory.Draining() }
@@ -20,7 +20,7 @@ func (w *world) SetDraining(draining bool) { w.directory.SetDraining(draining) }
 func (w *world) Census() wiring.Census {
 	counted := w.directory.Census()
 	census := wiring.Census{
-		FrameRate: spacehost.TickRate / float64(w.pace.Stride()), Instances: w.spaces.Instances(),
+		FrameRate: places.TickRate / float64(w.pace.Stride()), Instances: w.spaces.Instances(),
 		Spaces: map[string]wiring.SpaceCount{}, Games: map[string]wiring.GameCount{}, Seats: map[string]int{},
 	}
 	for _, s := range w.settings.Layout.Spaces {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/matches/internal/seats"
-	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -33,8 +33,8 @@ func newSeatGuards(game string, log guard.Logger) *seatGuards {
 
 // gather admits a party to a round, which may be any of its game, and loads what each seat needs. It also returns where
 // each member's avatar is, or nil.
-func (w *world) gather(ctx context.Context, party wiring.Party, round seats.Round, via minigame.Via) (seats.Group, []*spacehost.Location, error) {
-	group, locations := seats.Group{Party: party.ID}, []*spacehost.Location{}
+func (w *world) gather(ctx context.Context, party wiring.Party, round seats.Round, via minigame.Via) (seats.Group, []*places.Location, error) {
+	group, locations := seats.Group{Party: party.ID}, []*places.Location{}
 	for _, userID := range party.UserIDs {
 		at, outfit, err := w.lookUp(ctx, userID)
 		if err != nil {
@@ -80,7 +80,7 @@ func (w *world) seatOf(userID string) *seats.Reservation {
 }
 
 // standAt has those who are near a place begin the round where they stand.
-func standAt(place minigame.Place, players []seats.Player, locations []*spacehost.Location) {
+func standAt(place minigame.Place, players []seats.Player, locations []*places.Location) {
 	for i, at := range locations {
 		if at != nil && at.Present && checkNear(at, place) == nil {
 			players[i].Standing = &at.Standing

@@ -3,7 +3,7 @@ package matches
 import (
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/worlds"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 )
 
 const shareInterval = 200 * time.Millisecond
@@ -15,12 +15,12 @@ func (w *world) shareSeats() func() {
 		seated := map[string]bool{}
 		for _, userID := range append(w.directory.Seated(), w.keeper.Awaited()...) {
 			if seated[userID] = true; !shared[userID] {
-				w.settings.Worlds.Set(worlds.Seated+userID, "1")
+				w.settings.Worlds.Set(relay.Seated+userID, "1")
 			}
 		}
 		for userID := range shared {
 			if !seated[userID] {
-				w.settings.Worlds.Set(worlds.Seated+userID, "")
+				w.settings.Worlds.Set(relay.Seated+userID, "")
 			}
 		}
 		shared = seated
@@ -28,9 +28,9 @@ func (w *world) shareSeats() func() {
 }
 
 // seatElsewhere returns the way to another world that has a seat for a user, or nil.
-func (w *world) seatElsewhere(userID string) *worlds.Redirect {
+func (w *world) seatElsewhere(userID string) *relay.Redirect {
 	var holder string
-	w.settings.Worlds.Lookup(worlds.Seated+userID, func(world, _ string) { holder = world })
+	w.settings.Worlds.Lookup(relay.Seated+userID, func(world, _ string) { holder = world })
 	if holder == "" {
 		return nil
 	}

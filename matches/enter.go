@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/matches/internal/seats"
-	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
-	"github.com/nakama-plaza/plaza/matches/internal/units"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -87,7 +87,7 @@ func (w *world) FriendsChanged(userID string) {
 }
 
 // lookUp finds a user's avatar, if there is one, and its outfit. Without an avatar, the look is loaded.
-func (w *world) lookUp(ctx context.Context, userID string) (*spacehost.Location, seats.Outfit, error) {
+func (w *world) lookUp(ctx context.Context, userID string) (*places.Location, seats.Outfit, error) {
 	at, err := w.spaces.Locate(ctx, userID)
 	switch {
 	case at != nil:

@@ -9,11 +9,11 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/service/games"
+	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/matches/internal/gamehost"
-	"github.com/nakama-plaza/plaza/matches/internal/seats"
-	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
-	"github.com/nakama-plaza/plaza/matches/internal/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -40,7 +40,7 @@ func (w *world) PlayAt(ctx context.Context, party wiring.Party, station string) 
 func (w *world) PlayIn(ctx context.Context, party wiring.Party, matchID string) (wiring.Seat, error) {
 	round, err := w.games.RoundIn(matchID)
 	if err == nil && !w.knowsOf(party.UserIDs[0], round) {
-		err = gamehost.ErrNoGame
+		err = games.ErrNoGame
 	}
 	if err != nil {
 		return wiring.Seat{}, err
@@ -86,7 +86,7 @@ func (w *world) walkIn(ctx context.Context, party wiring.Party, round seats.Roun
 }
 
 // checkNear refuses a user who is not near a place. One who is in no space can play at any station.
-func checkNear(at *spacehost.Location, place minigame.Place) error {
+func checkNear(at *places.Location, place minigame.Place) error {
 	switch absent := at == nil || !at.Present; {
 	case absent && place.Station != "":
 		return nil

@@ -9,12 +9,12 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/round"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/match"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
+	"github.com/nakama-plaza/plaza/internal/service/storage"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
-	"github.com/nakama-plaza/plaza/matches/internal/keeper"
-	"github.com/nakama-plaza/plaza/matches/internal/match"
-	"github.com/nakama-plaza/plaza/matches/internal/round"
-	"github.com/nakama-plaza/plaza/matches/internal/seats"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -36,7 +36,7 @@ func (w *world) Reconnect(ctx context.Context, userID, sessionID string) (back w
 		return back, way
 	}
 	back.Space, err = w.returnToSpace(ctx, userID)
-	if _, elsewhere := errors.AsType[*worlds.Redirect](err); elsewhere && back.Game != nil {
+	if _, elsewhere := errors.AsType[*relay.Redirect](err); elsewhere && back.Game != nil {
 		back.Space, err = nil, nil // The seat here comes first.
 	}
 	if err != nil || back.Game != nil {
@@ -51,7 +51,7 @@ func (w *world) Reconnect(ctx context.Context, userID, sessionID string) (back w
 }
 
 func outcome(back wiring.Return, err error) string {
-	switch _, elsewhere := errors.AsType[*worlds.Redirect](err); {
+	switch _, elsewhere := errors.AsType[*relay.Redirect](err); {
 	case elsewhere:
 		return "redirect"
 	case err != nil:
@@ -146,9 +146,9 @@ func (w *world) Snapshot(ctx context.Context, matchID string, question wiring.Qu
 
 // notePlaces hands the keeper all avatars' places, or none if a space does not answer.
 func (w *world) notePlaces(ctx context.Context) error {
-	places := make(map[string]keeper.Place, w.keeper.CountPlaces())
+	places := make(map[string]storage.Place, w.keeper.CountPlaces())
 	err := w.spaces.EachAvatar(ctx, func(where space.ID, userID string, at interest.Motion) {
-		places[userID] = keeper.Place{
+		places[userID] = storage.Place{
 			Space: where.Name, Instance: where.Instance, At: [3]int32{at.Position.X, at.Position.Y, at.Position.Z}, Facing: at.Facing,
 		}
 	})

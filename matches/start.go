@@ -10,12 +10,12 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/scene"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/service/games"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/matches/internal/gamehost"
-	"github.com/nakama-plaza/plaza/matches/internal/scene"
-	"github.com/nakama-plaza/plaza/matches/internal/seats"
-	"github.com/nakama-plaza/plaza/matches/internal/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -46,7 +46,7 @@ func (w *world) StartGame(ctx context.Context, start minigame.Start) (gameID str
 		return "", err
 	}
 	defer s.Release()
-	loan := &gamehost.Loan{Feed: &scene.Feed{}}
+	loan := &games.Loan{Feed: &scene.Feed{}}
 	if loan.Entities, err = s.Lend(ctx, loan.Feed, start.Borrow); err == nil {
 		if start.Position == nil {
 			start.Position = new(units.Metres(loan.Entities[start.Borrow[0]].Motion.Position))

@@ -10,16 +10,16 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/scene"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/pace"
+	"github.com/nakama-plaza/plaza/internal/service/games"
+	"github.com/nakama-plaza/plaza/internal/service/places"
+	"github.com/nakama-plaza/plaza/internal/service/seating"
+	"github.com/nakama-plaza/plaza/internal/service/storage"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/matches/internal/backfill"
-	"github.com/nakama-plaza/plaza/matches/internal/gamehost"
-	"github.com/nakama-plaza/plaza/matches/internal/keeper"
-	"github.com/nakama-plaza/plaza/matches/internal/scene"
-	"github.com/nakama-plaza/plaza/matches/internal/seats"
-	"github.com/nakama-plaza/plaza/matches/internal/spacehost"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -32,10 +32,10 @@ type world struct {
 	post      delivery.Post
 	loadLook  guard.Callback
 	directory *seats.Directory
-	spaces    *spacehost.Host
-	games     *gamehost.Host
-	backfill  *backfill.Loop
-	keeper    *keeper.Keeper
+	spaces    *places.Host
+	games     *games.Host
+	backfill  *seating.Loop
+	keeper    *storage.Keeper
 	// sweptAt belongs to the sweeper.
 	sweptAt time.Duration
 }
@@ -52,7 +52,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 		NewGameID: newGameID, Waited: server.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})}
 	w.loadLook = guard.Callback{Name: "Config.LoadLook", Timeout: callbackTimeout, Log: server.Log}
-	w.keeper, err = keeper.Start(ctx, keeper.Config{
+	w.keeper, err = storage.Start(ctx, storage.Config{
 		Nakama: server.Nakama, Log: server.Log, World: settings.World, Address: settings.Address, Worlds: settings.Worlds,
 		RejoinGrace: settings.RejoinGrace, OnResult: settings.OnResult,
 	})
@@ -60,8 +60,8 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 		return nil, err
 	}
 	shutdown := w.shutdown(ctx)
-	frameBytes := delivery.FrameBytes(settings.ByteBudget / spacehost.TickRate)
-	w.games, err = gamehost.New(gamehost.Config{
+	frameBytes := delivery.FrameBytes(settings.ByteBudget / places.TickRate)
+	w.games, err = games.New(games.Config{
 		Games: catalogue.definitions, Places: catalogue.places, Directory: w.directory, Keeper: w.keeper, Post: server.Post,
 		FrameBytes: frameBytes, InputLimit: settings.InputLimit, Shutdown: shutdown,
 		Show: func(where space.ID, feed *scene.Feed, borrowed []string) bool {
@@ -71,7 +71,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	if err != nil {
 		return nil, err
 	}
-	w.spaces, err = spacehost.Start(ctx, spacehost.Config{
+	w.spaces, err = places.Start(ctx, places.Config{
 		Layout: settings.Layout, Directory: w.directory, Post: server.Post, FrameBytes: frameBytes,
 		InputLimit: settings.InputLimit, RejoinGrace: settings.RejoinGrace, Rules: settings.Spaces, Hears: settings.Hears,
 		Filter: settings.Filter, AwaitFriends: settings.AwaitFriends,
@@ -80,7 +80,7 @@ func Start(ctx context.Context, server wiring.Server, settings wiring.Settings) 
 	if err != nil {
 		return nil, err
 	}
-	w.backfill = backfill.Start(ctx, backfill.Config{
+	w.backfill = seating.Start(ctx, seating.Config{
 		Directory: w.directory, Launch: w.games.Launch, Tell: settings.Tell, Ranks: catalogue.ranks, Log: server.Log,
 	})
 	go w.pace.Run(ctx, server.Log)

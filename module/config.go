@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/gossip"
 	"github.com/nakama-plaza/plaza/internal/layout"
-	"github.com/nakama-plaza/plaza/internal/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/games/tag"
@@ -129,7 +129,7 @@ func (c *Config) complete() error {
 	c.Capacity = cmp.Or(c.Capacity, 10_000)
 	return errors.Join(c.checkRelay(), c.checkHooks(),
 		within("PLAZA_CAPACITY", c.Capacity, 1, 50_000),
-		within("the length of PLAZA_WORLD", len(c.World), 0, relay.MaxNameBytes),
+		within("the length of PLAZA_WORLD", len(c.World), 0, gossip.MaxNameBytes),
 		within("PLAZA_FRIEND_REFRESH", c.FriendRefresh, time.Second, maxDuration),
 		within("PLAZA_CONNECT_GRACE", c.ConnectGrace, time.Millisecond, maxDuration),
 		within("PLAZA_REJOIN_GRACE", c.RejoinGrace, 0, maxDuration),

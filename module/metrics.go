@@ -7,22 +7,22 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 // metricsInterval is well under the minute at which Nakama passes metrics on by default.
 const metricsInterval = 5 * time.Second
 
 // reportMetrics hands Plaza's figures to Nakama until ctx ends. No label holds an id.
-func reportMetrics(ctx context.Context, post delivery.Post, world wiring.World, others *worlds.Worlds) {
+func reportMetrics(ctx context.Context, post delivery.Post, world wiring.World, others *relay.Worlds) {
 	gauge := func(name string, value int, label ...string) {
 		post.Nakama.MetricsGaugeSet("plaza_"+name, tags(label), float64(value))
 	}
 	count := func(name string, more int64, label ...string) {
 		post.Nakama.MetricsCounterAdd("plaza_"+name, tags(label), more)
 	}
-	var before worlds.Health
+	var before relay.Health
 	guard.Every(ctx, post.Log, "metrics", metricsInterval, nil, func() {
 		census, own, relay := world.Census(), others.Own(), others.Health()
 		gauge("players", own.Population)

@@ -5,8 +5,8 @@ import (
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -16,7 +16,7 @@ import (
 type Plaza struct {
 	world   wiring.World
 	friends wiring.Friends
-	worlds  *worlds.Worlds
+	worlds  *relay.Worlds
 	hooks   wiring.HookBodies
 }
 

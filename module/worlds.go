@@ -14,8 +14,8 @@ import (
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
-	"github.com/nakama-plaza/plaza/internal/relay"
-	"github.com/nakama-plaza/plaza/internal/worlds"
+	"github.com/nakama-plaza/plaza/internal/core/gossip"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 )
 
 // Publication is a message on one of the studio's topics.
@@ -31,8 +31,8 @@ type Publication struct {
 // Each subscriber gets one world's publications in order, and at most once: NATS can lose one. An *api.Error
 // means that other worlds cannot be reached just now, and that only this one has it. Publish never waits.
 func (p *Plaza) Publish(topic string, data []byte) error {
-	if strings.HasPrefix(topic, worlds.OwnTopics) {
-		return fmt.Errorf("plaza: topics that start with %q are Plaza's own", worlds.OwnTopics)
+	if strings.HasPrefix(topic, relay.OwnTopics) {
+		return fmt.Errorf("plaza: topics that start with %q are Plaza's own", relay.OwnTopics)
 	}
 	return p.worlds.Publish(topic, data)
 }
@@ -78,21 +78,21 @@ func wholeAddress(given string) (string, error) {
 	}
 	u, err := url.Parse(text)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil ||
-		strings.Trim(u.Path, "/")+u.RawQuery != "" || len(text)+len(":65535") > relay.MaxAddressBytes {
+		strings.Trim(u.Path, "/")+u.RawQuery != "" || len(text)+len(":65535") > gossip.MaxAddressBytes {
 		return "", fmt.Errorf("PLAZA_ADDRESS is %q, and must be such as https://oak.example.com or 203.0.113.5:7350", given)
 	}
 	return u.Scheme + "://" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port, map[string]string{"http": "80", "https": "443"}[u.Scheme])), nil
 }
 
 // joinWorlds fills in the world's name and address, and starts the relay.
-func (c *Config) joinWorlds(ctx context.Context, log runtime.Logger, server runtime.Config) (*worlds.Worlds, error) {
+func (c *Config) joinWorlds(ctx context.Context, log runtime.Logger, server runtime.Config) (*relay.Worlds, error) {
 	if c.World = cmp.Or(c.World, server.GetName()); c.Address == "" {
 		socket := server.GetSocket()
 		if c.Address = "http://" + net.JoinHostPort(cmp.Or(socket.GetAddress(), "127.0.0.1"), strconv.Itoa(socket.GetPort())); c.NATSURL != "" {
 			log.Warn("plaza: PLAZA_ADDRESS is not set, so other worlds send players to %s", c.Address)
 		}
 	}
-	return worlds.Start(ctx, worlds.Config{World: c.World, Address: c.Address, Capacity: c.Capacity, Log: log, NATS: worlds.NATS{
+	return relay.Start(ctx, relay.Config{World: c.World, Address: c.Address, Capacity: c.Capacity, Log: log, NATS: relay.NATS{
 		URL: c.NATSURL, Prefix: c.NATSPrefix, CredsFile: c.NATSCreds, CAFile: c.NATSCA, CertFile: c.NATSCert, KeyFile: c.NATSKey,
 	}})
 }

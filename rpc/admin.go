@@ -11,8 +11,8 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 // listedGames bounds the rounds that an overview names.
@@ -22,7 +22,7 @@ const listedGames = 100
 type admins struct {
 	world      wiring.World
 	friends    wiring.Friends
-	worlds     *worlds.Worlds
+	worlds     *relay.Worlds
 	post       delivery.Post
 	forPlayers []endpoint
 }
@@ -93,8 +93,8 @@ type overviewReply struct {
 	wiring.Census
 	// Milliseconds are the mean and the longest of the last minute.
 	Milliseconds map[string]map[string]float64 `json:"last_minute_ms"`
-	Worlds       []worlds.Listing              `json:"worlds"`
-	Relay        *worlds.Health                `json:"relay,omitempty"`
+	Worlds       []relay.Listing               `json:"worlds"`
+	Relay        *relay.Health                 `json:"relay,omitempty"`
 	OldestRounds []wiring.GameHeading          `json:"oldest_rounds"`
 }
 
@@ -157,7 +157,7 @@ type announceRequest struct {
 func (a *admins) announce(_ context.Context, request announceRequest) (any, error) {
 	err := a.friends.Announce(request.Text)
 	// An error here would have the operator send it again, and this world's players read it twice.
-	cut := errors.Is(err, worlds.ErrCut)
+	cut := errors.Is(err, relay.ErrCut)
 	if err != nil && !cut {
 		return nil, err
 	}

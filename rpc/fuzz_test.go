@@ -15,10 +15,10 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/stats"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -191,7 +191,7 @@ func (d database) UsersGetUsername(_ context.Context, names []string) ([]*nakama
 // FuzzRequests gives a payload to every RPC.
 func FuzzRequests(f *testing.F) {
 	addPayloads(f)
-	alone, err := worlds.Start(f.Context(), worlds.Config{World: "oak"})
+	alone, err := relay.Start(f.Context(), relay.Config{World: "oak"})
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -16,7 +16,7 @@ import (
 type players struct {
 	world   wiring.World
 	friends wiring.Friends
-	worlds  *worlds.Worlds
+	worlds  *relay.Worlds
 	post    delivery.Post
 	calls   *ratelimit.Keyed
 	builds  buildCheck

@@ -16,8 +16,8 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 )
 
 // callTimeout is short, because a socket reads nothing else while one of its RPCs runs.
@@ -108,7 +108,7 @@ func (p players) call(ctx context.Context, from caller, e endpoint, payload stri
 		return nil, err
 	}
 	reply, err := e.serve(ctx, from, payload)
-	if way, elsewhere := errors.AsType[*worlds.Redirect](err); elsewhere {
+	if way, elsewhere := errors.AsType[*relay.Redirect](err); elsewhere {
 		return redirectReply{"redirect", way}, nil
 	}
 	return reply, err

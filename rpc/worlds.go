@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 
 	"github.com/nakama-plaza/plaza/internal/delivery"
-	"github.com/nakama-plaza/plaza/internal/worlds"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 )
 
 type redirectReply struct {
-	Status   string           `json:"status"`
-	Redirect *worlds.Redirect `json:"redirect"`
+	Status   string          `json:"status"`
+	Redirect *relay.Redirect `json:"redirect"`
 }
 
 type worldsRequest struct {

@@ -19,8 +19,8 @@ import (
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/worlds"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -64,7 +64,7 @@ type Settings struct {
 	World                                      string
 	Address                                    string
 	Capacity                                   int
-	Worlds                                     *worlds.Worlds
+	Worlds                                     *relay.Worlds
 	// SkipHooks are from Hooks.
 	SkipHooks []string
 	// ByteBudget is in bytes a second on the wire.

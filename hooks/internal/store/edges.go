@@ -11,7 +11,7 @@ import (
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 )
 
 // maxEdges bounds the friends and blocks that are read for one user. Blocks come first.
@@ -43,7 +43,7 @@ type Store struct {
 
 // Profile adds a user's blocks to what the presence core needs.
 type Profile struct {
-	presence.Profile
+	online.Profile
 	Blocked []string
 }
 
@@ -56,7 +56,7 @@ func (s Store) Profiles(ctx context.Context, userIDs []string) (map[string]*Prof
 	profiles := map[string]*Profile{}
 	for _, id := range userIDs {
 		status, _ := s.parseStatus(statuses[id]) // One that cannot be read is invisible.
-		profiles[id] = &Profile{Profile: presence.Profile{UserID: id, Status: status}}
+		profiles[id] = &Profile{Profile: online.Profile{UserID: id, Status: status}}
 	}
 	var userID, otherID string
 	var blocked bool

@@ -8,7 +8,7 @@ import (
 	nakama "github.com/heroiclabs/nakama-common/api"
 	"github.com/heroiclabs/nakama-common/runtime"
 
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 )
 
@@ -49,7 +49,7 @@ func FuzzRecords(f *testing.F) {
 		if err != nil || !new(delivery.Page).Add(delivery.JSON(before.Text)) {
 			t.Fatalf("read a text of %d bytes, %v", len(before.Text), err)
 		}
-		changed, err := s.ChangeStatus(t.Context(), "ada", func(status *presence.Status) { status.Invisible = !status.Invisible })
+		changed, err := s.ChangeStatus(t.Context(), "ada", func(status *online.Status) { status.Invisible = !status.Invisible })
 		after, _ := s.Status(t.Context(), "ada")
 		if err != nil && (!before.Invisible || database.value != value) {
 			t.Fatalf("a record that cannot be read gave %+v, and became %s", before, database.value)

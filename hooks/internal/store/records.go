@@ -11,8 +11,8 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/hooks/internal/presence"
 	"github.com/nakama-plaza/plaza/internal/chat"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 )
 
@@ -55,9 +55,9 @@ func (s Store) read(ctx context.Context, collection string, userIDs []string) (m
 }
 
 // parseStatus takes a record that is damaged or from a later version as invisible, which gives nothing away.
-func (s Store) parseStatus(object *nakama.StorageObject) (presence.Status, error) {
+func (s Store) parseStatus(object *nakama.StorageObject) (online.Status, error) {
 	if object == nil {
-		return presence.Status{}, nil
+		return online.Status{}, nil
 	}
 	var record statusRecord
 	err := json.Unmarshal([]byte(object.GetValue()), &record)
@@ -69,20 +69,20 @@ func (s Store) parseStatus(object *nakama.StorageObject) (presence.Status, error
 	}
 	if err != nil {
 		s.Log.Error("plaza: the storage object %s/%s is left alone, and its user is invisible: %v", statusCollection, object.GetKey(), err)
-		return presence.Status{Invisible: true}, api.Internal.Errorf("your stored status cannot be read; the server's log has the cause")
+		return online.Status{Invisible: true}, api.Internal.Errorf("your stored status cannot be read; the server's log has the cause")
 	}
-	return presence.Status{Invisible: record.Invisible, Text: record.Text, MutedUntil: record.MutedUntil, Revision: record.Revision}, nil
+	return online.Status{Invisible: record.Invisible, Text: record.Text, MutedUntil: record.MutedUntil, Revision: record.Revision}, nil
 }
 
 // Status reads one user's status.
-func (s Store) Status(ctx context.Context, userID string) (presence.Status, error) {
+func (s Store) Status(ctx context.Context, userID string) (online.Status, error) {
 	objects, err := s.read(ctx, statusCollection, []string{userID})
 	status, _ := s.parseStatus(objects[userID]) // One that cannot be read is invisible.
 	return status, err
 }
 
 // ChangeStatus applies a change to a user's stored status, and returns the result.
-func (s Store) ChangeStatus(ctx context.Context, userID string, change func(*presence.Status)) (status presence.Status, err error) {
+func (s Store) ChangeStatus(ctx context.Context, userID string, change func(*online.Status)) (status online.Status, err error) {
 	for range writeAttempts {
 		if status, err = s.tryChangeStatus(ctx, userID, change); !errors.Is(err, runtime.ErrStorageRejectedVersion) {
 			break
@@ -91,10 +91,10 @@ func (s Store) ChangeStatus(ctx context.Context, userID string, change func(*pre
 	return status, err
 }
 
-func (s Store) tryChangeStatus(ctx context.Context, userID string, change func(*presence.Status)) (presence.Status, error) {
+func (s Store) tryChangeStatus(ctx context.Context, userID string, change func(*online.Status)) (online.Status, error) {
 	objects, err := s.read(ctx, statusCollection, []string{userID})
 	if err != nil {
-		return presence.Status{}, err
+		return online.Status{}, err
 	}
 	before, err := s.parseStatus(objects[userID])
 	status := before

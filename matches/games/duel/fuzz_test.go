@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/matches/internal/roundtest"
+	"github.com/nakama-plaza/plaza/internal/core/roundtest"
 )
 
 // FuzzRestore wants a saved state to be refused as unrestorable, or else played to its end with no panic.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/matches/internal/round"
-	"github.com/nakama-plaza/plaza/matches/internal/roundtest"
-	"github.com/nakama-plaza/plaza/matches/internal/units"
+	"github.com/nakama-plaza/plaza/internal/core/round"
+	"github.com/nakama-plaza/plaza/internal/core/roundtest"
+	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/nakama-plaza/plaza/internal/relay"
-	shared "github.com/nakama-plaza/plaza/internal/worlds"
+	"github.com/nakama-plaza/plaza/internal/core/gossip"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/tools/bot"
 )
 
@@ -18,7 +18,7 @@ import (
 type simulation struct {
 	conn     *nats.Conn
 	incoming chan *nats.Msg
-	nodes    map[string]*relay.Node // by start id
+	nodes    map[string]*gossip.Node // by start id
 	began    time.Time
 	// spaces has where each player is.
 	spaces  []string
@@ -34,13 +34,13 @@ func simulatedID(player int) string    { return fmt.Sprintf("00000000-0000-4000-
 func simulatedWorld(player int) string { return fmt.Sprint("sim", player%simulatedWorlds) }
 
 func newSimulation(address string) (_ *simulation, err error) {
-	s := &simulation{incoming: make(chan *nats.Msg, 8192), nodes: map[string]*relay.Node{}, began: time.Now(), spaces: make([]string, simulatedPlayers)}
+	s := &simulation{incoming: make(chan *nats.Msg, 8192), nodes: map[string]*gossip.Node{}, began: time.Now(), spaces: make([]string, simulatedPlayers)}
 	if s.conn, err = nats.Connect(address, nats.NoEcho()); err != nil {
 		return nil, err
 	}
 	for player := range simulatedPlayers {
 		if name := simulatedWorld(player); s.nodes[name] == nil {
-			s.nodes[name] = relay.New(relay.Config{World: name, Start: name, Log: silence{}})
+			s.nodes[name] = gossip.New(gossip.Config{World: name, Start: name, Log: silence{}})
 		}
 		s.move(player)
 	}
@@ -54,7 +54,7 @@ func newSimulation(address string) (_ *simulation, err error) {
 
 func (s *simulation) move(player int) {
 	s.spaces[player] = fmt.Sprint("street-", rand.IntN(1000))
-	s.nodes[simulatedWorld(player)].Set(shared.Online+simulatedID(player),
+	s.nodes[simulatedWorld(player)].Set(relay.Online+simulatedID(player),
 		fmt.Sprintf(`{"n":"simulated%d","t":"Looking for a group","s":%q,"c":%d}`, player, s.spaces[player], s.began.UnixMilli()))
 }
 
@@ -70,7 +70,7 @@ func (s *simulation) step() {
 	for range len(s.incoming) {
 		received := <-s.incoming
 		for start, node := range s.nodes {
-			if message, err := relay.Decode(received.Data); err == nil && (received.Subject == "plaza.all" || received.Subject == "plaza.to."+start) {
+			if message, err := gossip.Decode(received.Data); err == nil && (received.Subject == "plaza.all" || received.Subject == "plaza.to."+start) {
 				node.Receive(now, message)
 			}
 		}

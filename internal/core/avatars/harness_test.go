@@ -1,0 +1,158 @@
+package avatars
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+// yard has a wall from x = 20 m to 21 m, and a portal 10 m south of the spawn point.
+const yard = `{"version": 1, "spaces": [
+  {"name": "yard", "bounds": {"min": [-400, -400], "max": [400, 400]}, "spawns": [{"at": [0, 0]}],
+   "blocked": [{"rect": {"min": [20, -5], "max": [21, 5]}}],
+   "portals": [{"name": "gate", "rect": {"min": [-1, -10.1], "max": [1, -10]}, "to": "road"}],
+   "triggers": [{"name": "lawn", "rect": {"min": [-3, 4], "max": [3, 8]}}, {"name": "wire", "rect": {"min": [-3, 9], "max": [3, 9.01]}}]},
+  {"name": "road", "bounds": {"min": [0, 0], "max": [9, 9]}, "spawns": [{"at": [1, 1]}]}]}`
+
+type vec = interest.Vec
+
+// world is a Sim with a fake clock, and the clients that it sends to.
+type world struct {
+	*testing.T
+	sim     *Sim
+	now     int64
+	visits  uint64
+	players map[delivery.Client]*player
+}
+
+type player struct {
+	world       *world
+	visit       seats.Visit
+	cell        uint32
+	view        interest.View
+	frames      []*api.Frame
+	welcome     *api.Welcome
+	corrections []*api.Correction
+	portals     []*api.Portal
+	pongs       []*api.Pong
+	speeds      []uint32
+	// letters has the type of each of the studio's messages.
+	letters []int64
+}
+
+func newWorld(t *testing.T, adjust ...func(*Config)) *world {
+	plan, err := layout.Parse("yard", []byte(yard), nil)
+	must(err)
+	w := &world{T: t, now: 1000, players: map[delivery.Client]*player{}}
+	config := Config{Layout: plan.Spaces[0], Epoch: 1, RejoinGrace: 60_000, Random: rand.New(rand.NewPCG(1, 2))}
+	for _, change := range adjust {
+		change(&config)
+	}
+	w.sim, err = New(config, w)
+	must(err)
+	return w
+}
+
+func (w *world) Tell(_ string, to delivery.Client, _ int64, message proto.Message) {
+	switch p := w.players[to]; message := message.(type) {
+	case *api.Welcome:
+		p.welcome = message
+	case *api.Correction:
+		p.corrections = append(p.corrections, message)
+	case *api.Portal:
+		p.portals = append(p.portals, message)
+	case *api.Speed:
+		p.speeds = append(p.speeds, message.GetSpeed())
+	case *api.Pong:
+		p.pongs = append(p.pongs, message)
+	}
+}
+
+func (w *world) TellBytes(_ string, to []delivery.Client, op int64, _ []byte) {
+	for _, client := range to {
+		w.players[client].letters = append(w.players[client].letters, op-api.OpStudio)
+	}
+}
+
+func (w *world) Subscribe(c delivery.Client, cell uint32) { w.players[c].cell = cell }
+func (w *world) Unsubscribe(c delivery.Client, _ uint32)  { w.players[c].cell = 0 }
+
+func (w *world) Broadcast(cell uint32, frame []byte) {
+	for client, p := range w.players {
+		if p.cell == cell {
+			w.Send([]delivery.Client{client}, frame)
+		}
+	}
+}
+
+func (w *world) Send(to []delivery.Client, data []byte) {
+	for _, client := range to {
+		p, frame := w.players[client], &api.Frame{}
+		must(proto.Unmarshal(data, frame))
+		must(p.view.Apply(frame))
+		p.frames = append(p.frames, frame)
+	}
+}
+
+func (w *world) arrive(user, device string) *player {
+	w.visits++
+	p := &player{world: w, visit: seats.Visit{Client: delivery.Client{UserID: user, SessionID: user + device}, Number: w.visits}}
+	w.players[p.visit.Client] = p
+	w.sim.Arrive(w.now, "match", seats.Admission{Visit: p.visit})
+	w.pass(100)
+	return p
+}
+
+// pass lets some milliseconds go by, tick by tick.
+func (w *world) pass(length int64) {
+	for range length / 100 {
+		w.now += 100
+		w.sim.Tick(w.now)
+	}
+}
+
+func (p *player) send(message proto.Message) { p.world.sim.Input(p.world.now, p.visit, message) }
+
+func (p *player) move(position, velocity vec) {
+	p.send(&api.Move{Position: position.Proto(), Velocity: velocity.Proto(), Correction: uint32(len(p.corrections))})
+}
+
+func (p *player) sees(user string) *interest.Entity {
+	for _, e := range p.view.Entities {
+		if e.UserID == user {
+			return e
+		}
+	}
+	return nil
+}
+
+func (p *player) self() interest.Motion { return p.sees(p.visit.UserID).Motion }
+
+func (p *player) wantStanding(at vec, corrections ...api.Correction_Reason) {
+	p.world.Helper()
+	if got := p.self(); got.Position != at || got.Velocity != (vec{}) {
+		p.world.Fatalf("the avatar has motion %+v, and should stand at %+v", got, at)
+	}
+	if len(p.corrections) != len(corrections) {
+		p.world.Fatalf("got corrections %v, want %v", p.corrections, corrections)
+	}
+	for i, reason := range corrections {
+		if p.corrections[i].GetReason() != reason {
+			p.world.Fatalf("got corrections %v, want %v", p.corrections, corrections)
+		}
+	}
+}
+
+func (p *player) events() (events []*api.Event) {
+	for _, frame := range p.frames {
+		events = append(events, frame.GetEvents()...)
+	}
+	return events
+}

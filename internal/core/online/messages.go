@@ -1,0 +1,75 @@
+package online
+
+import (
+	"maps"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+)
+
+const (
+	// maxWaitingMessages bounds the private messages that wait for one socket.
+	maxWaitingMessages = 256
+	// retryWindow is how long a message's id is remembered. The limit on messages bounds how many that makes.
+	retryWindow = 5 * time.Minute
+)
+
+// ErrUnreachable is the one answer about someone who is offline, invisible, has blocked the caller, or is no friend.
+var ErrUnreachable = api.NotFound.Errorf("no friend with that user id is online")
+
+// Message is a private message.
+type Message struct {
+	ID   string `json:"id"`
+	From string `json:"from"`
+	To   string `json:"-"`
+	Text string `json:"text"`
+}
+
+// messageLog has the messages that were delivered lately, without their texts.
+type messageLog map[Message]time.Duration
+
+func (l messageLog) forget(now time.Duration) {
+	maps.DeleteFunc(l, func(_ Message, at time.Duration) bool { return now-at > retryWindow })
+}
+
+func (m Message) key() Message {
+	m.Text = ""
+	return m
+}
+
+// Delivered reports whether a message with the same sender, recipient and id was delivered lately.
+func (c *Core) Delivered(m Message) bool {
+	_, delivered := c.messages[m.key()]
+	return delivered
+}
+
+// Deliver queues a message from a mutual friend for all the recipient's sockets, unless it has been already.
+func (c *Core) Deliver(now time.Duration, m Message) error {
+	if c.Delivered(m) {
+		return nil
+	}
+	c.Look(now, m.To)
+	to := c.byID[m.To]
+	if to == nil || to.shown == nil {
+		return ErrUnreachable
+	}
+	if len(to.sockets) == 0 {
+		return api.Unavailable.Errorf("that friend is reconnecting; try again in a moment")
+	}
+	for _, s := range to.sockets {
+		if len(s.messages) >= maxWaitingMessages {
+			return api.RateLimited.Errorf("that friend is getting too many messages; try again in a moment")
+		}
+	}
+	encoded := delivery.JSON(m)
+	for _, s := range to.sockets {
+		s.messages = append(s.messages, encoded)
+		c.schedule(now, s)
+	}
+	c.messages[m.key()] = now
+	return nil
+}
+
+// NoteDelivered records that another world has delivered a message.
+func (c *Core) NoteDelivered(now time.Duration, m Message) { c.messages[m.key()] = now }

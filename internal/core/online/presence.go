@@ -1,0 +1,200 @@
+// Package online is the core of friend presence: who is online, who may see whom, and what each socket has yet to
+// be told.
+//
+// A Core does no I/O and has no clock. It asks for profiles to be loaded, and gives out what to send and to store.
+// It is not safe for concurrent use.
+package online
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+)
+
+const (
+	// sweepInterval is how often every user's sockets are compared with Nakama's record.
+	sweepInterval = 5 * time.Second
+	// placeInterval is how often changes of place are read.
+	placeInterval = 200 * time.Millisecond
+	// flushInterval is how often sockets are looked at while any has something to be told.
+	flushInterval = 20 * time.Millisecond
+)
+
+// Config describes a Core. Its functions read memory, and must not call the Core.
+type Config struct {
+	World        string
+	OfflineGrace time.Duration
+	// ReloadInterval is how often a profile is loaded again, to catch the changes that no hook sees.
+	ReloadInterval time.Duration
+	// Origin is the wall-clock time at which the Core's times are 0.
+	Origin time.Time
+	// Sockets is Nakama's own record of a user's open sockets.
+	Sockets func(userID string) []delivery.Client
+	Place   func(userID string) wiring.Place
+	// Moved returns the users whose place may have changed since its last call.
+	Moved func() []string
+	// Worlds is nil for a world that is alone.
+	Worlds Worlds
+}
+
+// Core is the presence of one world.
+type Core struct {
+	config Config
+	// users have a socket, or had one within the grace. The slice gives the order of work.
+	users    []*user
+	byID     map[string]*user
+	urgent   []*user
+	followed map[string]*followed
+	// due are the sockets with something to be told.
+	due      []*socket
+	lastSeen map[string]int64
+	messages messageLog
+	// changes outlives users, so that going offline does not refill it.
+	changes *ratelimit.Keyed
+
+	sweptAt, placedAt time.Duration
+}
+
+type user struct {
+	id, name string
+	// sockets are oldest first. With none, the user is online until offlineAt.
+	sockets   []*socket
+	offlineAt time.Duration
+	// since is when the newest socket opened, in Unix milliseconds, or 0 if there is none.
+	since int64
+	// missed is news that came while there was no socket.
+	missed seatNews
+
+	loaded bool
+	// loading means that a load is under way, and stale that one must begin.
+	loading, stale bool
+	reloadAt       time.Duration
+	status         Status
+	// friends are the mutual friends among the Core's users. A link is always in both users' sets. Friends who are
+	// offline need no memory: their own load finds this user when they come.
+	friends map[*user]struct{}
+	// follows has the ids of all mutual friends, sorted, if there are other worlds.
+	follows []string
+
+	place wiring.Place
+	// shown is what friends see, and nil for offline.
+	shown   *entry
+	savedAt time.Duration
+}
+
+// New returns a Core with nobody online.
+func New(config Config) *Core {
+	return &Core{
+		config: config, byID: map[string]*user{}, followed: map[string]*followed{},
+		lastSeen: map[string]int64{}, messages: messageLog{}, changes: ratelimit.NewKeyed(changeLimit),
+	}
+}
+
+// Look compares a user's sockets with Nakama's record. A session event means no more than this, so it does no harm
+// for one to be late, doubled or out of order.
+func (c *Core) Look(now time.Duration, userID string) {
+	clients, u := c.config.Sockets(userID), c.byID[userID]
+	if u == nil {
+		if len(clients) == 0 {
+			return
+		}
+		u = &user{id: userID, friends: map[*user]struct{}{}}
+		c.users, c.byID[userID] = append(c.users, u), u
+	}
+	had := len(u.sockets)
+	u.sockets = slices.DeleteFunc(u.sockets, func(s *socket) bool {
+		s.closed = !slices.ContainsFunc(clients, s.is)
+		return s.closed
+	})
+	for _, client := range clients {
+		if !slices.ContainsFunc(u.sockets, func(s *socket) bool { return s.is(client) }) {
+			s := newSocket(u, client)
+			u.name, u.sockets, u.since = client.Username, append(u.sockets, s), c.config.Origin.Add(now).UnixMilli()
+			// A login can import friends, with no hook of Plaza's to see it.
+			c.Reload(userID)
+			c.greet(now, s)
+			if s.seatNews, u.missed = u.missed, (seatNews{}); !s.seatNews.empty() {
+				c.schedule(now, s)
+			}
+		}
+	}
+	if had > 0 && len(u.sockets) == 0 {
+		u.offlineAt, u.since = now+c.config.OfflineGrace, 0
+	}
+}
+
+// Sockets returns a user's sockets as of the last look, oldest first.
+func (c *Core) Sockets(userID string) (clients []delivery.Client) {
+	if u := c.byID[userID]; u != nil {
+		for _, s := range u.sockets {
+			clients = append(clients, s.client)
+		}
+	}
+	return clients
+}
+
+// Population counts the users who are online here.
+func (c *Core) Population() int { return len(c.byID) }
+
+// Tick moves time on. It returns the messages to send, and the users who are now offline.
+func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
+	if now-c.placedAt >= placeInterval {
+		sweep := now-c.sweptAt >= sweepInterval
+		if c.placedAt = now; sweep {
+			c.sweptAt = now
+			c.messages.forget(now)
+		}
+		for _, id := range c.config.Moved() {
+			if u := c.byID[id]; u != nil {
+				u.place = c.config.Place(id)
+			}
+		}
+		for _, u := range c.users {
+			// The last look of a grace is for a socket whose start was lost.
+			if sweep || u.graceOver(now) {
+				c.Look(now, u.id)
+			}
+			if u.graceOver(now) {
+				c.forget(now, u)
+				gone = append(gone, u.id)
+			} else {
+				c.publish(now, u)
+			}
+		}
+		if gone != nil {
+			c.users = slices.DeleteFunc(c.users, func(u *user) bool { return c.byID[u.id] != u })
+		}
+	}
+	return c.flush(now), gone
+}
+
+// Sending reports whether a socket has something to be told.
+func (c *Core) Sending() bool { return len(c.due) > 0 }
+
+// Rest returns how long the next Tick can wait, unless Sending becomes true before then.
+func (c *Core) Rest(now time.Duration) time.Duration {
+	if c.Sending() {
+		return flushInterval
+	}
+	return c.placedAt + placeInterval - now
+}
+
+func (u *user) graceOver(now time.Duration) bool { return len(u.sockets) == 0 && now >= u.offlineAt }
+
+func (c *Core) forget(now time.Duration, u *user) {
+	c.show(now, u, nil)
+	for friend := range u.friends {
+		delete(friend.friends, u)
+	}
+	delete(c.byID, u.id)
+	for friend := range u.friends {
+		c.mark(now, friend, u.id)
+	}
+	c.follow(now, u, nil)
+	c.markFans(now, u.id)
+}
+
+func (c *Core) unix(now time.Duration) int64 { return c.config.Origin.Add(now).Unix() }

@@ -1,0 +1,286 @@
+package round
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+const maxSavedBytes = 1 << 20
+
+// Checkpoint is a round in play, as it is stored. Times are milliseconds: on the round's clock, or remaining.
+// Its JSON is a stored format, so keys are only ever added.
+type Checkpoint struct {
+	GameID      string `json:"game_id"`
+	Game        string `json:"game"`
+	GameVersion uint32 `json:"game_version"`
+	State       []byte `json:"state"`
+
+	Place  SavedPlace `json:"place"`
+	Params []byte     `json:"params,omitempty"`
+	// Requests are those that the game has had no answer to.
+	Requests []SavedRequest `json:"requests,omitempty"`
+	Clock    int64          `json:"clock"`
+	Random   []byte         `json:"random"`
+	// Timers have the time remaining of each id.
+	Timers map[int]int64 `json:"timers"`
+	// Admission is the time remaining, or -1 for always.
+	Admission int64    `json:"admission"`
+	Kicked    []string `json:"kicked"`
+
+	// Seats are all of them, open ones too.
+	Seats    []SavedSeat           `json:"seats"`
+	Leavers  []SavedSeat           `json:"leavers"`
+	Entities map[string]SavedActor `json:"entities"`
+}
+
+// SavedRequest is a request for slow work.
+type SavedRequest struct {
+	Type uint32 `json:"type"`
+	Data []byte `json:"data"`
+}
+
+// SavedPlace is in centimetres and degrees.
+type SavedPlace struct {
+	Space    string   `json:"space"`
+	Instance string   `json:"instance,omitempty"`
+	Station  string   `json:"station"`
+	At       [3]int32 `json:"at"`
+	Radius   float64  `json:"radius"`
+	Facing   float64  `json:"facing"`
+	Props    []byte   `json:"props"`
+}
+
+// SavedSeat is open if it has no avatar.
+type SavedSeat struct {
+	Seat     int    `json:"seat"`
+	Team     int    `json:"team"`
+	UserID   string `json:"user_id,omitempty"`
+	Username string `json:"username,omitempty"`
+	Party    string `json:"party,omitempty"`
+	Bot      bool   `json:"bot,omitempty"`
+	Away     bool   `json:"away,omitempty"`
+	// Hold is how long the seat waits for its player.
+	Hold      int64       `json:"hold,omitempty"`
+	PauseLeft int64       `json:"pause_left,omitempty"`
+	LastInput uint64      `json:"last_input,omitempty"`
+	Avatar    *SavedActor `json:"avatar,omitempty"`
+	// Steering means that the avatar's motion is its player's last report.
+	Steering bool   `json:"steering,omitempty"`
+	Data     []byte `json:"data,omitempty"`
+	// Attributes are JSON. They are a client's, and could hold what the database refuses, so they are kept as bytes.
+	Attributes []byte `json:"attributes,omitempty"`
+}
+
+// SavedActor is an avatar or an entity, in centimetres.
+type SavedActor struct {
+	Kind     string   `json:"kind"`
+	Name     string   `json:"name,omitempty"`
+	At       [3]int32 `json:"at"`
+	Velocity [3]int32 `json:"velocity"`
+	Facing   uint32   `json:"facing"`
+	Since    int64    `json:"since"`
+	Look     []byte   `json:"look,omitempty"`
+	State    []byte   `json:"state,omitempty"`
+	Anim     uint32   `json:"anim,omitempty"`
+	// Borrowed means that the entity is the space's.
+	Borrowed bool `json:"borrowed,omitempty"`
+}
+
+func axes(v interest.Vec) [3]int32      { return [3]int32{v.X, v.Y, v.Z} }
+func vecOf(a [3]int32) interest.Vec     { return interest.Vec{X: a[0], Y: a[1], Z: a[2]} }
+func durationOf(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond }
+
+func saveActor(a *actor) SavedActor {
+	m := a.Motion
+	return SavedActor{a.Kind, a.Name, axes(m.Position), axes(m.Velocity), m.Facing, m.Since, a.Look, a.State, a.Anim, a.Borrowed != ""}
+}
+
+func (a SavedActor) entity(userID string) interest.Entity {
+	return interest.Entity{
+		Kind: a.Kind, UserID: userID, Name: a.Name, Details: interest.Details{Look: a.Look, State: a.State, Anim: a.Anim},
+		Motion: interest.Motion{Position: vecOf(a.At), Velocity: vecOf(a.Velocity), Facing: a.Facing, Since: a.Since},
+	}
+}
+
+// Place returns the place as a game knows it.
+func (p SavedPlace) Place() minigame.Place {
+	return minigame.Place{
+		Space: space.ID{Name: p.Space, Instance: p.Instance}, Station: p.Station,
+		Position: units.Metres(vecOf(p.At)), Radius: p.Radius, Facing: p.Facing, Props: p.Props,
+	}
+}
+
+func (s SavedSeat) player() minigame.Player {
+	return minigame.Player{Seat: s.Seat, Team: s.Team, UserID: s.UserID, Username: s.Username, Party: s.Party, Bot: s.Bot, Data: s.Data}
+}
+
+// Checkpoint returns the round as it is now. It returns nil unless the round is in play and its game can be restored.
+func (r *Round) Checkpoint() (c *Checkpoint) {
+	if r.setup.Definition.Restore == nil || !r.started {
+		return nil
+	}
+	r.call("Save", func() {
+		state := r.game.(minigame.Saver).Save()
+		if len(state) > maxSavedBytes {
+			panic(fmt.Sprintf("Save gave %d bytes, and the limit is %d", len(state), maxSavedBytes))
+		}
+		c = r.checkpoint(bytes.Clone(state))
+	})
+	return c
+}
+
+func (r *Round) checkpoint(state []byte) *Checkpoint {
+	place := r.setup.Place
+	c := &Checkpoint{
+		GameID: r.setup.GameID, Game: r.setup.Definition.Name, GameVersion: r.setup.Definition.Version, State: state,
+		Place:  SavedPlace{place.Space.Name, place.Space.Instance, place.Station, axes(units.Centimetres(place.Position)), place.Radius, place.Facing, place.Props},
+		Params: r.setup.Params, Clock: r.clock().Milliseconds(), Timers: map[int]int64{}, Entities: map[string]SavedActor{},
+	}
+	c.Random, _ = r.source.MarshalBinary() // It never fails.
+	terms := r.setup.Ledger.TermsOf(r.now, r.setup.GameID)
+	if c.Admission, c.Kicked = terms.Admission.Milliseconds(), terms.Kicked; terms.Admission < 0 {
+		c.Admission = -1
+	}
+	for id, due := range r.timers {
+		c.Timers[id] = (due - r.clock()).Milliseconds()
+	}
+	for _, request := range r.requests {
+		c.Requests = append(c.Requests, SavedRequest(request.Message))
+	}
+	for key, a := range r.cast.byKey {
+		c.Entities[key] = saveActor(a)
+	}
+	for _, s := range r.seats {
+		saved := SavedSeat{Seat: s.Seat, Team: s.Team}
+		if s.taken() {
+			hold := r.setup.Definition.RejoinGrace
+			if s.state == api.Seat_HELD {
+				hold = s.heldUntil - r.now
+			}
+			saved = SavedSeat{
+				s.Seat, s.Team, s.UserID, s.Username, s.Party, s.Bot, s.state == api.Seat_HELD,
+				hold.Milliseconds(), s.pauseLeft.Milliseconds(), s.outbox.lastInput, new(saveActor(s.avatar)), s.steering.reported, s.Data, s.attributes,
+			}
+		}
+		c.Seats = append(c.Seats, saved)
+	}
+	for _, leaver := range r.leavers {
+		c.Leavers = append(c.Leavers, SavedSeat{Seat: leaver.Seat, Team: leaver.Team, UserID: leaver.UserID, Away: leaver.timedOut})
+	}
+	return c
+}
+
+// Fits reports whether a checkpoint has the seats of a game as it is defined now, and can be shown.
+func (c *Checkpoint) Fits(d minigame.Definition) bool {
+	var teams []int
+	for number, team := range d.Teams {
+		teams = append(teams, slices.Repeat([]int{number}, team.Size)...)
+	}
+	for _, a := range c.Entities {
+		if entity := a.entity(""); entity.Check() != nil || a.Kind == api.KindPlayer {
+			return false
+		}
+	}
+	for i, s := range c.Seats {
+		if s.Seat != i || s.Avatar != nil && new(s.Avatar.entity(s.UserID)).Check() != nil {
+			return false
+		}
+	}
+	return d.Restore != nil && vecOf(c.Place.At).InRange() && c.fitsStatus() &&
+		slices.EqualFunc(c.Seats, teams, func(s SavedSeat, team int) bool { return s.Team == team })
+}
+
+// fitsStatus reports whether a checkpoint brings no more text to a status than a round can have had. A grid refuses a
+// status that is too large, and the grid may be that of a whole space.
+func (c *Checkpoint) fitsStatus() bool {
+	const idBytes = 36 // a UUID
+	size := len(c.GameID) + len(c.Place.Station)
+	for _, s := range c.Seats {
+		size += 2 * len(s.UserID) // A result lists them again.
+	}
+	for _, s := range c.Leavers {
+		size += len(s.UserID)
+	}
+	return len(c.Leavers) <= maxLeavers && size <= layout.MaxNameBytes+idBytes*(1+2*len(c.Seats)+maxLeavers)
+}
+
+// Borrowed returns the keys of the entities that are the space's.
+func (c *Checkpoint) Borrowed() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.Entities)), func(key string) bool { return !c.Entities[key].Borrowed })
+}
+
+// Ledger returns what the directory needs to restore the round's ledger.
+func (c *Checkpoint) Ledger(now time.Duration) (terms seats.Terms, taken []seats.Seat) {
+	for _, s := range c.Seats {
+		if s.Avatar != nil {
+			player := seats.Player{UserID: s.UserID, Data: s.Data}
+			_ = json.Unmarshal(s.Attributes, &player.Attributes) // With none, they stay nil.
+			taken = append(taken, seats.Seat{Number: s.Seat, Player: player, Party: s.Party, Bot: s.Bot, Until: now + durationOf(s.Hold)})
+		}
+	}
+	return seats.Terms{Admission: durationOf(c.Admission), Kicked: c.Kicked}, taken
+}
+
+// Restore returns the round of a checkpoint that fits. It stands still until its first tick, and its Game is not
+// restored until the first step. The ledger then tells it that its players are away.
+func Restore(now time.Duration, setup Setup, c *Checkpoint) *Round {
+	r := New(now, setup)
+	r.restoring, r.started, r.admitting, r.clockBase = c, true, c.Admission != 0, durationOf(c.Clock)
+	r.enter(api.GameStatus_PAUSED, now)
+	_ = r.source.UnmarshalBinary(c.Random) // If that is damaged, the new seed serves.
+	for id, left := range c.Timers {
+		r.timers[id] = r.clockBase + durationOf(left)
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.Entities)) {
+		if r.cast.byKey[key] = r.cast.add(c.Entities[key].entity("")); c.Entities[key].Borrowed {
+			r.cast.byKey[key].Borrowed = key
+		}
+	}
+	for _, request := range c.Requests {
+		r.requests = append(r.requests, &Request{Message: minigame.Message(request)})
+	}
+	for i, saved := range c.Seats {
+		if saved.Avatar == nil {
+			continue
+		}
+		s := &r.seats[i]
+		*s = seat{Player: saved.player(), state: api.Seat_PLAYING, pauseLeft: durationOf(saved.PauseLeft), avatar: r.cast.add(saved.Avatar.entity(saved.UserID))}
+		s.attributes, s.steering = saved.Attributes, steering{reportedAt: durationOf(saved.Avatar.Since), reported: saved.Steering}
+		if s.avatar.Seat, s.outbox.lastInput = i, saved.LastInput; saved.Away {
+			s.state = api.Seat_HELD
+		} else if !saved.Bot {
+			s.pauseLeft += setup.Definition.Countdown // The drop to come is the server's doing, and costs no budget.
+		}
+	}
+	for _, saved := range c.Leavers {
+		r.leavers = append(r.leavers, leaver{saved.player(), saved.Away})
+	}
+	return r
+}
+
+// Aborted returns the ending of a checkpoint that will not be played on.
+func (c *Checkpoint) Aborted(why api.Token) Ending {
+	var seated []minigame.Player
+	var leavers []leaver
+	for _, s := range c.Seats {
+		if s.Avatar != nil {
+			seated = append(seated, s.player())
+		}
+	}
+	for _, s := range c.Leavers {
+		leavers = append(leavers, leaver{s.player(), s.Away})
+	}
+	return endingOf(c.GameID, c.Game, c.Place.Station, complete(&api.Result{Aborted: string(why)}, seated, leavers), seated, leavers)
+}

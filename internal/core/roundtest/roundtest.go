@@ -1,0 +1,249 @@
+// Package roundtest plays a round on a fake clock, with a real ledger and no server. Package gametest is its
+// public face.
+package roundtest
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/round"
+	"github.com/nakama-plaza/plaza/internal/core/scene"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+const gameID = "game"
+
+var station = seats.Stand{Station: "station"}
+
+// Table is one round, and all that it has sent.
+type Table struct {
+	*round.Round
+	Now time.Duration
+	// Scene and Events are what spectators have.
+	Scene  *scene.Scene
+	Events []*api.Payload
+	// Logged has the errors that the round has logged.
+	Logged []string
+
+	// Work stands in for the game's own.
+	Work func(minigame.Message) (minigame.Message, error)
+
+	t         testing.TB
+	setup     round.Setup
+	directory *seats.Directory
+	interval  time.Duration
+	players   map[int]*Player
+}
+
+// Player is a seated player, and all that its seat has been sent.
+type Player struct {
+	seats.Reservation
+	UserID string
+	// SessionID is the socket that joins and leaves. Change it for a new one.
+	SessionID   string
+	Updates     []*api.GameUpdate
+	Corrections []*api.Correction
+
+	table *Table
+}
+
+// New opens a round at a station at the origin, with a radius of 8 m.
+func New(t testing.TB, definition minigame.Definition, seed byte) *Table {
+	return Open(t, round.Setup{Definition: definition, Place: minigame.Place{Radius: 8}, Seed: [32]byte{seed}})
+}
+
+// Open opens a round with the definition, place, parameters, entities and seed of a Setup.
+func Open(t testing.TB, setup round.Setup) *Table {
+	table := &Table{Now: time.Second, t: t, setup: setup, players: map[int]*Player{}}
+	table.Work = func(request minigame.Message) (minigame.Message, error) {
+		return table.setup.Definition.Work(t.Context(), gameID, request)
+	}
+	table.boot(setup.Definition)
+	table.Round = round.New(table.Now, table.setup)
+	return table
+}
+
+// boot starts with an empty directory, as a server does.
+func (t *Table) boot(definition minigame.Definition) {
+	d, err := round.Complete(definition)
+	if err != nil {
+		t.t.Fatal(err)
+	}
+	d.ConnectGrace, d.RejoinGrace, d.AdmissionPeriod = time.Minute, cmp.Or(d.RejoinGrace, time.Hour), cmp.Or(d.AdmissionPeriod, -1)
+	rules := round.SeatRules(d)
+	rules.Stations = []seats.Station{{Name: station.Station}}
+	t.directory = seats.NewDirectory(seats.Config{
+		Games: map[string]seats.Rules{d.Name: rules}, MaxGames: 1, TicketTTL: time.Minute, NewGameID: func() string { return gameID },
+	})
+	t.interval = time.Second / time.Duration(max(10, d.TickRate))
+	t.setup.Definition, t.setup.GameID, t.setup.Ledger, t.setup.Log = d, gameID, t.directory, logger{t}
+	t.setup.Epoch++
+}
+
+// Restart saves the round as JSON and restores it under a definition, with all its players away.
+func (t *Table) Restart(definition minigame.Definition) {
+	var c round.Checkpoint
+	if err := json.Unmarshal(delivery.JSON(t.Checkpoint()), &c); err != nil || !c.Fits(definition) {
+		t.t.Fatalf("the checkpoint does not fit: %v", err)
+	}
+	t.Resume(definition, &c)
+}
+
+// Resume replaces the round with that of a checkpoint that fits.
+func (t *Table) Resume(definition minigame.Definition, c *round.Checkpoint) {
+	t.setup.Borrowed = nil
+	t.boot(definition)
+	t.Round = round.Restore(t.Now, t.setup, c)
+	terms, held := c.Ledger(t.Now)
+	t.directory.Restore(t.Now, seats.Round{GameID: gameID, Game: definition.Name, Stand: station}, terms, held)
+}
+
+// Directory returns the one that has the round's ledger.
+func (t *Table) Directory() *seats.Directory { return t.directory }
+
+// Seat reserves a seat and joins it.
+func (t *Table) Seat(userID string) *Player {
+	t.t.Helper()
+	p, err := t.WalkIn(seats.Group{Players: []seats.Player{{UserID: userID}}})
+	if err != nil {
+		t.t.Fatal(err)
+	}
+	return p
+}
+
+// WalkIn is Seat for a group of one.
+func (t *Table) WalkIn(group seats.Group) (*Player, error) {
+	reservation, err := t.directory.ReserveAtStation(t.Now, group, t.setup.Definition.Name, station)
+	if err != nil {
+		return nil, err
+	}
+	return t.join(group.Players[0].UserID, reservation), nil
+}
+
+// Backfill asks for any seat for a group of one, and joins it. It returns nil if that is not one in this round.
+func (t *Table) Backfill(group seats.Group) *Player {
+	d, userID := t.setup.Definition, group.Players[0].UserID
+	if t.directory.Enqueue(t.Now, seats.Ask{Game: d.Name, Group: group}) != nil {
+		return nil
+	}
+	defer t.directory.Withdraw(userID)
+	t.directory.Plan(t.Now)
+	for _, choice := range t.directory.Choices(t.Now, d.Name) {
+		ticket, offers := t.directory.Offers(t.Now, choice)
+		t.directory.Place(t.Now, choice, seats.Order(d.Rank, ticket, offers))
+	}
+	if seat := t.directory.StandingOf(t.Now, userID).Seat; seat != nil {
+		return t.join(userID, *seat)
+	}
+	return nil
+}
+
+func (t *Table) join(userID string, reservation seats.Reservation) *Player {
+	p := &Player{Reservation: reservation, UserID: userID, SessionID: userID, table: t}
+	t.players[p.Seat] = p
+	p.Return()
+	return p
+}
+
+// Pass lets time go by, tick by tick.
+func (t *Table) Pass(length time.Duration) {
+	for end := t.Now + length; t.Now < end; {
+		t.Now += t.interval
+		t.readLedger()
+		for _, request := range t.TakeRequests() {
+			reply, err := t.Work(request.Message)
+			t.Reply(t.Now, request, reply, err)
+		}
+		t.Tick(t.Now)
+		changed, events := t.TakePublic()
+		for _, event := range events {
+			t.Events = append(t.Events, event.GetPayload())
+		}
+		if changed != nil {
+			t.Scene = changed
+		}
+		for seat, p := range t.players {
+			if correction := t.TakeCorrection(seat); correction != nil {
+				p.Corrections = append(p.Corrections, correction)
+			}
+			for update := t.TakeUpdate(seat); update != nil; update = t.TakeUpdate(seat) {
+				p.Updates = append(p.Updates, update)
+			}
+		}
+	}
+}
+
+// Step lets one tick go by.
+func (t *Table) Step() { t.Pass(t.interval) }
+
+func (t *Table) readLedger() {
+	poll, _ := t.directory.PollGame(t.Now, gameID)
+	t.Apply(t.Now, poll)
+}
+
+func (p *Player) client() delivery.Client {
+	return delivery.Client{UserID: p.UserID, Username: p.UserID, SessionID: p.SessionID}
+}
+
+// Return joins the seat again.
+func (p *Player) Return() {
+	p.Corrections = nil
+	if err := p.table.directory.Join(p.table.Now, gameID, p.client()); err != nil {
+		p.table.t.Fatal(err)
+	}
+	p.table.readLedger()
+}
+
+// Drop loses the connection.
+func (p *Player) Drop() { p.part(true) }
+
+// Leave gives up the seat.
+func (p *Player) Leave() { p.part(false) }
+
+func (p *Player) part(dropped bool) {
+	p.table.directory.Part(p.table.Now, gameID, p.client(), dropped)
+	p.table.readLedger()
+}
+
+// Send sends an input with a number, which may be 0.
+func (p *Player) Send(number uint64, inputType uint32, data string) error {
+	return p.table.Input(p.table.Now, p.Seat, &api.GameInput{Number: number, Payload: &api.Payload{Type: inputType, Data: []byte(data)}})
+}
+
+// Move reports a motion, as a client does that has had all its corrections.
+func (p *Player) Move(motion interest.Motion) error {
+	return p.table.Move(p.table.Now, p.Seat, &api.Move{
+		Position: motion.Position.Proto(), Velocity: motion.Velocity.Proto(), Facing: motion.Facing, Time: motion.Since,
+		Correction: uint32(len(p.Corrections)),
+	})
+}
+
+// Seated reports whether the seat is still the player's.
+func (p *Player) Seated() bool {
+	return p.table.players[p.Seat] == p && slices.ContainsFunc(p.table.Tools().Players(), func(in minigame.Player) bool { return in.UserID == p.UserID })
+}
+
+// Queued reports whether the player has a ticket.
+func (p *Player) Queued() bool { return p.table.directory.StandingOf(p.table.Now, p.UserID).Queued }
+
+// Events returns the events that the seat has been sent.
+func (p *Player) Events() (events []*api.GameEvent) {
+	for _, update := range p.Updates {
+		events = append(events, update.GetEvents()...)
+	}
+	return events
+}
+
+type logger struct{ *Table }
+
+func (l logger) Error(format string, v ...any) {
+	l.Logged = append(l.Logged, fmt.Sprintf(format, v...))
+}

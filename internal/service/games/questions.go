@@ -1,0 +1,67 @@
+package games
+
+import (
+	"context"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/round"
+)
+
+const (
+	// maxQuestions bounds those that wait for one game.
+	maxQuestions = 256
+	// answerTimeout is long enough for any game that is not stuck.
+	answerTimeout = 2 * time.Second
+)
+
+// question waits for the game's goroutine, since only that may call the Game.
+type question struct {
+	round.Question
+	answer round.Answer
+	err    error
+	done   chan struct{}
+}
+
+var errNoAnswer = api.Unavailable.Errorf("the game is not answering; try again")
+
+// Ask returns a user's view of a game. It waits for the game, so only RPCs may call it.
+func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (round.Answer, error) {
+	g, err := h.running(matchID)
+	if err != nil {
+		return round.Answer{}, err
+	}
+	seat := h.config.Directory.StandingOf(clock.Now(), asked.UserID).Seat
+	if err := g.checkRemote(); err != nil && (seat == nil || seat.GameID != g.id) {
+		return round.Answer{}, err
+	}
+	q := &question{Question: asked, done: make(chan struct{})}
+	select {
+	case g.questions <- q:
+	default:
+		return round.Answer{}, errNoAnswer
+	}
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	// The signal only spares the wait for the next tick, which answers if it fails.
+	_, _ = h.config.Post.Nakama.MatchSignal(ctx, matchID, "")
+	select {
+	case <-q.done:
+		return q.answer, q.err
+	case <-g.closed:
+		return round.Answer{}, ErrNoGame
+	case <-ctx.Done():
+		return round.Answer{}, errNoAnswer
+	}
+}
+
+// Wake answers the questions that wait.
+func (g *game) Wake(now time.Duration) {
+	for len(g.questions) > 0 && g.readLedger(now) {
+		q := <-g.questions
+		q.answer, q.err = g.round.Answer(now, q.Question)
+		g.persist(now, false) // If that has ended the round, the asker finds its result.
+		close(q.done)
+	}
+}

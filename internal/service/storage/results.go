@@ -1,0 +1,181 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/round"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+)
+
+const (
+	// maxPending bounds the results that wait for a database that is down.
+	maxPending = 200_000
+	// How long plaza_reconnect tells of a result: to someone who was away at the end, and to someone whose socket seemed
+	// to be there. Nakama notices a dead one well within that minute.
+	tellAbsent  = 10 * time.Minute
+	tellPresent = time.Minute
+)
+
+type storedResult struct {
+	header
+	wiring.Result
+}
+
+// lastGame points from a user to the result that they may not have seen.
+type lastGame struct {
+	Version int    `json:"version"`
+	GameID  string `json:"game_id"`
+	// SessionID is the socket that was sent the result, if any.
+	SessionID string `json:"session_id,omitempty"`
+	// Until is in Unix seconds.
+	Until int64 `json:"until"`
+}
+
+func (l lastGame) isNewsTo(sessionID string) bool {
+	return time.Now().Unix() < l.Until && (l.SessionID == "" || l.SessionID != sessionID)
+}
+
+// Receipt stands for a result on its way to storage.
+type Receipt struct {
+	result    wiring.Result
+	concerned map[string]lastGame
+	final     atomic.Bool
+}
+
+// Final reports whether the result has been stored.
+func (r *Receipt) Final() bool { return r.final.Load() }
+
+// Finish records a result soon, and deletes its game's checkpoint in the same transaction. present has the session id
+// of each user who is connected, and hold is the game's.
+func (k *Keeper) Finish(ending round.Ending, present map[string]string, hold time.Duration) *Receipt {
+	receipt := &Receipt{result: resultOf(ending), concerned: map[string]lastGame{}}
+	for _, userID := range ending.Concerned {
+		period := max(tellAbsent, hold)
+		if present[userID] != "" {
+			period = tellPresent
+		}
+		receipt.concerned[userID] = lastGame{formatVersion, ending.GameID, present[userID], time.Now().Add(period).Unix()}
+	}
+	k.locked(func() {
+		if delete(k.unsaved, ending.GameID); len(k.pending) >= maxPending {
+			k.Log.Error("plaza: too many results wait for the database, and this one is not stored: %s", delivery.JSON(receipt.result))
+			return
+		}
+		k.pending = append(k.pending, receipt)
+		for userID := range receipt.concerned {
+			k.pendingFor[userID] = receipt
+		}
+	})
+	k.wake.Signal()
+	return receipt
+}
+
+func (k *Keeper) writeResults(ctx context.Context) (failure error) {
+	var batch []*Receipt
+	k.locked(func() { batch = slices.Clone(k.pending) })
+	for i, failures := 0, 0; i < len(batch) && failures < 3; i++ { // A few failures mean that the database is down.
+		if err := k.writeResult(ctx, batch[i]); err != nil {
+			failure, failures = cmp.Or(failure, err), failures+1
+		}
+	}
+	k.locked(func() { k.pending = slices.DeleteFunc(k.pending, (*Receipt).Final) })
+	return failure
+}
+
+func (k *Keeper) writeResult(ctx context.Context, r *Receipt) error {
+	gameID := r.result.GameID
+	writes := []*runtime.StorageWrite{put(resultCollection, gameID, "*", storedResult{k.header(), r.result})}
+	for userID, last := range r.concerned {
+		writes = append(writes, put(lastGameCollection, userID, "", last))
+	}
+	if k.OnResult != nil {
+		writes = append(writes, put(outboxCollection, gameID, "", k.header()))
+	}
+	checkpoint := []*runtime.StorageDelete{{Collection: checkpointCollection, Key: gameID}}
+	_, _, err := k.Nakama.MultiUpdate(ctx, nil, writes, checkpoint, nil, false)
+	// An earlier try went through although it seemed to fail. The first record stands.
+	if errors.Is(err, runtime.ErrStorageRejectedVersion) {
+		err = k.Nakama.StorageDelete(ctx, checkpoint)
+	}
+	if err != nil {
+		return err
+	}
+	r.final.Store(true)
+	k.locked(func() {
+		if delete(k.versions, gameID); k.OnResult != nil {
+			k.unheard = append(k.unheard, &unheard{gameID: gameID})
+		}
+		for userID := range r.concerned {
+			if k.pendingFor[userID] == r {
+				delete(k.pendingFor, userID)
+			}
+		}
+	})
+	return nil
+}
+
+// MissedResult returns the result of a user's last game, if this socket may not have seen it. Otherwise it returns nil.
+func (k *Keeper) MissedResult(ctx context.Context, userID, sessionID string) (*wiring.Result, error) {
+	var receipt *Receipt
+	if k.locked(func() { receipt = k.pendingFor[userID] }); receipt != nil {
+		if !receipt.concerned[userID].isNewsTo(sessionID) {
+			return nil, nil
+		}
+		result := receipt.result
+		result.Status = "pending"
+		return &result, nil
+	}
+	object, err := k.get(ctx, lastGameCollection, userID)
+	var last lastGame
+	if !k.parse(object, &last) || !last.isNewsTo(sessionID) {
+		return nil, err
+	}
+	return k.readResult(ctx, last.GameID)
+}
+
+// readResult returns nil for a record that is gone or cannot be read.
+func (k *Keeper) readResult(ctx context.Context, gameID string) (*wiring.Result, error) {
+	object, err := k.get(ctx, resultCollection, gameID)
+	var stored storedResult
+	if !k.parse(object, &stored) {
+		return nil, err
+	}
+	stored.Status = "final"
+	return &stored.Result, nil
+}
+
+func resultOf(e round.Ending) wiring.Result {
+	result := wiring.Result{
+		GameID: e.GameID, Game: e.Game, Station: e.Station, EndedAt: time.Now().Unix(), Aborted: e.Result.GetAborted(), Data: e.Result.GetData(),
+	}
+	for _, s := range e.Result.GetStandings() {
+		standing := wiring.Standing{UserID: s.GetUserId(), Bot: s.GetBot(), Seat: s.GetSeat(), Team: s.GetTeam(), Rank: s.GetRank(), Score: s.GetScore()}
+		if s.GetOutcome() != api.Standing_OUTCOME_UNSPECIFIED {
+			standing.Outcome = strings.ToLower(s.GetOutcome().String())
+		}
+		result.Standings = append(result.Standings, standing)
+	}
+	return result
+}
+
+func recordOf(r *wiring.Result) minigame.Record {
+	result := &api.Result{Aborted: r.Aborted, Data: r.Data, Final: true}
+	for _, s := range r.Standings {
+		result.Standings = append(result.Standings, &api.Standing{
+			UserId: s.UserID, Bot: s.Bot, Seat: s.Seat, Team: s.Team, Rank: s.Rank, Score: s.Score,
+			Outcome: api.Standing_Outcome(api.Standing_Outcome_value[strings.ToUpper(s.Outcome)]),
+		})
+	}
+	return minigame.Record{GameID: r.GameID, Game: r.Game, Station: r.Station, EndedAt: time.Unix(r.EndedAt, 0), Result: result}
+}
