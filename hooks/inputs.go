@@ -10,18 +10,21 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
-// inputLimiter returns the body of the before-hook on MatchDataSend. It stops a socket's excess before that can fill
+type limiter = func(context.Context, *rtapi.Envelope) error
+
+// InputLimiter returns the body of the before-hook on MatchDataSend. It stops a socket's excess before that can fill
 // the input queue that a whole match shares, and disconnects a flooder. Other matches' data passes untouched.
-func inputLimiter(server wiring.Server, world wiring.World, limit ratelimit.Limit) func(context.Context, *rtapi.Envelope) error {
+func InputLimiter(server delivery.Post, owns func(matchID string) bool, limit ratelimit.Limit) limiter {
 	gates := ratelimit.NewKeyed(limit)
 	refusal := api.RateLimited.Errorf("send at most %g messages a second", limit.PerSecond)
 	return func(ctx context.Context, envelope *rtapi.Envelope) error {
-		if !world.Owns(canonicalMatchID(envelope.GetMatchDataSend().GetMatchId())) {
+		if !owns(canonicalMatchID(envelope.GetMatchDataSend().GetMatchId())) {
 			return nil
 		}
 		sessionID, _ := ctx.Value(runtime.RUNTIME_CTX_SESSION_ID).(string)
@@ -43,11 +46,11 @@ func inputLimiter(server wiring.Server, world wiring.World, limit ratelimit.Limi
 }
 
 // registerInputLimiter takes Nakama's one slot for a before-hook on MatchDataSend.
-func registerInputLimiter(server wiring.Server, limiter func(context.Context, *rtapi.Envelope) error) error {
+func registerInputLimiter(server neighbours.Registry, limit limiter) error {
 	return server.Initializer.RegisterBeforeRt("MatchDataSend",
 		func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, envelope *rtapi.Envelope) (*rtapi.Envelope, error) {
 			var refusal error
-			if guard.Run(logger, "the input hook", func() { refusal = limiter(ctx, envelope) }) != nil {
+			if guard.Run(logger, "the input hook", func() { refusal = limit(ctx, envelope) }) != nil {
 				refusal = guard.ErrInternal
 			}
 			return envelope, refusal

@@ -11,7 +11,8 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/guard"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/neighbours"
 )
 
 const (
@@ -20,12 +21,19 @@ const (
 	matchedTimeout = 5 * time.Second
 )
 
-// matchedSeater returns the body of the matchmaker's hook. It returns "" for players of whom none asked for a game of
+type seater = func(context.Context, []runtime.MatchmakerEntry) (string, error)
+
+// seating opens a round for parties that have been matched, and returns its match id.
+type seating interface {
+	SeatTogether(ctx context.Context, game string, parties []model.Party) (string, error)
+}
+
+// MatchedSeater returns the body of the matchmaker's hook. It returns "" for players of whom none asked for a game of
 // Plaza's, and Nakama then does what it would have with no hook.
-func matchedSeater(world wiring.World) func(context.Context, []runtime.MatchmakerEntry) (string, error) {
+func MatchedSeater(seats seating) seater {
 	return func(ctx context.Context, entries []runtime.MatchmakerEntry) (string, error) {
 		var games []string
-		var parties []wiring.Party
+		var parties []model.Party
 		seen := map[string]bool{}
 		for _, entry := range entries {
 			game, _ := entry.GetProperties()[gameProperty].(string)
@@ -34,10 +42,10 @@ func matchedSeater(world wiring.World) func(context.Context, []runtime.Matchmake
 				continue
 			}
 			seen[userID] = true
-			if at := slices.IndexFunc(parties, func(p wiring.Party) bool { return p.ID == partyID }); at >= 0 && partyID != "" {
+			if at := slices.IndexFunc(parties, func(p model.Party) bool { return p.ID == partyID }); at >= 0 && partyID != "" {
 				parties[at].UserIDs = append(parties[at].UserIDs, userID)
 			} else {
-				parties = append(parties, wiring.Party{ID: partyID, UserIDs: []string{userID}})
+				parties = append(parties, model.Party{ID: partyID, UserIDs: []string{userID}})
 			}
 		}
 		switch games = slices.Compact(games); {
@@ -48,15 +56,15 @@ func matchedSeater(world wiring.World) func(context.Context, []runtime.Matchmake
 		}
 		ctx, cancel := context.WithTimeout(ctx, matchedTimeout)
 		defer cancel()
-		return world.SeatTogether(ctx, games[0], parties)
+		return seats.SeatTogether(ctx, games[0], parties)
 	}
 }
 
 // registerMatchedSeater takes Nakama's one slot for the matchmaker's hook.
-func registerMatchedSeater(server wiring.Server, seater func(context.Context, []runtime.MatchmakerEntry) (string, error)) error {
+func registerMatchedSeater(server neighbours.Registry, seat seater) error {
 	return server.Initializer.RegisterMatchmakerMatched(
 		func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, entries []runtime.MatchmakerEntry) (matchID string, err error) {
-			panicked := guard.Run(logger, "the matchmaker's hook", func() { matchID, err = seater(ctx, entries) })
+			panicked := guard.Run(logger, "the matchmaker's hook", func() { matchID, err = seat(ctx, entries) })
 			return matchID, errors.Join(panicked, err)
 		})
 }

@@ -1,3 +1,5 @@
+// Package hooks holds Plaza's handlers for Nakama's session events, friend changes and realtime messages. Each decodes
+// and calls; the rules are elsewhere. It is called by module alone.
 package hooks
 
 import (
@@ -12,10 +14,9 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/guard"
-	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 // refreshEvent is how a script, which cannot call Go, has a user's friends read again.
@@ -24,20 +25,23 @@ const refreshEvent = "plaza_refresh_friends"
 // afterwards is when friends are read again, counted from a before-hook, which cannot know when its call has ended.
 var afterwards = []time.Duration{100 * time.Millisecond, time.Second, 5 * time.Second}
 
+// friends is told of whatever may have changed a user's sockets or friends.
+type friends interface {
+	Look(userID string)
+	Refresh(ctx context.Context, userIDs ...string) error
+}
+
 // registrar takes the slots that the studio has left free.
 type registrar struct {
-	wiring.Server
-	skipped []string
-	friends wiring.Friends
+	neighbours.Registry
+	friends friends
 	// following has the refreshes that follow before-hooks, by user id.
 	following guard.Lanes
 }
 
-// Register takes Plaza's hooks, and returns their bodies for a studio that has its own in their place. It displaces
-// no hook that it can see. Session events add up, and displace nothing.
-func Register(server wiring.Server, settings wiring.Settings, world wiring.World, friends wiring.Friends) (wiring.HookBodies, error) {
-	r := &registrar{Server: server, skipped: settings.SkipHooks, friends: friends}
-	bodies := wiring.HookBodies{LimitInput: inputLimiter(server, world, settings.InputLimit), SeatMatched: matchedSeater(world), HideInstances: hideInstances}
+// Register takes Plaza's hooks. It displaces no hook that it can see. Session events add up, and displace nothing.
+func Register(server neighbours.Registry, friends friends, limitInput limiter, seatMatched seater, hasInstances bool) error {
+	r := &registrar{Registry: server, friends: friends}
 	on := server.Initializer
 	sessionEvent := func(ctx context.Context, logger runtime.Logger, _ *nakama.Event) {
 		_ = guard.Run(logger, "a session event", func() { friends.Look(userOf(ctx)) }) // Run logs a panic.
@@ -53,23 +57,23 @@ func Register(server wiring.Server, settings wiring.Settings, world wiring.World
 		watchFriends(r, "LinkSteam", on.RegisterBeforeLinkSteam, on.RegisterAfterLinkSteam),
 	)
 	if r.free(neighbours.BeforeRt, "MatchDataSend", "a flood of input is stopped only inside its match; from Go, call Plaza.LimitInput") {
-		err = errors.Join(err, registerInputLimiter(server, bodies.LimitInput))
+		err = errors.Join(err, registerInputLimiter(server, limitInput))
 	}
 	if r.free(neighbours.Sole, "MatchmakerMatched", "the property plaza_game does nothing; from Go, call Plaza.SeatMatched") {
-		err = errors.Join(err, registerMatchedSeater(server, bodies.SeatMatched))
+		err = errors.Join(err, registerMatchedSeater(server, seatMatched))
 	}
-	if slices.ContainsFunc(settings.Layout.Spaces, func(s *layout.Space) bool { return s.Instanced }) {
+	if hasInstances {
 		err = errors.Join(err, r.hideMatches())
 	}
-	return bodies, err
+	return err
 }
 
 // free reports whether Plaza may take a slot. If another module has it, the log says what that costs.
 func (r *registrar) free(when neighbours.When, name, cost string) bool {
-	if slices.Contains(r.skipped, name) {
+	if slices.Contains(r.Skipped, name) {
 		return false
 	}
-	holder := r.Neighbours.Holder(neighbours.Slot{When: when, Name: name})
+	holder := r.Holder(neighbours.Slot{When: when, Name: name})
 	if holder != "" {
 		r.Log.Warn("plaza: %s keeps its hook on %s, so %s. Name the hook in PLAZA_SKIP_HOOKS to silence this.", holder, name, cost)
 	}
@@ -82,7 +86,7 @@ func watchFriends[Request any](r *registrar, name string,
 	before func(func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, Request) (Request, error)) error,
 	after func(func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, Request) error) error,
 ) error {
-	if !slices.Contains(r.skipped, name) && r.Neighbours.Holder(neighbours.Slot{When: neighbours.After, Name: name}) == "" {
+	if !slices.Contains(r.Skipped, name) && r.Holder(neighbours.Slot{When: neighbours.After, Name: name}) == "" {
 		return after(func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, _ Request) (err error) {
 			panicked := guard.Run(logger, "the hook after "+name, func() { err = r.friends.Refresh(ctx, userOf(ctx)) })
 			return errors.Join(panicked, err)
@@ -115,22 +119,23 @@ func (r *registrar) hearEvent(_ context.Context, _ runtime.Logger, event *nakama
 	}
 }
 
-func hideInstances(list *nakama.MatchList) {
-	list.Matches = slices.DeleteFunc(list.GetMatches(), func(m *nakama.Match) bool { return m.GetLabel().GetValue() == wiring.PrivateLabel })
+// HideInstances is the body of the hook after ListMatches.
+func HideInstances(list *nakama.MatchList) {
+	list.Matches = slices.DeleteFunc(list.GetMatches(), func(m *nakama.Match) bool { return m.GetLabel().GetValue() == model.PrivateLabel })
 }
 
 // hideMatches has no second best, so the studio must choose to go without it.
 func (r *registrar) hideMatches() error {
-	if slices.Contains(r.skipped, "ListMatches") {
+	if slices.Contains(r.Skipped, "ListMatches") {
 		return nil
 	}
-	if holder := r.Neighbours.Holder(neighbours.Slot{When: neighbours.After, Name: "ListMatches"}); holder != "" {
+	if holder := r.Holder(neighbours.Slot{When: neighbours.After, Name: "ListMatches"}); holder != "" {
 		return fmt.Errorf("%s has the hook after ListMatches, which Plaza needs to hide instances: name it in PLAZA_SKIP_HOOKS, "+
-			"and have it drop the matches labelled %s, as Plaza.HideInstances does", holder, wiring.PrivateLabel)
+			"and have it drop the matches labelled %s, as Plaza.HideInstances does", holder, model.PrivateLabel)
 	}
 	return r.Initializer.RegisterAfterListMatches(
 		func(_ context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, list *nakama.MatchList, _ *nakama.ListMatchesRequest) error {
-			return guard.Run(logger, "the hook after ListMatches", func() { hideInstances(list) })
+			return guard.Run(logger, "the hook after ListMatches", func() { HideInstances(list) })
 		})
 }
 

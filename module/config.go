@@ -13,7 +13,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/gossip"
 	"github.com/nakama-plaza/plaza/internal/layout"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/games/tag"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -169,11 +169,11 @@ func (c *Config) loadLayout(games []string) (plan *layout.Layout, rules map[stri
 func (c *Config) checkHooks() error {
 	c.SkipHooks = slices.Clone(c.SkipHooks)
 	for i, name := range c.SkipHooks {
-		at := slices.IndexFunc(wiring.Hooks, func(hook string) bool { return strings.EqualFold(hook, name) })
+		at := slices.IndexFunc(neighbours.Hooks, func(hook string) bool { return strings.EqualFold(hook, name) })
 		if at < 0 {
-			return fmt.Errorf("PLAZA_SKIP_HOOKS names %q; the hooks are %s", name, strings.Join(wiring.Hooks, ", "))
+			return fmt.Errorf("PLAZA_SKIP_HOOKS names %q; the hooks are %s", name, strings.Join(neighbours.Hooks, ", "))
 		}
-		c.SkipHooks[i] = wiring.Hooks[at]
+		c.SkipHooks[i] = neighbours.Hooks[at]
 	}
 	return nil
 }

@@ -7,15 +7,15 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/service/operator"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 // metricsInterval is well under the minute at which Nakama passes metrics on by default.
 const metricsInterval = 5 * time.Second
 
 // reportMetrics hands Plaza's figures to Nakama until ctx ends. No label holds an id.
-func reportMetrics(ctx context.Context, post delivery.Post, world wiring.World, others *relay.Worlds) {
+func reportMetrics(ctx context.Context, post delivery.Post, console *operator.Console, others *relay.Worlds) {
 	gauge := func(name string, value int, label ...string) {
 		post.Nakama.MetricsGaugeSet("plaza_"+name, tags(label), float64(value))
 	}
@@ -24,7 +24,7 @@ func reportMetrics(ctx context.Context, post delivery.Post, world wiring.World, 
 	}
 	var before relay.Health
 	guard.Every(ctx, post.Log, "metrics", metricsInterval, nil, func() {
-		census, own, relay := world.Census(), others.Own(), others.Health()
+		census, own, relay := console.Census(), others.Own(), others.Health()
 		gauge("players", own.Population)
 		gauge("draining", oneIf(own.Draining))
 		post.Nakama.MetricsGaugeSet("plaza_frame_rate", nil, census.FrameRate)

@@ -5,18 +5,30 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/hooks"
-	"github.com/nakama-plaza/plaza/internal/chat"
+	"github.com/nakama-plaza/plaza/internal/changes"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/neighbours"
+	"github.com/nakama-plaza/plaza/internal/pace"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/service/games"
+	"github.com/nakama-plaza/plaza/internal/service/operator"
+	"github.com/nakama-plaza/plaza/internal/service/places"
+	"github.com/nakama-plaza/plaza/internal/service/presence"
+	"github.com/nakama-plaza/plaza/internal/service/reconnect"
+	"github.com/nakama-plaza/plaza/internal/service/seating"
+	"github.com/nakama-plaza/plaza/internal/service/storage"
 	"github.com/nakama-plaza/plaza/internal/stats"
-	"github.com/nakama-plaza/plaza/internal/wiring"
-	"github.com/nakama-plaza/plaza/matches"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/rpc"
 )
@@ -27,16 +39,16 @@ import (
 // Call it after you have registered your own hooks and RPCs. Plaza then leaves yours in place, and works around them or
 // says why it cannot. A hook that you register later displaces Plaza's unseen.
 func Register(ctx context.Context, logger runtime.Logger, db *sql.DB, nk runtime.NakamaModule, initializer runtime.Initializer, config Config) (plaza *Plaza, err error) {
-	server := wiring.Server{Post: delivery.Post{Nakama: nk, Log: logger, Stats: &stats.Stats{}}, DB: db, Initializer: initializer}
+	post := delivery.Post{Nakama: nk, Log: logger, Stats: &stats.Stats{}}
 	// A panic in InitModule would end the server with status 0 and no message.
-	panicked := guard.Run(logger, "Register", func() { plaza, err = register(ctx, server, config) })
+	panicked := guard.Run(logger, "Register", func() { plaza, err = register(ctx, post, db, initializer, config) })
 	if err := errors.Join(panicked, err); err != nil {
 		return nil, fmt.Errorf("plaza: %w", err)
 	}
 	return plaza, nil
 }
 
-func register(ctx context.Context, server wiring.Server, config Config) (*Plaza, error) {
+func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer runtime.Initializer, config Config) (*Plaza, error) {
 	env, _ := ctx.Value(runtime.RUNTIME_CTX_ENV).(map[string]string)
 	if err := config.readSettings(env); err != nil {
 		return nil, err
@@ -44,42 +56,53 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 	if err := config.complete(); err != nil {
 		return nil, err
 	}
-	games := []string{}
+	gameNames := []string{}
 	for _, game := range config.Games {
-		games = append(games, game.Name)
+		gameNames = append(gameNames, game.Name)
 	}
-	plan, rules, err := config.loadLayout(games)
+	plan, rules, err := config.loadLayout(gameNames)
 	if err != nil {
 		return nil, err
 	}
-	nakamaConfig, err := server.Initializer.GetConfig()
+	nakamaConfig, err := initializer.GetConfig()
 	if err != nil {
 		return nil, err
 	}
-	warnOfSettings(server.Log, nakamaConfig)
-	if server.Neighbours, err = neighbours.Find(server.Nakama, server.Initializer); err != nil {
-		server.Log.Warn("plaza: cannot see all other modules' hooks, and may displace some; name those in PLAZA_SKIP_HOOKS: %v", err)
+	warnOfSettings(post.Log, nakamaConfig)
+	registry := neighbours.Registry{Initializer: initializer, Log: post.Log, Skipped: config.SkipHooks}
+	if registry.Neighbours, err = neighbours.Find(post.Nakama, initializer); err != nil {
+		post.Log.Warn("plaza: cannot see all other modules' hooks, and may displace some; name those in PLAZA_SKIP_HOOKS: %v", err)
 	}
-	others, err := config.joinWorlds(ctx, server.Log, nakamaConfig)
+	others, err := config.joinWorlds(ctx, post.Log, nakamaConfig)
 	if err != nil {
 		return nil, err
 	}
-	settings := wiring.Settings{
-		OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
-		World: config.World, Address: config.Address, Capacity: config.Capacity, Worlds: others,
-		TicketTTL: config.TicketTTL, MaxGames: config.MaxGames,
-		SkipHooks: config.SkipHooks, LoadLook: config.LoadLook, AcceptBuild: config.AcceptBuild, Spaces: rules,
-		Layout: plan, Games: config.Games, ByteBudget: config.ByteBudget,
+	inputLimit := ratelimit.Limit{PerSecond: float64(config.InputRate), Burst: 1.5 * float64(config.InputRate)}
+	frameBytes := delivery.FrameBytes(config.ByteBudget / places.TickRate)
+
+	catalogue, err := seating.NewCatalogue(plan, config.Games, seating.Defaults{
 		ConnectGrace: config.ConnectGrace, RejoinGrace: config.RejoinGrace, AdmissionPeriod: config.AdmissionPeriod,
-		InputLimit: ratelimit.Limit{PerSecond: float64(config.InputRate), Burst: 1.5 * float64(config.InputRate)},
+	}, post.Log)
+	if err != nil {
+		return nil, err
 	}
-	friends := hooks.NewFriends(server, settings)
-	settings.Tell, settings.AwaitFriends, settings.Hears = friends.Tell, friends.AwaitLoaded, hears(server.Log, friends, config.Hears)
-	settings.Filter = chat.NewFilter(friends, config.FilterText, server.Log)
-	plaza, ready := &Plaza{friends: friends, worlds: others}, make(chan struct{})
+	directory := seats.NewDirectory(seats.Config{
+		SpaceGraces: seats.Graces{Connect: config.ConnectGrace, Rejoin: config.RejoinGrace},
+		Games:       catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL,
+		NewGameID: seating.NewGameID, Waited: post.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
+	})
+
+	friendsChanged := changes.NewQueue()
+	friends := presence.New(presence.Config{
+		Post: post, DB: db, World: config.World, OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
+		Worlds: others, Directory: directory, FriendsChanged: friendsChanged, FilterText: config.FilterText,
+	})
+
+	plaza, ready := &Plaza{friends: friends, worlds: others, directory: directory}, make(chan struct{})
+	var onResult func(context.Context, minigame.Record) error
 	if config.OnResult != nil {
 		// Results from before a restart are due at once, and must not see a Plaza that is half made.
-		settings.OnResult = func(ctx context.Context, record minigame.Record) error {
+		onResult = func(ctx context.Context, record minigame.Record) error {
 			select {
 			case <-ready:
 				return config.OnResult(ctx, plaza, record)
@@ -88,25 +111,85 @@ func register(ctx context.Context, server wiring.Server, config Config) (*Plaza,
 			}
 		}
 	}
-
-	world, err := matches.Start(ctx, server, settings)
+	keeper, err := storage.Start(ctx, storage.Config{
+		Nakama: post.Nakama, Log: post.Log, World: config.World, Address: config.Address, Worlds: others,
+		RejoinGrace: config.RejoinGrace, OnResult: onResult,
+	})
 	if err != nil {
 		return nil, err
 	}
-	friends.Start(ctx, world, settings.Filter)
-	plaza.world = world
-	plaza.hooks, err = hooks.Register(server, settings, world, friends)
-	if err := errors.Join(err, rpc.Register(server, settings, world, friends), server.Initializer.RegisterHttp(healthPath, serveHealth)); err != nil {
+	returns := &reconnect.Service{Layout: plan, Post: post, Directory: directory, Worlds: others, Keeper: keeper}
+	shutdown := returns.Shutdown(ctx)
+
+	governor := &pace.Governor{}
+	spaces, err := places.Start(ctx, places.Config{
+		Layout: plan, Directory: directory, Post: post, FrameBytes: frameBytes,
+		InputLimit: inputLimit, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: hears(post.Log, friends, config.Hears),
+		Filter: friends.Filter(), AwaitFriends: friends.AwaitLoaded,
+		Pace: governor, Lease: keeper.Lease, Shutdown: shutdown,
+	}, initializer)
+	if err != nil {
+		return nil, err
+	}
+	entrance := &places.Entrance{
+		Spaces: spaces, Capacity: config.Capacity, LoadLook: config.LoadLook, ForgetFormerPlace: keeper.ForgetFormerPlace,
+		LookGuard: guard.Callback{Name: "Config.LoadLook", Timeout: 3 * time.Second, Log: post.Log},
+	}
+
+	rounds, err := games.New(games.Config{
+		Games: catalogue.Definitions, Places: catalogue.Places, Directory: directory, Keeper: keeper, Post: post,
+		FrameBytes: frameBytes, InputLimit: inputLimit, Shutdown: shutdown, Show: spaces.Show,
+	}, initializer)
+	if err != nil {
+		return nil, err
+	}
+
+	backfill := seating.Start(ctx, seating.Config{Directory: directory, Launch: rounds.Launch, Tell: friends.Tell, Ranks: catalogue.Ranks, Log: post.Log})
+	desk := &seating.Desk{
+		Catalogue: catalogue, Layout: plan, Post: post, Directory: directory, Spaces: spaces, Entrance: entrance, Games: rounds,
+		Backfills: backfill, RestoreGameOf: returns.RestoreGameOf,
+	}
+
+	returns.Spaces, returns.Entrance, returns.Games, returns.Backfills = spaces, entrance, rounds, backfill
+	console := &operator.Console{Layout: plan, Definitions: catalogue.Definitions, Directory: directory, Spaces: spaces, Games: rounds, Pace: governor}
+	plaza.spaces, plaza.seating, plaza.storage = spaces, desk, keeper
+	plaza.limitInput = hooks.InputLimiter(post, func(matchID string) bool { return spaces.Owns(matchID) || rounds.Owns(matchID) }, inputLimit)
+
+	hasInstances := slices.ContainsFunc(plan.Spaces, func(s *layout.Space) bool { return s.Instanced })
+	if err := errors.Join(
+		hooks.Register(registry, friends, plaza.limitInput, hooks.MatchedSeater(desk), hasInstances),
+		rpc.Register(registry, post, config.AcceptBuild, entrance, desk, rounds, returns, friends, others, console),
+		initializer.RegisterHttp(healthPath, serveHealth),
+	); err != nil {
 		return nil, err
 	}
 	close(ready)
-	go reportMetrics(ctx, server.Post, world, others)
-	logWhatIsServed(server.Log, settings, games)
+
+	go friends.Run(ctx)
+	go friendsChanged.Serve(ctx, post.Log, "checking instances", entrance.FriendsChanged)
+	go governor.Run(ctx, post.Log)
+	go guard.Every(ctx, post.Log, "sweeping rooms", time.Second, nil, func() { directory.SweepRooms(clock.Now()) })
+
+	go guard.Every(ctx, post.Log, "sweeping rematches", time.Second, nil, func() { directory.SweepRematches(clock.Now()) })
+
+	var sweptAt time.Duration
+	go guard.Every(ctx, post.Log, "sweeping games", time.Second, nil, func() {
+		// If this goroutine was held up too, the whole server stood still, and no game is to blame.
+		if now := clock.Now(); now-sweptAt < 2*time.Second {
+			rounds.EndStalled(now)
+		}
+		sweptAt = clock.Now()
+		rounds.DropClosedWatchers()
+	})
+
+	go returns.Run(ctx)
+	go reportMetrics(ctx, post, console, others)
+	logWhatIsServed(post.Log, plan, config.World, others.Shared(), gameNames)
 	return plaza, nil
 }
 
 // hears adds the studio's word, if it has one, to that of the blocks.
-func hears(log guard.Logger, friends wiring.Friends, own func(listenerID, speakerID string) bool) func(listenerID, speakerID string) bool {
+func hears(log guard.Logger, friends *presence.Service, own func(listenerID, speakerID string) bool) func(listenerID, speakerID string) bool {
 	if own == nil {
 		return friends.Hears
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/layout"
 )
 
 // healthPath is served only by a server that has loaded Plaza. Nakama's own health check passes without it.
@@ -42,11 +42,11 @@ func warnOfSettings(log runtime.Logger, server runtime.Config) {
 	}
 }
 
-func logWhatIsServed(log runtime.Logger, settings wiring.Settings, games []string) {
+func logWhatIsServed(log runtime.Logger, plan *layout.Layout, world string, shared bool, games []string) {
 	company := "alone"
-	if settings.Worlds.Shared() {
+	if shared {
 		company = "with others over NATS"
 	}
 	log.Info("plaza: serving %d spaces, starting in %q, and the games %s; as the world %q, %s; protocol %s",
-		len(settings.Layout.Spaces), settings.Layout.Spaces[0].Name, strings.Join(games, ", "), settings.World, company, api.Protocol)
+		len(plan.Spaces), plan.Spaces[0].Name, strings.Join(games, ", "), world, company, api.Protocol)
 }

@@ -11,17 +11,27 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 // listedGames bounds the rounds that an overview names.
 const listedGames = 100
 
+type console interface {
+	Census() model.Census
+	Draining() bool
+	SetDraining(draining bool)
+	Whereabouts(ctx context.Context, userID string) (model.Whereabouts, error)
+	InspectGame(id string) (model.GameReport, error)
+	EndGame(id, reason string) (gameID string, err error)
+	Kick(userID, reason string) (had []string)
+}
+
 // admins serves the RPCs of operators: the console with no user id, and the HTTP key.
 type admins struct {
-	world      wiring.World
-	friends    wiring.Friends
+	console    console
+	friends    people
 	worlds     *relay.Worlds
 	post       delivery.Post
 	forPlayers []endpoint
@@ -90,19 +100,19 @@ type overviewReply struct {
 	World    string `json:"world"`
 	Players  int    `json:"players"`
 	Draining bool   `json:"draining"`
-	wiring.Census
+	model.Census
 	// Milliseconds are the mean and the longest of the last minute.
 	Milliseconds map[string]map[string]float64 `json:"last_minute_ms"`
 	Worlds       []relay.Listing               `json:"worlds"`
 	Relay        *relay.Health                 `json:"relay,omitempty"`
-	OldestRounds []wiring.GameHeading          `json:"oldest_rounds"`
+	OldestRounds []model.GameHeading           `json:"oldest_rounds"`
 }
 
 func (a *admins) overview(context.Context, caller, empty) (any, error) {
 	own := a.worlds.Own()
 	reply := overviewReply{
-		World: own.World, Players: own.Population, Draining: own.Draining, Census: a.world.Census(), Worlds: a.worlds.List(),
-		Milliseconds: map[string]map[string]float64{}, OldestRounds: []wiring.GameHeading{},
+		World: own.World, Players: own.Population, Draining: own.Draining, Census: a.console.Census(), Worlds: a.worlds.List(),
+		Milliseconds: map[string]map[string]float64{}, OldestRounds: []model.GameHeading{},
 	}
 	for name, timing := range a.post.Stats.Timings() {
 		mean, most := timing.Summary(clock.Now())
@@ -112,7 +122,7 @@ func (a *admins) overview(context.Context, caller, empty) (any, error) {
 		reply.Relay = new(a.worlds.Health())
 	}
 	for _, gameID := range reply.GameIDs[:min(len(reply.GameIDs), listedGames)] {
-		if report, err := a.world.InspectGame(gameID); err == nil { // One may end meanwhile.
+		if report, err := a.console.InspectGame(gameID); err == nil { // One may end meanwhile.
 			reply.OldestRounds = append(reply.OldestRounds, report.GameHeading)
 		}
 	}
@@ -128,7 +138,7 @@ type gameRequest struct {
 func (r gameRequest) id() string { return strings.TrimSpace(cmp.Or(r.GameID, r.MatchID)) }
 
 func (a *admins) game(_ context.Context, request gameRequest) (any, error) {
-	return a.world.InspectGame(request.id())
+	return a.console.InspectGame(request.id())
 }
 
 func (a *admins) endGame(_ context.Context, request gameRequest) (any, error) {
@@ -136,7 +146,7 @@ func (a *admins) endGame(_ context.Context, request gameRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	gameID, err := a.world.EndGame(request.id(), reason)
+	gameID, err := a.console.EndGame(request.id(), reason)
 	if err == nil {
 		a.post.Log.Info("plaza: an operator ended game %s: %q", gameID, reason)
 	}
@@ -172,11 +182,11 @@ type drainRequest struct {
 // drain changes nothing for an empty payload, which is what the console's button sends.
 func (a *admins) drain(_ context.Context, _ caller, request drainRequest) (any, error) {
 	if request.Draining != nil {
-		a.world.SetDraining(*request.Draining)
+		a.console.SetDraining(*request.Draining)
 		a.post.Log.Info("plaza: an operator set draining to %v", *request.Draining)
 	}
-	draining := a.world.Draining()
+	draining := a.console.Draining()
 	return map[string]any{
-		"draining": draining, "players": a.worlds.Own().Population, "rounds": len(a.world.Census().GameIDs), "example": drainRequest{new(!draining)},
+		"draining": draining, "players": a.worlds.Own().Population, "rounds": len(a.console.Census().GameIDs), "example": drainRequest{new(!draining)},
 	}, nil
 }

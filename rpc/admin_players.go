@@ -4,14 +4,23 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	nakama "github.com/heroiclabs/nakama-common/api"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
+
+type people interface {
+	Presence(userID string) (presence model.Presence, online bool)
+	Inspect(ctx context.Context, userID string) (model.Person, error)
+	Explain(ctx context.Context, viewerID, friendID string) (sees bool, why string, err error)
+	Announce(text string) error
+	Mute(ctx context.Context, userID string, period time.Duration) error
+}
 
 // who names a player. Either key takes either form, since an operator pastes what they have.
 type who struct {
@@ -51,8 +60,8 @@ type playerRequest struct {
 
 type playerReply struct {
 	named
-	wiring.Person
-	wiring.Whereabouts
+	model.Person
+	model.Whereabouts
 	Friend *friendReport `json:"friend,omitempty"`
 }
 
@@ -70,7 +79,7 @@ func (a *admins) player(ctx context.Context, request playerRequest) (_ any, err 
 	if reply.Person, err = a.friends.Inspect(ctx, reply.UserID); err != nil {
 		return nil, err
 	}
-	if reply.Whereabouts, err = a.world.Whereabouts(ctx, reply.UserID); err != nil || request.Friend == "" {
+	if reply.Whereabouts, err = a.console.Whereabouts(ctx, reply.UserID); err != nil || request.Friend == "" {
 		return reply, err
 	}
 	friend := &friendReport{}
@@ -96,7 +105,7 @@ func (a *admins) kick(ctx context.Context, request kickRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	had := a.world.Kick(player.UserID, reason)
+	had := a.console.Kick(player.UserID, reason)
 	sockets := a.post.Sockets(player.UserID)
 	if found, online := a.friends.Presence(player.UserID); online && len(had)+len(sockets) == 0 && found.World != a.worlds.Own().World {
 		return nil, api.NotFound.Errorf("that player is on the world %q; kick them from its console", found.World)

@@ -6,9 +6,18 @@ import (
 	"strings"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
+
+type friends interface {
+	Look(userID string)
+	Socket(userID, sessionID string) (model.Client, error)
+	Reach(ctx context.Context, userID, friendID string) error
+	List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error)
+	SetStatus(ctx context.Context, userID string, invisible *bool, text *string) (model.Status, error)
+	Message(ctx context.Context, fromID, toID, id, text string) (string, error)
+}
 
 // userID takes an id as it is pasted, in either case and with space around it.
 func userID(key, value string) (string, error) {
@@ -65,8 +74,8 @@ func (p players) message(ctx context.Context, from caller, request messageReques
 	if err != nil {
 		return nil, err
 	}
-	if len(request.ID) > wiring.MaxMessageID {
-		return nil, api.BadRequest.Errorf("id has %d bytes, and the limit is %d", len(request.ID), wiring.MaxMessageID)
+	if len(request.ID) > model.MaxMessageID {
+		return nil, api.BadRequest.Errorf("id has %d bytes, and the limit is %d", len(request.ID), model.MaxMessageID)
 	}
 	id, err := p.friends.Message(ctx, from.userID, to, string(request.ID), request.Text)
 	return messageReply{id}, err

@@ -15,10 +15,11 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/stats"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -56,8 +57,8 @@ func FuzzDecode(f *testing.F) {
 			if len(payload) > maxPayloadBytes {
 				t.Fatalf("took %d bytes", len(payload))
 			}
-			plain := string(delivery.JSON(request))
-			for _, form := range []string{plain, "\ufeff" + plain + "\r\n", string(delivery.JSON(plain))} {
+			plain := string(wire.JSON(request))
+			for _, form := range []string{plain, "\ufeff" + plain + "\r\n", string(wire.JSON(plain))} {
 				again := reflect.New(reflect.TypeOf(request).Elem()).Interface()
 				if err := decode(form, again); len(form) <= maxPayloadBytes && (err != nil || !reflect.DeepEqual(again, request)) {
 					t.Fatalf("%s gave %+v, %v, want %+v", form, again, err, request)
@@ -69,8 +70,10 @@ func FuzzDecode(f *testing.F) {
 
 // backend stands for all that is behind the RPCs, and checks what gets past their validation.
 type backend struct {
-	wiring.World
-	wiring.Friends
+	friends
+	people
+	console
+	entrance
 	t *testing.T
 }
 
@@ -89,24 +92,24 @@ func (b backend) want(ok bool, userIDs ...string) error {
 }
 
 func (b backend) Reach(_ context.Context, _, friendID string) error { return b.want(true, friendID) }
-func (b backend) Socket(string, string) (delivery.Client, error)    { return delivery.Client{}, nil }
+func (b backend) Socket(string, string) (model.Client, error)       { return model.Client{}, nil }
 
-func (b backend) Watch(_ delivery.Client, matchID string) error { return b.want(matchID != "") }
+func (b backend) Watch(_ model.Client, matchID string) error { return b.want(matchID != "") }
 
-func (b backend) PlayAt(_ context.Context, party wiring.Party, station string) (wiring.Seat, error) {
-	return wiring.Seat{}, b.want(station != "", party.UserIDs...)
+func (b backend) PlayAt(_ context.Context, party model.Party, station string) (model.Seat, error) {
+	return model.Seat{}, b.want(station != "", party.UserIDs...)
 }
 
-func (b backend) PlayIn(ctx context.Context, party wiring.Party, matchID string) (wiring.Seat, error) {
+func (b backend) PlayIn(ctx context.Context, party model.Party, matchID string) (model.Seat, error) {
 	return b.PlayAt(ctx, party, matchID)
 }
 
-func (b backend) Backfill(_ context.Context, ask wiring.Backfill) (*wiring.Seat, error) {
-	return nil, b.want(ask.Game != "" && len(delivery.JSON(ask.Attributes)) <= maxAttributeBytes, ask.Party.UserIDs...)
+func (b backend) Backfill(_ context.Context, ask model.Backfill) (*model.Seat, error) {
+	return nil, b.want(ask.Game != "" && len(wire.JSON(ask.Attributes)) <= maxAttributeBytes, ask.Party.UserIDs...)
 }
 
-func (b backend) Snapshot(_ context.Context, matchID string, question wiring.Question) (wiring.View, error) {
-	return wiring.View{}, b.want(matchID != "" && (question.Since == nil || *question.Since <= 1<<53))
+func (b backend) Snapshot(_ context.Context, matchID string, question model.Question) (model.View, error) {
+	return model.View{}, b.want(matchID != "" && (question.Since == nil || *question.Since <= 1<<53))
 }
 
 func (b backend) List(_ context.Context, _, cursor string) ([]json.RawMessage, string, error) {
@@ -117,27 +120,27 @@ func (b backend) List(_ context.Context, _, cursor string) ([]json.RawMessage, s
 }
 
 func (b backend) Message(_ context.Context, _, toID, id, text string) (string, error) {
-	return "", b.want(len(id) <= wiring.MaxMessageID && utf8.ValidString(id+text), toID)
+	return "", b.want(len(id) <= model.MaxMessageID && utf8.ValidString(id+text), toID)
 }
 
 func (b backend) Mute(_ context.Context, userID string, period time.Duration) error {
 	return b.want(period >= -1, userID)
 }
 
-func (b backend) Enter(_ context.Context, _ string, id space.ID) (wiring.Entry, error) {
-	return wiring.Entry{}, b.want(utf8.ValidString(id.Name + id.Instance))
+func (b backend) Enter(_ context.Context, _ string, id space.ID) (model.Entry, error) {
+	return model.Entry{}, b.want(utf8.ValidString(id.Name + id.Instance))
 }
 
-func (b backend) SetStatus(_ context.Context, _ string, _ *bool, text *string) (wiring.Status, error) {
-	return wiring.Status{}, b.want(text == nil || utf8.ValidString(*text))
+func (b backend) SetStatus(_ context.Context, _ string, _ *bool, text *string) (model.Status, error) {
+	return model.Status{}, b.want(text == nil || utf8.ValidString(*text))
 }
 
-func (b backend) Inspect(_ context.Context, userID string) (wiring.Person, error) {
-	return wiring.Person{}, b.want(true, userID)
+func (b backend) Inspect(_ context.Context, userID string) (model.Person, error) {
+	return model.Person{}, b.want(true, userID)
 }
 
-func (b backend) InspectGame(id string) (wiring.GameReport, error) {
-	return wiring.GameReport{}, b.want(id == strings.TrimSpace(id))
+func (b backend) InspectGame(id string) (model.GameReport, error) {
+	return model.GameReport{}, b.want(id == strings.TrimSpace(id))
 }
 
 // A reason goes to clients in a protobuf string.
@@ -150,17 +153,17 @@ func (b backend) Kick(userID, reason string) []string {
 	return nil
 }
 
-func (b backend) Unwatch(_ delivery.Client, matchID string) { _ = b.want(matchID != "") }
-func (b backend) Announce(text string) error                { return b.want(utf8.ValidString(text)) }
+func (b backend) Unwatch(_ model.Client, matchID string) { _ = b.want(matchID != "") }
+func (b backend) Announce(text string) error             { return b.want(utf8.ValidString(text)) }
 
 // These take nothing from a request.
-func (backend) Rematch(context.Context, string) (wiring.Seat, error) { return wiring.Seat{}, nil }
-func (backend) Reconnect(context.Context, string, string) (wiring.Return, error) {
-	return wiring.Return{}, nil
+func (backend) Rematch(context.Context, string) (model.Seat, error) { return model.Seat{}, nil }
+func (backend) Reconnect(context.Context, string, string) (model.Return, error) {
+	return model.Return{}, nil
 }
-func (backend) Presence(string) (wiring.Presence, bool)     { return wiring.Presence{}, false }
+func (backend) Presence(string) (model.Presence, bool)      { return model.Presence{}, false }
 func (backend) Leave(context.Context, string) (bool, error) { return false, nil }
-func (backend) Census() wiring.Census                       { return wiring.Census{} }
+func (backend) Census() model.Census                        { return model.Census{} }
 func (backend) Draining() bool                              { return false }
 func (backend) SetDraining(bool)                            {}
 
@@ -198,13 +201,13 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, payload string) {
 		b := backend{t: t}
 		post := delivery.Post{Nakama: database{backend: b}, Log: quiet{}, Stats: &stats.Stats{}}
-		p, a := players{world: b, friends: b, worlds: alone, post: post}, &admins{world: b, friends: b, worlds: alone, post: post}
+		p, a := players{entrance: b, seating: b, games: b, returns: b, friends: b, worlds: alone, post: post}, &admins{console: b, friends: b, worlds: alone, post: post}
 		if err := newBuildCheck(func(build string) bool { return build == "" }, nil).check(t.Context(), payload); err != nil {
 			wantRefusal(t, err)
 		}
 		for _, e := range append(p.endpoints(), a.endpoints()...) {
 			switch reply, err := e.serve(t.Context(), caller{userID: someUser}, payload); {
-			case err == nil && !json.Valid(delivery.JSON(reply)):
+			case err == nil && !json.Valid(wire.JSON(reply)):
 				t.Fatalf("%s replied %v", e.id, reply)
 			case err != nil && !errors.Is(err, errNoPayload):
 				wantRefusal(t, err)

@@ -5,24 +5,32 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // players serves the RPCs of players.
 type players struct {
-	world   wiring.World
-	friends wiring.Friends
-	worlds  *relay.Worlds
-	post    delivery.Post
-	calls   *ratelimit.Keyed
-	builds  buildCheck
+	entrance entrance
+	seating  seating
+	games    watching
+	returns  returning
+	friends  friends
+	worlds   *relay.Worlds
+	post     delivery.Post
+	calls    *ratelimit.Keyed
+	builds   buildCheck
 }
 
 type empty struct{}
+
+type entrance interface {
+	Enter(ctx context.Context, userID string, id space.ID) (model.Entry, error)
+	EnterBeside(ctx context.Context, userID, friendID string) (model.Entry, error)
+}
 
 type enterRequest struct {
 	Space    string `json:"space"`
@@ -33,13 +41,13 @@ type enterRequest struct {
 func (p players) enter(ctx context.Context, from caller, request enterRequest) (any, error) {
 	if request.FriendID == "" {
 		instance, _ := userid.Canonical(string(request.Instance))
-		return p.world.Enter(ctx, from.userID, space.ID{Name: request.Space, Instance: instance})
+		return p.entrance.Enter(ctx, from.userID, space.ID{Name: request.Space, Instance: instance})
 	}
 	friendID, err := p.reachable(ctx, from, request.FriendID)
 	if err != nil {
 		return nil, err
 	}
-	return p.world.EnterBeside(ctx, from.userID, friendID)
+	return p.entrance.EnterBeside(ctx, from.userID, friendID)
 }
 
 // reachable checks a friend_id.
@@ -51,6 +59,11 @@ func (p players) reachable(ctx context.Context, from caller, given string) (stri
 	return friendID, p.friends.Reach(ctx, from.userID, friendID)
 }
 
+type watching interface {
+	Watch(client model.Client, matchID string) error
+	Unwatch(client model.Client, matchID string)
+}
+
 type watchRequest struct {
 	MatchID string `json:"match_id"`
 }
@@ -60,20 +73,20 @@ func (p players) watch(_ context.Context, from caller, request watchRequest) (an
 	if err != nil {
 		return nil, err
 	}
-	return empty{}, p.world.Watch(client, request.MatchID)
+	return empty{}, p.games.Watch(client, request.MatchID)
 }
 
 func (p players) unwatch(_ context.Context, from caller, request watchRequest) (any, error) {
 	client, err := p.watcher(from, request)
 	if err == nil {
-		p.world.Unwatch(client, request.MatchID)
+		p.games.Unwatch(client, request.MatchID)
 	}
 	return empty{}, err
 }
 
-func (p players) watcher(from caller, request watchRequest) (delivery.Client, error) {
+func (p players) watcher(from caller, request watchRequest) (model.Client, error) {
 	if request.MatchID == "" {
-		return delivery.Client{}, api.BadRequest.Errorf("match_id is missing")
+		return model.Client{}, api.BadRequest.Errorf("match_id is missing")
 	}
 	return p.friends.Socket(from.userID, from.sessionID)
 }

@@ -5,8 +5,13 @@ import (
 	"math"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
+
+type returning interface {
+	Reconnect(ctx context.Context, userID, sessionID string) (model.Return, error)
+	Snapshot(ctx context.Context, matchID string, question model.Question) (model.View, error)
+}
 
 // sessionOf returns the socket that a call applies to, or "" if the user has none.
 func (p players) sessionOf(from caller) string {
@@ -15,7 +20,7 @@ func (p players) sessionOf(from caller) string {
 }
 
 func (p players) reconnect(ctx context.Context, from caller, _ empty) (any, error) {
-	return p.world.Reconnect(ctx, from.userID, p.sessionOf(from))
+	return p.returns.Reconnect(ctx, from.userID, p.sessionOf(from))
 }
 
 // The numbers are floats because some engines write every number as one.
@@ -34,9 +39,9 @@ func (p players) snapshot(ctx context.Context, from caller, request snapshotRequ
 	case !whole(request.Epoch, math.MaxUint32) || request.Since != nil && !whole(*request.Since, 1<<53):
 		return nil, api.BadRequest.Errorf("epoch and since must be whole numbers, as a snapshot gave them")
 	}
-	question := wiring.Question{UserID: from.userID, SessionID: p.sessionOf(from), Epoch: uint32(request.Epoch), Cursor: request.Cursor}
+	question := model.Question{UserID: from.userID, SessionID: p.sessionOf(from), Epoch: uint32(request.Epoch), Cursor: request.Cursor}
 	if request.Since != nil {
 		question.Since = new(uint64(*request.Since))
 	}
-	return p.world.Snapshot(ctx, request.MatchID, question)
+	return p.returns.Snapshot(ctx, request.MatchID, question)
 }

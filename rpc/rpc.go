@@ -15,9 +15,11 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // callTimeout is short, because a socket reads nothing else while one of its RPCs runs.
@@ -60,20 +62,25 @@ func (p players) endpoints() []endpoint {
 }
 
 // Register makes the RPCs known to Nakama.
-func Register(server wiring.Server, settings wiring.Settings, world wiring.World, friends wiring.Friends) (err error) {
-	p := players{world, friends, settings.Worlds, server.Post, ratelimit.NewKeyed(callLimit), newBuildCheck(settings.AcceptBuild, server.Log)}
-	a := &admins{world: world, friends: friends, worlds: settings.Worlds, post: server.Post, forPlayers: p.endpoints()}
+func Register(server neighbours.Registry, post delivery.Post, acceptBuild func(string) bool, entrance entrance, seating seating,
+	games watching, returns returning, friends interface {
+		friends
+		people
+	}, worlds *relay.Worlds, console console,
+) (err error) {
+	p := players{entrance, seating, games, returns, friends, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
+	a := &admins{console: console, friends: friends, worlds: worlds, post: post, forPlayers: p.endpoints()}
 	for _, e := range a.forPlayers {
-		err = errors.Join(err, register(server, e, p.call))
+		err = errors.Join(err, register(server, post, e, p.call))
 	}
 	for _, e := range a.endpoints() {
-		err = errors.Join(err, register(server, e, a.call))
+		err = errors.Join(err, register(server, post, e, a.call))
 	}
 	return err
 }
 
-func register(server wiring.Server, e endpoint, call func(context.Context, caller, endpoint, string) (any, error)) error {
-	if holder := server.Neighbours.HolderOfRPC(e.id); holder != "" {
+func register(server neighbours.Registry, post delivery.Post, e endpoint, call func(context.Context, caller, endpoint, string) (any, error)) error {
+	if holder := server.HolderOfRPC(e.id); holder != "" {
 		return fmt.Errorf("%s has an RPC named %s, as Plaza does; rename it", holder, e.id)
 	}
 	return server.Initializer.RegisterRpc(e.id,
@@ -86,12 +93,12 @@ func register(server wiring.Server, e endpoint, call func(context.Context, calle
 			if guard.Run(logger, e.id, func() {
 				var reply any
 				if reply, err = call(ctx, from, e, payload); err == nil {
-					text = string(delivery.JSON(reply))
+					text = string(wire.JSON(reply))
 				}
 			}) != nil {
 				err = guard.ErrInternal
 			}
-			return text, forClient(server.Post, logger, err)
+			return text, forClient(post, logger, err)
 		})
 }
 
@@ -108,7 +115,7 @@ func (p players) call(ctx context.Context, from caller, e endpoint, payload stri
 		return nil, err
 	}
 	reply, err := e.serve(ctx, from, payload)
-	if way, elsewhere := errors.AsType[*relay.Redirect](err); elsewhere {
+	if way, elsewhere := errors.AsType[*model.Redirect](err); elsewhere {
 		return redirectReply{"redirect", way}, nil
 	}
 	return reply, err

@@ -6,12 +6,20 @@ import (
 	"strings"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 const maxAttributeBytes = 2 << 10
+
+type seating interface {
+	PlayAt(ctx context.Context, party model.Party, station string) (model.Seat, error)
+	PlayIn(ctx context.Context, party model.Party, matchID string) (model.Seat, error)
+	Backfill(ctx context.Context, request model.Backfill) (*model.Seat, error)
+	Rematch(ctx context.Context, userID string) (model.Seat, error)
+	Leave(ctx context.Context, userID string) (bool, error)
+}
 
 type playRequest struct {
 	Station string `json:"station"`
@@ -28,9 +36,9 @@ func (p players) play(ctx context.Context, from caller, request playRequest) (an
 		return nil, err
 	}
 	if request.MatchID != "" {
-		return p.world.PlayIn(ctx, party, request.MatchID)
+		return p.seating.PlayIn(ctx, party, request.MatchID)
 	}
-	return p.world.PlayAt(ctx, party, request.Station)
+	return p.seating.PlayAt(ctx, party, request.Station)
 }
 
 type backfillRequest struct {
@@ -43,17 +51,17 @@ type backfillRequest struct {
 
 type backfillReply struct {
 	Status string `json:"status"`
-	*wiring.Seat
+	*model.Seat
 }
 
 func (p players) backfill(ctx context.Context, from caller, request backfillRequest) (_ any, err error) {
 	if request.Game == "" && request.FriendID == "" {
 		return nil, api.BadRequest.Errorf("give game, friend_id or both")
 	}
-	if size := len(delivery.JSON(request.Attributes)); size > maxAttributeBytes {
+	if size := len(wire.JSON(request.Attributes)); size > maxAttributeBytes {
 		return nil, api.BadRequest.Errorf("attributes has %d bytes, and the limit is %d", size, maxAttributeBytes)
 	}
-	ask := wiring.Backfill{Game: request.Game, Wait: request.Wait, Attributes: request.Attributes}
+	ask := model.Backfill{Game: request.Game, Wait: request.Wait, Attributes: request.Attributes}
 	if ask.Party, err = p.partyOf(from, request.PartyID); err != nil {
 		return nil, err
 	}
@@ -62,7 +70,7 @@ func (p players) backfill(ctx context.Context, from caller, request backfillRequ
 			return nil, err
 		}
 	}
-	seat, err := p.world.Backfill(ctx, ask)
+	seat, err := p.seating.Backfill(ctx, ask)
 	if seat == nil {
 		return backfillReply{Status: "queued"}, err
 	}
@@ -70,8 +78,8 @@ func (p players) backfill(ctx context.Context, from caller, request backfillRequ
 }
 
 // partyOf reads a party's members from Nakama, with the caller first. With no id, the caller is alone.
-func (p players) partyOf(from caller, partyID string) (wiring.Party, error) {
-	party := wiring.Party{UserIDs: []string{from.userID}}
+func (p players) partyOf(from caller, partyID string) (model.Party, error) {
+	party := model.Party{UserIDs: []string{from.userID}}
 	if partyID == "" {
 		return party, nil
 	}
@@ -93,7 +101,7 @@ func (p players) partyOf(from caller, partyID string) (wiring.Party, error) {
 }
 
 func (p players) rematch(ctx context.Context, from caller, _ empty) (any, error) {
-	return p.world.Rematch(ctx, from.userID)
+	return p.seating.Rematch(ctx, from.userID)
 }
 
 type leaveReply struct {
@@ -101,6 +109,6 @@ type leaveReply struct {
 }
 
 func (p players) leave(ctx context.Context, from caller, _ empty) (any, error) {
-	left, err := p.world.Leave(ctx, from.userID)
+	left, err := p.seating.Leave(ctx, from.userID)
 	return leaveReply{Left: left}, err
 }

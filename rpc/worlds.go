@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/nakama-plaza/plaza/internal/delivery"
-	"github.com/nakama-plaza/plaza/internal/service/relay"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 type redirectReply struct {
 	Status   string          `json:"status"`
-	Redirect *relay.Redirect `json:"redirect"`
+	Redirect *model.Redirect `json:"redirect"`
 }
 
 type worldsRequest struct {
@@ -24,12 +24,12 @@ type worldsReply struct {
 
 func (p players) listWorlds(_ context.Context, _ caller, request worldsRequest) (any, error) {
 	reply := worldsReply{Worlds: []json.RawMessage{}}
-	var page delivery.Page
+	var page wire.Page
 	for _, listing := range p.worlds.List() {
 		if listing.World < request.Cursor {
 			continue
 		}
-		item := delivery.JSON(listing)
+		item := wire.JSON(listing)
 		if !page.Add(item) {
 			reply.Cursor = listing.World
 			break

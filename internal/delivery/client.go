@@ -1,19 +1,18 @@
 package delivery
 
-import "github.com/heroiclabs/nakama-common/runtime"
+import (
+	"github.com/heroiclabs/nakama-common/runtime"
 
-// Client is one socket of one user. Unlike Nakama's own presences, it does not format its ids anew on each call.
-type Client struct {
-	UserID, Username, SessionID, Node string
-}
+	"github.com/nakama-plaza/plaza/internal/model"
+)
 
 // ClientOf copies a presence.
-func ClientOf(p runtime.Presence) Client {
-	return Client{UserID: p.GetUserId(), Username: p.GetUsername(), SessionID: p.GetSessionId(), Node: p.GetNodeId()}
+func ClientOf(p runtime.Presence) model.Client {
+	return model.Client{UserID: p.GetUserId(), Username: p.GetUsername(), SessionID: p.GetSessionId(), Node: p.GetNodeId()}
 }
 
 // Presences returns clients in the form that Nakama takes.
-func Presences(clients []Client) []runtime.Presence {
+func Presences(clients []model.Client) []runtime.Presence {
 	presences := make([]runtime.Presence, len(clients))
 	for i := range clients {
 		presences[i] = (*presence)(&clients[i])
@@ -21,7 +20,7 @@ func Presences(clients []Client) []runtime.Presence {
 	return presences
 }
 
-type presence Client
+type presence model.Client
 
 func (p *presence) GetUserId() string                 { return p.UserID }    //nolint:revive // Nakama's name.
 func (p *presence) GetSessionId() string              { return p.SessionID } //nolint:revive // Nakama's name.

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/stats"
 )
 
@@ -37,15 +38,15 @@ type Post struct {
 }
 
 // Tell sends a message to one client as match data.
-func (p Post) Tell(matchID string, to Client, op int64, message proto.Message) {
+func (p Post) Tell(matchID string, to model.Client, op int64, message proto.Message) {
 	data, err := proto.Marshal(message)
 	if p.report(err) {
-		p.TellBytes(matchID, []Client{to}, op, data)
+		p.TellBytes(matchID, []model.Client{to}, op, data)
 	}
 }
 
 // TellBytes sends match data. It does not use the match's dispatcher, which belongs to the match's own goroutine.
-func (p Post) TellBytes(matchID string, to []Client, op int64, data []byte) {
+func (p Post) TellBytes(matchID string, to []model.Client, op int64, data []byte) {
 	if len(to) > 0 {
 		message := &rtapi.Envelope_MatchData{MatchData: &rtapi.MatchData{MatchId: matchID, OpCode: op, Data: data}}
 		p.report(p.Nakama.StreamSendRaw(modeMatch, "", "", "", &rtapi.Envelope{Message: message}, Presences(to), true))
@@ -53,25 +54,25 @@ func (p Post) TellBytes(matchID string, to []Client, op int64, data []byte) {
 }
 
 // TellRemoved tells a client why it is no longer in a match.
-func (p Post) TellRemoved(matchID string, to Client, cause *api.Error) {
+func (p Post) TellRemoved(matchID string, to model.Client, cause *api.Error) {
 	p.Tell(matchID, to, api.OpRemoved, &api.Removed{Token: string(cause.Token), Message: cause.Message})
 }
 
 // Sockets returns a user's open sockets.
-func (p Post) Sockets(userID string) []Client {
+func (p Post) Sockets(userID string) []model.Client {
 	clients, err := p.list(modeSockets, userID, "")
 	p.report(err) // Only an id that is not a UUID fails, and that has no sockets.
 	return clients
 }
 
 // Connected reports whether a client's socket is open.
-func (p Post) Connected(c Client) bool {
+func (p Post) Connected(c model.Client) bool {
 	meta, err := p.Nakama.StreamUserGet(modeSockets, c.UserID, "", "", c.UserID, c.SessionID)
 	return p.report(err) && meta != nil
 }
 
 // Members returns the sockets that Nakama's tracker has in a match.
-func (p Post) Members(matchID string) ([]Client, error) {
+func (p Post) Members(matchID string) ([]model.Client, error) {
 	id, node, _ := strings.Cut(matchID, ".")
 	return p.list(modeMatch, id, node)
 }
@@ -87,9 +88,9 @@ func (p Post) PartyMembers(partyID string) (userIDs []string, err error) {
 	return slices.Compact(userIDs), err
 }
 
-func (p Post) list(mode uint8, subject, label string) ([]Client, error) {
+func (p Post) list(mode uint8, subject, label string) ([]model.Client, error) {
 	presences, err := p.Nakama.StreamUserList(mode, subject, "", label, true, true)
-	clients := make([]Client, len(presences))
+	clients := make([]model.Client, len(presences))
 	for i, presence := range presences {
 		clients[i] = ClientOf(presence)
 	}
@@ -122,12 +123,12 @@ func (p Post) GameStream(matchID string) Stream {
 }
 
 // Join puts a client on the stream, hidden. It fails only for a socket that is closing, whose match will hear of that.
-func (s Stream) Join(c Client) {
+func (s Stream) Join(c model.Client) {
 	_, _ = s.post.Nakama.StreamUserJoin(s.mode, s.subject, "", s.label, c.UserID, c.SessionID, true, false, "")
 }
 
 // Leave takes a client off the stream. It fails only for a socket that has closed, and is off it already.
-func (s Stream) Leave(c Client) {
+func (s Stream) Leave(c model.Client) {
 	_ = s.post.Nakama.StreamUserLeave(s.mode, s.subject, "", s.label, c.UserID, c.SessionID)
 }
 
@@ -141,7 +142,7 @@ func (s Stream) Broadcast(members int, frame []byte) {
 }
 
 // Send sends a frame to some clients, on the stream or not.
-func (s Stream) Send(to []Client, frame []byte) {
+func (s Stream) Send(to []model.Client, frame []byte) {
 	if len(to) > 0 { // To Nakama, an empty list means everyone.
 		s.post.Stats.Sent(len(to), frame)
 		s.send(Presences(to), frame)
@@ -156,4 +157,14 @@ func (s Stream) send(to []runtime.Presence, frame []byte) {
 	}
 	message := &rtapi.Envelope_StreamData{StreamData: &rtapi.StreamData{Stream: name, Data: base64.StdEncoding.EncodeToString(frame)}}
 	s.post.report(s.post.Nakama.StreamSendRaw(s.mode, s.subject, "", s.label, &rtapi.Envelope{Message: message}, to, true))
+}
+
+// Notify sends JSON to one socket on its user's presence stream. The first message also puts it on that stream.
+func (p Post) Notify(to model.Client, data string, first bool) {
+	if first {
+		Stream{post: p, mode: api.StreamPresence, subject: to.UserID}.Join(to)
+	}
+	name := &rtapi.Stream{Mode: int32(api.StreamPresence), Subject: to.UserID}
+	message := &rtapi.Envelope_StreamData{StreamData: &rtapi.StreamData{Stream: name, Data: data}}
+	p.report(p.Nakama.StreamSendRaw(api.StreamPresence, to.UserID, "", "", &rtapi.Envelope{Message: message}, Presences([]model.Client{to}), true))
 }

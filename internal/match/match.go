@@ -8,8 +8,8 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 // Handler is one match. All but Close run on the match's goroutine, and must not wait for anything.
@@ -17,9 +17,9 @@ type Handler interface {
 	// Open is called once, first. It returns the tick rate and the label.
 	Open(now time.Duration, m *Match) (rate int, label string)
 	// Admit lets a socket in, or says why not.
-	Admit(now time.Duration, client delivery.Client) error
+	Admit(now time.Duration, client model.Client) error
 	// Depart reports that an admitted socket has left or dropped.
-	Depart(now time.Duration, client delivery.Client, dropped bool)
+	Depart(now time.Duration, client model.Client, dropped bool)
 	// Receive takes a message from an admitted socket. An error goes back to the sender.
 	Receive(now time.Duration, input Input) error
 	// Tick follows the messages of each tick. It returns false to end the match.
@@ -36,7 +36,7 @@ type Handler interface {
 
 // Input is a message from a member.
 type Input struct {
-	From delivery.Client
+	From model.Client
 	Op   int64
 	Data []byte
 	// At is when the server received it.

@@ -11,6 +11,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 )
 
@@ -29,7 +30,7 @@ var joinLimit = ratelimit.Limit{PerSecond: 4, Burst: 20}
 var errTooManyJoins = api.RateLimited.Errorf("join at most %g matches a second", joinLimit.PerSecond)
 
 type member struct {
-	client delivery.Client
+	client model.Client
 	// untracked means that the last sweep did not find the socket.
 	untracked bool
 	gate      ratelimit.Gate
@@ -54,7 +55,7 @@ func RefuseInput(number uint64, err error) error {
 func (e inputError) Unwrap() error { return e.error }
 
 // Remove tells a member why it is out, and takes it out. Nakama's kick alone tells it nothing. Depart is not called.
-func (m *Match) Remove(client delivery.Client, cause *api.Error) {
+func (m *Match) Remove(client model.Client, cause *api.Error) {
 	if m.members[client.SessionID] != nil {
 		delete(m.members, client.SessionID)
 		m.kind.Post.TellRemoved(m.ID, client, cause)
@@ -62,13 +63,13 @@ func (m *Match) Remove(client delivery.Client, cause *api.Error) {
 	}
 }
 
-func (m *Match) kick(clients ...delivery.Client) {
+func (m *Match) kick(clients ...model.Client) {
 	if err := m.dispatcher.MatchKick(delivery.Presences(clients)); err != nil {
 		m.log.Warn("plaza: could not kick: %v", err)
 	}
 }
 
-func (m *Match) admit(now time.Duration, client delivery.Client) *api.Error {
+func (m *Match) admit(now time.Duration, client model.Client) *api.Error {
 	var err error = errTooManyJoins
 	if m.kind.joins.Judge(client.UserID, now) == ratelimit.Allow {
 		err = m.handler.Admit(now, client)
@@ -144,10 +145,10 @@ func (m *Match) sweep(now time.Duration) {
 		// One miss proves nothing: a join or a leave may be under way.
 		member := m.members[sessionID]
 		missedBefore := member.untracked
-		member.untracked = !slices.ContainsFunc(tracked, func(c delivery.Client) bool { return c.SessionID == sessionID })
+		member.untracked = !slices.ContainsFunc(tracked, func(c model.Client) bool { return c.SessionID == sessionID })
 		if member.untracked && missedBefore {
 			m.depart(now, sessionID, true)
 		}
 	}
-	m.kick(slices.DeleteFunc(tracked, func(c delivery.Client) bool { return m.members[c.SessionID] != nil })...)
+	m.kick(slices.DeleteFunc(tracked, func(c model.Client) bool { return m.members[c.SessionID] != nil })...)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -29,7 +29,7 @@ type world struct {
 	sim     *Sim
 	now     int64
 	visits  uint64
-	players map[delivery.Client]*player
+	players map[model.Client]*player
 }
 
 type player struct {
@@ -50,7 +50,7 @@ type player struct {
 func newWorld(t *testing.T, adjust ...func(*Config)) *world {
 	plan, err := layout.Parse("yard", []byte(yard), nil)
 	must(err)
-	w := &world{T: t, now: 1000, players: map[delivery.Client]*player{}}
+	w := &world{T: t, now: 1000, players: map[model.Client]*player{}}
 	config := Config{Layout: plan.Spaces[0], Epoch: 1, RejoinGrace: 60_000, Random: rand.New(rand.NewPCG(1, 2))}
 	for _, change := range adjust {
 		change(&config)
@@ -60,7 +60,7 @@ func newWorld(t *testing.T, adjust ...func(*Config)) *world {
 	return w
 }
 
-func (w *world) Tell(_ string, to delivery.Client, _ int64, message proto.Message) {
+func (w *world) Tell(_ string, to model.Client, _ int64, message proto.Message) {
 	switch p := w.players[to]; message := message.(type) {
 	case *api.Welcome:
 		p.welcome = message
@@ -75,24 +75,24 @@ func (w *world) Tell(_ string, to delivery.Client, _ int64, message proto.Messag
 	}
 }
 
-func (w *world) TellBytes(_ string, to []delivery.Client, op int64, _ []byte) {
+func (w *world) TellBytes(_ string, to []model.Client, op int64, _ []byte) {
 	for _, client := range to {
 		w.players[client].letters = append(w.players[client].letters, op-api.OpStudio)
 	}
 }
 
-func (w *world) Subscribe(c delivery.Client, cell uint32) { w.players[c].cell = cell }
-func (w *world) Unsubscribe(c delivery.Client, _ uint32)  { w.players[c].cell = 0 }
+func (w *world) Subscribe(c model.Client, cell uint32) { w.players[c].cell = cell }
+func (w *world) Unsubscribe(c model.Client, _ uint32)  { w.players[c].cell = 0 }
 
 func (w *world) Broadcast(cell uint32, frame []byte) {
 	for client, p := range w.players {
 		if p.cell == cell {
-			w.Send([]delivery.Client{client}, frame)
+			w.Send([]model.Client{client}, frame)
 		}
 	}
 }
 
-func (w *world) Send(to []delivery.Client, data []byte) {
+func (w *world) Send(to []model.Client, data []byte) {
 	for _, client := range to {
 		p, frame := w.players[client], &api.Frame{}
 		must(proto.Unmarshal(data, frame))
@@ -103,7 +103,7 @@ func (w *world) Send(to []delivery.Client, data []byte) {
 
 func (w *world) arrive(user, device string) *player {
 	w.visits++
-	p := &player{world: w, visit: seats.Visit{Client: delivery.Client{UserID: user, SessionID: user + device}, Number: w.visits}}
+	p := &player{world: w, visit: seats.Visit{Client: model.Client{UserID: user, SessionID: user + device}, Number: w.visits}}
 	w.players[p.visit.Client] = p
 	w.sim.Arrive(w.now, "match", seats.Admission{Visit: p.visit})
 	w.pass(100)

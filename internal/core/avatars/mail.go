@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -56,7 +56,7 @@ func (s *Sim) SendAll(message space.Message) (dropped int) { return s.post(s.ava
 
 // post has a message encoded once for each match.
 func (s *Sim) post(to []*avatar, message space.Message) (dropped int) {
-	byMatch := map[string][]delivery.Client{}
+	byMatch := map[string][]model.Client{}
 	for _, a := range to {
 		switch c := a.connection; {
 		case c == nil:
@@ -80,7 +80,7 @@ func (s *Sim) sendBacklog(a *avatar) {
 		return
 	}
 	for c.letters, c.sentBytes = 0, 0; len(c.waiting) > 0 && c.admit(c.waiting[0]); {
-		s.out.TellBytes(c.matchID, []delivery.Client{a.visit.Client}, api.OpStudio+int64(c.waiting[0].Type), c.waiting[0].Data)
+		s.out.TellBytes(c.matchID, []model.Client{a.visit.Client}, api.OpStudio+int64(c.waiting[0].Type), c.waiting[0].Data)
 		c.waiting[0], c.waiting = space.Message{}, c.waiting[1:]
 	}
 }

@@ -11,20 +11,20 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 // Output delivers what a Sim sends. Slices are valid only during the call.
 type Output interface {
-	Tell(matchID string, to delivery.Client, op int64, message proto.Message)
-	TellBytes(matchID string, to []delivery.Client, op int64, data []byte)
-	Subscribe(client delivery.Client, cell uint32)
-	Unsubscribe(client delivery.Client, cell uint32)
+	Tell(matchID string, to model.Client, op int64, message proto.Message)
+	TellBytes(matchID string, to []model.Client, op int64, data []byte)
+	Subscribe(client model.Client, cell uint32)
+	Unsubscribe(client model.Client, cell uint32)
 	Broadcast(cell uint32, frame []byte)
-	Send(to []delivery.Client, frame []byte)
+	Send(to []model.Client, frame []byte)
 }
 
 // Config describes a Sim.
@@ -112,7 +112,7 @@ func (s *Sim) hears(viewer interest.ViewerID, event *api.Event) bool {
 // sink turns the grid's viewers into clients.
 type sink struct {
 	*Sim
-	clients []delivery.Client
+	clients []model.Client
 }
 
 func (s *sink) Subscribe(viewer interest.ViewerID, cell uint32) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 const (
@@ -168,5 +168,5 @@ func (n *Node) send(to, messageType string, m Message) {
 	cause := m.Cause
 	m.Header = n.self
 	m.Type, m.Cause = messageType, cause
-	n.effects.Send = append(n.effects.Send, Outgoing{to, delivery.JSON(m)})
+	n.effects.Send = append(n.effects.Send, Outgoing{to, wire.JSON(m)})
 }

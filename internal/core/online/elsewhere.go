@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/delivery"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // Worlds is the other worlds, as far as presence goes. Its calls read and write memory.
@@ -40,7 +40,7 @@ func (c *Core) share(userID string, e *entry) {
 	}
 	var value json.RawMessage
 	if e != nil {
-		value = delivery.JSON(sighting{e.name, e.text, e.place.Space, e.place.Game, e.place.Joinable, e.since})
+		value = wire.JSON(sighting{e.name, e.text, e.place.Space, e.place.Game, e.place.Joinable, e.since})
 	}
 	c.config.Worlds.Share(userID, string(value))
 }
@@ -56,7 +56,7 @@ func (c *Core) readElsewhere(userID string) (best *entry) {
 			c.config.Worlds.Malformed(cmp.Or(err, errors.New("a presence is too large")))
 			return
 		}
-		best = better(best, newEntry(userID, facts{s.Name, s.Text, world, wiring.Place{Space: s.Space, Game: s.Game, Joinable: s.Joinable}}, s.Since))
+		best = better(best, newEntry(userID, facts{s.Name, s.Text, world, model.Place{Space: s.Space, Game: s.Game, Joinable: s.Joinable}}, s.Since))
 	})
 	return best
 }
@@ -71,7 +71,7 @@ func better(a, b *entry) *entry {
 		if e.since != 0 {
 			points += 2
 		}
-		if e.place != (wiring.Place{}) {
+		if e.place != (model.Place{}) {
 			points++
 		}
 		return points

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // changeLimit damps a player who flaps. What is held back is shown later, so the last word is still the true one.
@@ -29,7 +29,7 @@ type entry struct {
 
 type facts struct {
 	name, text, world string
-	place             wiring.Place
+	place             model.Place
 }
 
 type wireEntry struct {
@@ -45,16 +45,16 @@ type wireEntry struct {
 }
 
 func newEntry(userID string, f facts, since int64) *entry {
-	wire := wireEntry{UserID: userID, Username: f.name, Online: true, World: f.world, Space: f.place.Space, Game: f.place.Game, Text: f.text}
+	shown := wireEntry{UserID: userID, Username: f.name, Online: true, World: f.world, Space: f.place.Space, Game: f.place.Game, Text: f.text}
 	if f.place.Game != "" {
-		wire.Joinable = &f.place.Joinable
+		shown.Joinable = &f.place.Joinable
 	}
-	return &entry{facts: f, since: since, json: delivery.JSON(wire)}
+	return &entry{facts: f, since: since, json: wire.JSON(shown)}
 }
 
 // Offline is the entry of a friend who is offline, invisible, or a friend no more. The three look the same.
 func Offline(userID, name string, lastSeen int64) json.RawMessage {
-	return delivery.JSON(wireEntry{UserID: userID, Username: name, LastSeen: lastSeen})
+	return wire.JSON(wireEntry{UserID: userID, Username: name, LastSeen: lastSeen})
 }
 
 // publish brings what friends see of a user up to date. Hiding is never held back.
@@ -146,16 +146,16 @@ func (c *Core) Linked(userID, otherID string) (linked, known bool) {
 func (c *Core) muted(now time.Duration, u *user) bool { return c.unix(now) < u.status.MutedUntil }
 
 // Presence returns all that is known of a user who is loaded here, or who shows on another world.
-func (c *Core) Presence(now time.Duration, userID string) (_ wiring.Presence, online bool) {
+func (c *Core) Presence(now time.Duration, userID string) (_ model.Presence, online bool) {
 	u := c.byID[userID]
 	if u == nil || !u.loaded {
 		if e := c.readElsewhere(userID); e != nil {
-			return wiring.Presence{Username: e.name, World: e.world, Place: e.place, Status: wiring.Status{Text: e.text}}, true
+			return model.Presence{Username: e.name, World: e.world, Place: e.place, Status: model.Status{Text: e.text}}, true
 		}
-		return wiring.Presence{}, false
+		return model.Presence{}, false
 	}
-	return wiring.Presence{
+	return model.Presence{
 		Username: u.name, World: c.config.World, Place: u.place, Muted: c.muted(now, u),
-		Status: wiring.Status{Invisible: u.status.Invisible, Text: u.status.Text},
+		Status: model.Status{Invisible: u.status.Invisible, Text: u.status.Text},
 	}, true
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 const (
@@ -62,7 +62,7 @@ func (c *Core) Deliver(now time.Duration, m Message) error {
 			return api.RateLimited.Errorf("that friend is getting too many messages; try again in a moment")
 		}
 	}
-	encoded := delivery.JSON(m)
+	encoded := wire.JSON(m)
 	for _, s := range to.sockets {
 		s.messages = append(s.messages, encoded)
 		c.schedule(now, s)

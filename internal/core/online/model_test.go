@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/delivery"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 const (
@@ -23,14 +23,14 @@ type person struct {
 	id      string
 	sockets []*client
 	status  Status
-	place   wiring.Place
+	place   model.Place
 	// lists are the user's own edges.
 	lists map[string]bool
 }
 
 // client is what one socket has been told.
 type client struct {
-	delivery.Client
+	model.Client
 	online   map[string]string
 	messages []string
 	sentAt   []time.Duration
@@ -61,9 +61,9 @@ func newWorld(t *testing.T, count int) *world {
 	}
 	w.core = New(Config{
 		World: "oak", OfflineGrace: grace, ReloadInterval: 10 * time.Second, Origin: time.Unix(1000, 0),
-		Place: func(id string) wiring.Place { return w.byID[id].place },
+		Place: func(id string) model.Place { return w.byID[id].place },
 		Moved: func() []string { return slices.Collect(maps.Keys(w.byID)) },
-		Sockets: func(id string) (clients []delivery.Client) {
+		Sockets: func(id string) (clients []model.Client) {
 			for _, c := range w.byID[id].sockets {
 				clients = append(clients, c.Client)
 			}
@@ -75,7 +75,7 @@ func newWorld(t *testing.T, count int) *world {
 
 // open opens a socket, and sends no event.
 func (w *world) open(p *person) *client {
-	c := &client{Client: delivery.Client{UserID: p.id, Username: p.id, SessionID: fmt.Sprint(len(w.clients))}, online: map[string]string{}}
+	c := &client{Client: model.Client{UserID: p.id, Username: p.id, SessionID: fmt.Sprint(len(w.clients))}, online: map[string]string{}}
 	p.sockets, w.clients[c.SessionID] = append(p.sockets, c), c
 	return c
 }
@@ -177,7 +177,7 @@ func (w *world) checkTruth() {
 		want := map[string]string{}
 		for _, p := range w.people {
 			if mutual(viewer, p) && len(p.sockets) > 0 && !p.status.Invisible {
-				want[p.id] = string(delivery.JSON(wireEntry{UserID: p.id, Username: p.id, Online: true, World: "oak", Space: p.place.Space, Text: p.status.Text}))
+				want[p.id] = string(wire.JSON(wireEntry{UserID: p.id, Username: p.id, Online: true, World: "oak", Space: p.place.Space, Text: p.status.Text}))
 			}
 		}
 		for _, c := range viewer.sockets {

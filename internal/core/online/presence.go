@@ -9,9 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 const (
@@ -32,8 +31,8 @@ type Config struct {
 	// Origin is the wall-clock time at which the Core's times are 0.
 	Origin time.Time
 	// Sockets is Nakama's own record of a user's open sockets.
-	Sockets func(userID string) []delivery.Client
-	Place   func(userID string) wiring.Place
+	Sockets func(userID string) []model.Client
+	Place   func(userID string) model.Place
 	// Moved returns the users whose place may have changed since its last call.
 	Moved func() []string
 	// Worlds is nil for a world that is alone.
@@ -79,7 +78,7 @@ type user struct {
 	// follows has the ids of all mutual friends, sorted, if there are other worlds.
 	follows []string
 
-	place wiring.Place
+	place model.Place
 	// shown is what friends see, and nil for offline.
 	shown   *entry
 	savedAt time.Duration
@@ -127,7 +126,7 @@ func (c *Core) Look(now time.Duration, userID string) {
 }
 
 // Sockets returns a user's sockets as of the last look, oldest first.
-func (c *Core) Sockets(userID string) (clients []delivery.Client) {
+func (c *Core) Sockets(userID string) (clients []model.Client) {
 	if u := c.byID[userID]; u != nil {
 		for _, s := range u.sockets {
 			clients = append(clients, s.client)

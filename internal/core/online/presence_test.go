@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 func twoFriends(t *testing.T) (w *world, viewer *client, subject *person) {
@@ -120,8 +120,8 @@ func TestMessagesAreBoundedAndARetryIsDeliveredOnce(t *testing.T) {
 func TestSeatNewsWaitsForTheNextSocketAndNeverNamesASeatThatIsGone(t *testing.T) {
 	w, _, subject := twoFriends(t)
 	w.disconnect(subject)
-	w.core.Tell(w.now, subject.id, wiring.SeatNews{Seat: &wiring.Seat{GameID: "first"}})
-	w.core.Tell(w.now, subject.id, wiring.SeatNews{Notice: api.NoticeRequeued, Game: "tag"})
+	w.core.Tell(w.now, subject.id, model.SeatNews{Seat: &model.Seat{GameID: "first"}})
+	w.core.Tell(w.now, subject.id, model.SeatNews{Notice: string(api.NoticeRequeued), Game: "tag"})
 	w.connect(subject)
 	out, _ := w.core.Tick(w.now)
 	if len(out) != 1 || !strings.HasPrefix(out[0].Data, `{"notices":[{"type":"requeued","game":"tag"}],"friends":[`) {

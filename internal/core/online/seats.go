@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 // maxNotices bounds the notices that wait for one socket. The oldest go, since the last says how things stand.
@@ -13,8 +13,8 @@ const maxNotices = 16
 
 // seatNews is what a client has yet to be told of its seat or ticket. The notices come before the seat.
 type seatNews struct {
-	Notices []notice     `json:"notices,omitempty"`
-	Seat    *wiring.Seat `json:"seat,omitempty"`
+	Notices []notice    `json:"notices,omitempty"`
+	Seat    *model.Seat `json:"seat,omitempty"`
 }
 
 type notice struct {
@@ -26,9 +26,9 @@ type notice struct {
 func (n *seatNews) empty() bool { return n.Seat == nil && n.Notices == nil }
 
 // add also drops a seat that is yet to be told of, since any later news means that it is gone.
-func (n *seatNews) add(news wiring.SeatNews) {
+func (n *seatNews) add(news model.SeatNews) {
 	if n.Seat = news.Seat; news.Notice != "" {
-		n.notify(notice{Type: news.Notice, Game: news.Game})
+		n.notify(notice{Type: api.Notice(news.Notice), Game: news.Game})
 	}
 }
 
@@ -56,7 +56,7 @@ func (c *Core) Announce(now time.Duration, text string) {
 }
 
 // Tell queues news for all a user's sockets. For someone who is reconnecting, it waits for the next socket.
-func (c *Core) Tell(now time.Duration, userID string, news wiring.SeatNews) {
+func (c *Core) Tell(now time.Duration, userID string, news model.SeatNews) {
 	c.Look(now, userID)
 	u := c.byID[userID]
 	if u == nil {

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // A socket that has had no message for calmAfter is told of a change at once. Any other waits gatherFor from the
@@ -19,7 +20,7 @@ const (
 
 // Outgoing is one message for stream 110.
 type Outgoing struct {
-	To   delivery.Client
+	To   model.Client
 	Data string
 	// First marks a socket's first message.
 	First bool
@@ -36,7 +37,7 @@ type payload struct {
 // socket remembers what one client has been told, so that it is told only differences.
 type socket struct {
 	user   *user
-	client delivery.Client
+	client model.Client
 	closed bool
 	// told has the friends whom the client believes to be online.
 	told map[string]*entry
@@ -49,11 +50,11 @@ type socket struct {
 	sentAt, dueAt          time.Duration
 }
 
-func newSocket(u *user, client delivery.Client) *socket {
+func newSocket(u *user, client model.Client) *socket {
 	return &socket{user: u, client: client, told: map[string]*entry{}, changed: map[string]int64{}, listing: true}
 }
 
-func (s *socket) is(client delivery.Client) bool { return s.client.SessionID == client.SessionID }
+func (s *socket) is(client model.Client) bool { return s.client.SessionID == client.SessionID }
 
 // greet starts a socket's first list, once its user is loaded.
 func (c *Core) greet(now time.Duration, s *socket) {
@@ -114,9 +115,9 @@ func (c *Core) flush(now time.Duration) (out []Outgoing) {
 // nextMessage takes as much as fits one message. Private messages can have half of it.
 func (c *Core) nextMessage(now time.Duration, s *socket) (Outgoing, bool) {
 	p := payload{seatNews: s.seatNews}
-	var page delivery.Page
+	var page wire.Page
 	if s.seatNews = (seatNews{}); !p.empty() {
-		page.Add(delivery.JSON(p))
+		page.Add(wire.JSON(p))
 	}
 	for len(s.messages) > 0 && !page.HalfFull() && page.Add(s.messages[0]) {
 		p.Messages, s.messages = append(p.Messages, s.messages[0]), s.messages[1:]
@@ -142,7 +143,7 @@ func (c *Core) nextMessage(now time.Duration, s *socket) (Outgoing, bool) {
 		return Outgoing{}, false
 	}
 	p.More = s.listing && len(s.changed) > 0
-	message := Outgoing{To: s.client, Data: string(delivery.JSON(p)), First: !s.spoken}
+	message := Outgoing{To: s.client, Data: string(wire.JSON(p)), First: !s.spoken}
 	s.listing, s.spoken, s.sentAt = p.More || !s.user.loaded, true, now
 	return message, true
 }

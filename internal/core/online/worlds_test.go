@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/internal/core/gossip"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // member is one start of one world: a presence core and a relay node, joined as the adapter joins them.
@@ -119,7 +119,7 @@ func (c *cluster) checkTruth(seed uint64) (checked int) {
 				var truths []string
 				for _, there := range c.members {
 					if p := there.people[number]; mutual(viewer, p) && len(p.sockets) > 0 && !p.status.Invisible {
-						truths = append(truths, string(delivery.JSON(wireEntry{UserID: p.id, Username: p.id, Online: true, World: there.name, Space: p.place.Space, Text: p.status.Text})))
+						truths = append(truths, string(wire.JSON(wireEntry{UserID: p.id, Username: p.id, Online: true, World: there.name, Space: p.place.Space, Text: p.status.Text})))
 					}
 				}
 				for _, socket := range viewer.sockets {

@@ -14,7 +14,8 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -91,7 +92,7 @@ func (t *Table) boot(definition minigame.Definition) {
 // Restart saves the round as JSON and restores it under a definition, with all its players away.
 func (t *Table) Restart(definition minigame.Definition) {
 	var c round.Checkpoint
-	if err := json.Unmarshal(delivery.JSON(t.Checkpoint()), &c); err != nil || !c.Fits(definition) {
+	if err := json.Unmarshal(wire.JSON(t.Checkpoint()), &c); err != nil || !c.Fits(definition) {
 		t.t.Fatalf("the checkpoint does not fit: %v", err)
 	}
 	t.Resume(definition, &c)
@@ -189,8 +190,8 @@ func (t *Table) readLedger() {
 	t.Apply(t.Now, poll)
 }
 
-func (p *Player) client() delivery.Client {
-	return delivery.Client{UserID: p.UserID, Username: p.UserID, SessionID: p.SessionID}
+func (p *Player) client() model.Client {
+	return model.Client{UserID: p.UserID, Username: p.UserID, SessionID: p.SessionID}
 }
 
 // Return joins the seat again.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 // Poll is what a match learns from its ledger.
@@ -17,7 +17,7 @@ type Poll struct {
 }
 
 // Join admits a socket to the seat that its user has: reserved, held, or still occupied by an older socket.
-func (d *Directory) Join(now time.Duration, gameID string, client delivery.Client) error {
+func (d *Directory) Join(now time.Duration, gameID string, client model.Client) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if l := d.games[gameID]; l != nil {
@@ -39,12 +39,12 @@ func (d *Directory) Join(now time.Duration, gameID string, client delivery.Clien
 
 // Part records that a socket is out of its game. A drop holds the seat, and a leave opens it. News of a socket that
 // has been replaced changes nothing.
-func (d *Directory) Part(now time.Duration, gameID string, client delivery.Client, dropped bool) {
+func (d *Directory) Part(now time.Duration, gameID string, client model.Client, dropped bool) {
 	d.withSeat(gameID, client.UserID, func(l *ledger, seat *Seat) {
 		switch {
 		case seat.Client != client:
 		case dropped:
-			l.advance(seat, api.Seat_HELD, delivery.Client{}, now+l.rules.Rejoin, nil)
+			l.advance(seat, api.Seat_HELD, model.Client{}, now+l.rules.Rejoin, nil)
 		default:
 			d.vacate(l, seat, nil)
 		}
@@ -125,7 +125,7 @@ func (d *Directory) PollGame(now time.Duration, gameID string) (poll Poll, open 
 }
 
 // End forgets a game, frees its seats and its station, and returns the sockets that have yet to be told.
-func (d *Directory) End(now time.Duration, gameID string) (clients []delivery.Client) {
+func (d *Directory) End(now time.Duration, gameID string) (clients []model.Client) {
 	d.withGame(gameID, func(l *ledger) {
 		d.expire(now, l)
 		d.evacuate(now, l, false)

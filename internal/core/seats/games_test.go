@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 var graces = Graces{Connect: 30 * time.Second, Rejoin: time.Minute}
@@ -30,8 +30,8 @@ func party(users ...string) (group Group) {
 	return group
 }
 
-func socket(user string, number int) delivery.Client {
-	return delivery.Client{UserID: user, SessionID: fmt.Sprint(user, "/", number)}
+func socket(user string, number int) model.Client {
+	return model.Client{UserID: user, SessionID: fmt.Sprint(user, "/", number)}
 }
 
 func token(err error) api.Token {
@@ -76,7 +76,7 @@ func (t *table) ask(user string, want api.Token) Reservation {
 	return reservation
 }
 
-func (t *table) join(gameID string, client delivery.Client, want api.Token) {
+func (t *table) join(gameID string, client model.Client, want api.Token) {
 	t.Helper()
 	if err := t.Join(t.now, gameID, client); token(err) != want {
 		t.Fatalf("%s joined: got %v, want %q", client.SessionID, err, want)
@@ -161,7 +161,7 @@ func TestAStalledGameIsFoundAndItsPlayersFreed(t *testing.T) {
 	if len(s.Stalled(3*time.Second)) > 0 || !slices.Equal(s.Stalled(4*time.Second), []Round{seat.Round}) {
 		t.Fatal("the wrong games count as stalled")
 	}
-	if told := s.End(s.now, seat.GameID); !slices.Equal(told, []delivery.Client{socket("a", 1)}) || s.Leave(s.now, "a") {
+	if told := s.End(s.now, seat.GameID); !slices.Equal(told, []model.Client{socket("a", 1)}) || s.Leave(s.now, "a") {
 		t.Fatalf("told %v", told)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -81,7 +81,7 @@ type Seat struct {
 	Party string
 	Bot   bool
 	// Client is the player's socket, while playing.
-	Client delivery.Client
+	Client model.Client
 	// Until is when a reserved or held seat opens.
 	Until time.Duration
 	// ticket is what the seat was given for, if it was for any seat in this game.
@@ -221,7 +221,7 @@ func (l *ledger) change(seat *Seat, next Seat, cause *api.Error) {
 }
 
 // advance moves a seat to another state with the same player.
-func (l *ledger) advance(seat *Seat, state api.Seat_State, client delivery.Client, until time.Duration, cause *api.Error) {
+func (l *ledger) advance(seat *Seat, state api.Seat_State, client model.Client, until time.Duration, cause *api.Error) {
 	next := *seat
 	next.State, next.Client, next.Until = state, client, until
 	l.change(seat, next, cause)

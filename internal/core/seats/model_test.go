@@ -10,9 +10,9 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 )
 
-// model drives a directory at random. It keeps its own copy of each round's seats, built from their changes alone, as
+// tally drives a directory at random. It keeps its own copy of each round's seats, built from their changes alone, as
 // a match does.
-type model struct {
+type tally struct {
 	*table
 	random  *rand.Rand
 	copies  map[string][]Seat
@@ -26,9 +26,9 @@ var steps = map[api.Seat_State][]api.Seat_State{
 	api.Seat_PLAYING: {api.Seat_PLAYING, api.Seat_HELD, api.Seat_OPEN}, api.Seat_HELD: {api.Seat_PLAYING, api.Seat_OPEN},
 }
 
-func (m *model) user() string { return fmt.Sprint("user", m.random.IntN(30)) }
+func (m *tally) user() string { return fmt.Sprint("user", m.random.IntN(30)) }
 
-func (m *model) group() Group {
+func (m *tally) group() Group {
 	users := []string{m.user()}
 	for m.random.IntN(3) == 0 {
 		if other := m.user(); !slices.Contains(users, other) {
@@ -42,7 +42,7 @@ func (m *model) group() Group {
 	return group
 }
 
-func (m *model) act() {
+func (m *tally) act() {
 	user, game, gameID := m.user(), []string{"duel", "hunt"}[m.random.IntN(2)], ""
 	if l := m.seated[user]; l != nil {
 		game, gameID = l.Game, l.GameID
@@ -83,7 +83,7 @@ func (m *model) act() {
 }
 
 // tickGames polls as matches do, and ends rounds as matches and the watchdog do.
-func (m *model) tickGames() {
+func (m *tally) tickGames() {
 	for _, l := range slices.Clone(m.ledgers) {
 		if m.stalled[l.GameID] {
 			continue
@@ -112,7 +112,7 @@ func (m *model) tickGames() {
 	}
 }
 
-func (m *model) checkInvariants() {
+func (m *tally) checkInvariants() {
 	has, stations := map[string]int{}, map[string]int{}
 	for _, l := range m.ledgers {
 		inTeam := map[int]int{}
@@ -160,7 +160,7 @@ func (m *model) checkInvariants() {
 }
 
 // pass plans, and checks that no party was split and that nobody waits while a seat that fits is open.
-func (m *model) pass() {
+func (m *tally) pass() {
 	before := slices.Clone(m.queue)
 	m.Plan(m.now)
 	for _, t := range before {
@@ -188,7 +188,7 @@ func (m *model) pass() {
 	}
 }
 
-func (m *model) fits(t *ticket, l *ledger) bool {
+func (m *tally) fits(t *ticket, l *ledger) bool {
 	if l.finished || m.now >= l.admitsUntil || m.stalled[l.GameID] ||
 		slices.ContainsFunc(t.Players, func(p Player) bool { return slices.Contains(l.kicked, p.UserID) }) {
 		return false
@@ -207,7 +207,7 @@ func (m *model) fits(t *ticket, l *ledger) bool {
 func TestSeatsUnderRandomInterleavings(t *testing.T) {
 	for seed := range uint64(30) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			m := &model{table: newTable(t, 4), random: rand.New(rand.NewPCG(seed, 1)), copies: map[string][]Seat{}, stalled: map[string]bool{}}
+			m := &tally{table: newTable(t, 4), random: rand.New(rand.NewPCG(seed, 1)), copies: map[string][]Seat{}, stalled: map[string]bool{}}
 			for range 1500 {
 				m.act()
 				m.checkInvariants()

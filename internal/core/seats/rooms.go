@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -39,7 +39,7 @@ type Arrival struct {
 
 // Visit is one stay of one socket in one room.
 type Visit struct {
-	delivery.Client
+	model.Client
 	// Number is greater for a later visit, so that a space can tell late news from new.
 	Number uint64
 }
@@ -126,7 +126,7 @@ func (r *room) release(v *visitor) {
 
 // Arrive admits a socket to a room: one with a reservation or, but for an instance, one whose avatar is in that space
 // already. It ends the user's visit on any other socket or in any other space.
-func (d *Directory) Arrive(now time.Duration, id RoomID, client delivery.Client) (Admission, error) {
+func (d *Directory) Arrive(now time.Duration, id RoomID, client model.Client) (Admission, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	r, v := d.rooms[id], d.visitors[client.UserID]
@@ -205,7 +205,7 @@ func (d *Directory) Expel(userID string, from space.ID, cause *api.Error) Visit 
 		wasReserved.release(v)
 	}
 	d.lastVisit++
-	return Visit{delivery.Client{UserID: userID}, d.lastVisit}
+	return Visit{model.Client{UserID: userID}, d.lastVisit}
 }
 
 // Occupants returns the users who have an avatar, a reservation or a seat in an instance.

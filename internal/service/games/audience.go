@@ -10,6 +10,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 type viewerKey struct {
-	client delivery.Client
+	client model.Client
 	role   role
 }
 
@@ -65,7 +66,7 @@ func newAudience(config Config, matchID string, epoch uint32) *audience {
 }
 
 // add starts a viewer, or sends the whole view again to one who is there.
-func (a *audience) add(client delivery.Client, as role) {
+func (a *audience) add(client model.Client, as role) {
 	if key := (viewerKey{client, as}); a.viewers[key] == nil {
 		a.viewers[key] = &viewer{viewerKey: key}
 	} else {
@@ -73,7 +74,7 @@ func (a *audience) add(client delivery.Client, as role) {
 	}
 }
 
-func (a *audience) remove(client delivery.Client, as role) {
+func (a *audience) remove(client model.Client, as role) {
 	if v := a.viewers[viewerKey{client, as}]; v != nil {
 		a.grid.Unwatch(v.id)
 		delete(a.viewers, v.viewerKey)
@@ -81,13 +82,13 @@ func (a *audience) remove(client delivery.Client, as role) {
 	}
 }
 
-func (a *audience) ping(client delivery.Client, ping *api.Ping, at time.Duration) {
+func (a *audience) ping(client model.Client, ping *api.Ping, at time.Duration) {
 	if v := a.viewers[viewerKey{client, player}]; v != nil {
 		v.ping, v.pingedAt = ping, at
 	}
 }
 
-func (a *audience) tick(now time.Duration, watching map[delivery.Client]bool) {
+func (a *audience) tick(now time.Duration, watching map[model.Client]bool) {
 	for client, watches := range watching {
 		if watches {
 			a.add(client, watcher)
@@ -146,12 +147,12 @@ func (a *audience) Send(ids []interest.ViewerID, frame []byte) {
 	a.stream.Send(watchers, frame)
 }
 
-func (a *audience) tellPlayers(players []delivery.Client, frame []byte) {
+func (a *audience) tellPlayers(players []model.Client, frame []byte) {
 	a.post.Stats.Sent(len(players), frame)
 	a.post.TellBytes(a.matchID, players, api.OpFrame, frame)
 }
 
-func (a *audience) split(ids []interest.ViewerID) (players, watchers []delivery.Client) {
+func (a *audience) split(ids []interest.ViewerID) (players, watchers []model.Client) {
 	for _, id := range ids {
 		if v := a.byID[id]; v.role == watcher {
 			watchers = append(watchers, v.client)
@@ -163,7 +164,7 @@ func (a *audience) split(ids []interest.ViewerID) (players, watchers []delivery.
 }
 
 // endStream tells watchers that the game is over, since closing a stream tells nobody.
-func endStream(stream delivery.Stream, epoch uint32, watchers []delivery.Client) {
+func endStream(stream delivery.Stream, epoch uint32, watchers []model.Client) {
 	frame, _ := proto.Marshal(&api.Frame{Epoch: epoch, Ended: true}) // It holds no text, so it always encodes.
 	stream.Send(watchers, frame)
 	stream.Close()

@@ -11,8 +11,8 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/roundtest"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/match"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/games/tag"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -57,10 +57,10 @@ func FuzzGameMessages(f *testing.F) {
 		}
 		g := &game{
 			host: &Host{config: Config{Directory: table.Directory()}}, id: table.Scene.Status.GetGameId(), round: table.Round,
-			audience: &audience{viewers: map[viewerKey]*viewer{}}, players: map[int]delivery.Client{},
+			audience: &audience{viewers: map[viewerKey]*viewer{}}, players: map[int]model.Client{},
 		}
 		for _, p := range players {
-			g.players[p.Seat] = delivery.Client{UserID: p.UserID}
+			g.players[p.Seat] = model.Client{UserID: p.UserID}
 			before := table.ViewOf(p.Seat)
 			err := g.Receive(table.Now, match.Input{From: g.players[p.Seat], Op: op, Data: data, At: table.Now})
 			if err == nil {

@@ -12,9 +12,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/match"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -53,14 +53,14 @@ type game struct {
 	feeds    []*scene.Feed
 	replies  chan reply
 	// players holds the socket of each seat that is playing.
-	players       map[int]delivery.Client
+	players       map[int]model.Client
 	label         string
 	savedAt       time.Duration
 	savedRevision uint64
 }
 
 func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
-	g.match, g.players = m, map[int]delivery.Client{}
+	g.match, g.players = m, map[int]model.Client{}
 	g.matchID.Store(m.ID)
 	setup := round.Setup{
 		Definition: g.definition, GameID: g.id, MatchID: m.ID, Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
@@ -86,7 +86,7 @@ func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
 	return rate * ((minMatchRate + rate - 1) / rate), g.label
 }
 
-func (g *game) Admit(now time.Duration, client delivery.Client) error {
+func (g *game) Admit(now time.Duration, client model.Client) error {
 	if err := g.host.config.Directory.Join(now, g.id, client); err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (g *game) Admit(now time.Duration, client delivery.Client) error {
 	return nil
 }
 
-func (g *game) Depart(now time.Duration, client delivery.Client, dropped bool) {
+func (g *game) Depart(now time.Duration, client model.Client, dropped bool) {
 	g.host.config.Directory.Part(now, g.id, client, dropped)
 	g.readLedger(now)
 }
@@ -162,7 +162,7 @@ func (g *game) input(now time.Duration, input match.Input) error {
 }
 
 // asSeat does nothing for a sender that has lost its seat since the last tick.
-func (g *game) asSeat(now time.Duration, sender delivery.Client, act func(seat int) error) error {
+func (g *game) asSeat(now time.Duration, sender model.Client, act func(seat int) error) error {
 	if g.readLedger(now) {
 		for seat, client := range g.players {
 			if client == sender {
@@ -251,9 +251,9 @@ func (g *game) Close(cause *api.Error) {
 // describe returns the label. Any client can read it, so it names no user.
 func (g *game) describe() string {
 	if g.listed.Private() {
-		return wiring.PrivateLabel
+		return model.PrivateLabel
 	}
-	return string(delivery.JSON(map[string]any{
+	return string(wire.JSON(map[string]any{
 		"plaza": "game", "game": g.definition.Name, "game_id": g.id, "space": g.site.Place.Space.Name, "station": g.listed.Station,
 		"phase": strings.ToLower(g.round.Phase().String()), "players": len(g.players),
 	}))

@@ -15,6 +15,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/match"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/storage"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -163,7 +164,7 @@ func (h *Host) EndStalled(now time.Duration) {
 }
 
 // forget frees a game's seats and station, and returns the players to tell.
-func (h *Host) forget(g *game) []delivery.Client {
+func (h *Host) forget(g *game) []model.Client {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.games[g.id] == g {

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 const (
@@ -24,14 +24,14 @@ type watches struct {
 
 // watchList is the watchers of one game.
 type watchList struct {
-	clients map[delivery.Client]bool
+	clients map[model.Client]bool
 	// news is what the game has yet to read: true for a watch, which may be a repeated one, and false for its end.
-	news   map[delivery.Client]bool
+	news   map[model.Client]bool
 	closed bool
 }
 
 // Watch sends a game's frames to a socket. Watching again sends the whole view again.
-func (h *Host) Watch(client delivery.Client, matchID string) error {
+func (h *Host) Watch(client model.Client, matchID string) error {
 	g, err := h.running(matchID)
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func (g *game) checkRemote() error {
 }
 
 // Unwatch ends a watch, if there is one.
-func (h *Host) Unwatch(client delivery.Client, matchID string) {
+func (h *Host) Unwatch(client model.Client, matchID string) {
 	if g, err := h.running(matchID); err == nil {
 		h.watches.remove(&g.watchers, client)
 	}
@@ -71,13 +71,13 @@ func (h *Host) DropClosedWatchers() {
 	}
 }
 
-func (w *watches) list(list *watchList) []delivery.Client {
+func (w *watches) list(list *watchList) []model.Client {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return slices.Collect(maps.Keys(list.clients))
 }
 
-func (w *watches) add(list *watchList, client delivery.Client) error {
+func (w *watches) add(list *watchList, client model.Client) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch {
@@ -95,7 +95,7 @@ func (w *watches) add(list *watchList, client delivery.Client) error {
 	return nil
 }
 
-func (w *watches) remove(list *watchList, client delivery.Client) {
+func (w *watches) remove(list *watchList, client model.Client) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if list.clients[client] {
@@ -103,19 +103,19 @@ func (w *watches) remove(list *watchList, client delivery.Client) {
 	}
 }
 
-func (w *watches) release(list *watchList, client delivery.Client) {
+func (w *watches) release(list *watchList, client model.Client) {
 	list.note(client, false)
 	if w.bySession[client.SessionID]--; w.bySession[client.SessionID] == 0 {
 		delete(w.bySession, client.SessionID)
 	}
 }
 
-func (l *watchList) note(client delivery.Client, watching bool) {
+func (l *watchList) note(client model.Client, watching bool) {
 	if l.clients == nil {
-		l.clients = map[delivery.Client]bool{}
+		l.clients = map[model.Client]bool{}
 	}
 	if l.news == nil {
-		l.news = map[delivery.Client]bool{}
+		l.news = map[model.Client]bool{}
 	}
 	if l.news[client] = watching; watching {
 		l.clients[client] = true
@@ -124,7 +124,7 @@ func (l *watchList) note(client delivery.Client, watching bool) {
 	}
 }
 
-func (w *watches) poll(list *watchList) (news map[delivery.Client]bool, open bool) {
+func (w *watches) poll(list *watchList) (news map[model.Client]bool, open bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	news, list.news = list.news, nil
@@ -132,7 +132,7 @@ func (w *watches) poll(list *watchList) (news map[delivery.Client]bool, open boo
 }
 
 // close ends all watches of a game, and returns the sockets that had them.
-func (w *watches) close(list *watchList) []delivery.Client {
+func (w *watches) close(list *watchList) []model.Client {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	clients := slices.Collect(maps.Keys(list.clients))

@@ -11,9 +11,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/match"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -26,18 +26,18 @@ type screen struct {
 	view interest.View
 }
 
-func (*screen) TellBytes(string, []delivery.Client, int64, []byte) {}
-func (*screen) Subscribe(delivery.Client, uint32)                  {}
-func (*screen) Unsubscribe(delivery.Client, uint32)                {}
-func (s *screen) Broadcast(_ uint32, data []byte)                  { s.Send(nil, data) }
+func (*screen) TellBytes(string, []model.Client, int64, []byte) {}
+func (*screen) Subscribe(model.Client, uint32)                  {}
+func (*screen) Unsubscribe(model.Client, uint32)                {}
+func (s *screen) Broadcast(_ uint32, data []byte)               { s.Send(nil, data) }
 
-func (s *screen) Tell(_ string, _ delivery.Client, _ int64, message proto.Message) {
+func (s *screen) Tell(_ string, _ model.Client, _ int64, message proto.Message) {
 	if _, err := proto.Marshal(message); err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s *screen) Send(_ []delivery.Client, data []byte) {
+func (s *screen) Send(_ []model.Client, data []byte) {
 	frame := &api.Frame{}
 	if err := errors.Join(proto.Unmarshal(data, frame), s.view.Apply(frame)); err != nil || len(data) > api.MaxMessageBytes {
 		s.Fatalf("a frame of %d bytes: %v", len(data), err)
@@ -70,7 +70,7 @@ func FuzzSpaceMessages(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		visit := seats.Visit{Client: delivery.Client{UserID: "ada", SessionID: "phone"}, Number: 1}
+		visit := seats.Visit{Client: model.Client{UserID: "ada", SessionID: "phone"}, Number: 1}
 		sim.Arrive(now, "match", seats.Admission{Visit: visit})
 		sim.Tick(now)
 		send := func(op int64, data []byte, ticks int) {

@@ -9,9 +9,9 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/match"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // room is one space match. It only checks input and passes it on: avatars belong to the space.
@@ -29,12 +29,12 @@ type room struct {
 func (r *room) Open(_ time.Duration, m *match.Match) (int, string) {
 	r.match = m
 	if r.space.id.Instance != "" {
-		return roomTickRate, wiring.PrivateLabel
+		return roomTickRate, model.PrivateLabel
 	}
-	return roomTickRate, string(delivery.JSON(map[string]string{"plaza": "space", "space": r.space.layout.Name}))
+	return roomTickRate, string(wire.JSON(map[string]string{"plaza": "space", "space": r.space.layout.Name}))
 }
 
-func (r *room) Admit(now time.Duration, client delivery.Client) error {
+func (r *room) Admit(now time.Duration, client model.Client) error {
 	admission, err := r.host.directory.Arrive(now, r.id, client)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func (r *room) Admit(now time.Duration, client delivery.Client) error {
 	return nil
 }
 
-func (r *room) Depart(now time.Duration, client delivery.Client, dropped bool) {
+func (r *room) Depart(now time.Duration, client model.Client, dropped bool) {
 	visit := r.visits[client.SessionID]
 	r.forget(client)
 	r.host.directory.Depart(now, visit, dropped)
@@ -86,7 +86,7 @@ func (r *room) refuse(visit seats.Visit, op int64, cause *api.Error) {
 	r.space.post.Tell(r.match.ID, visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
 }
 
-func (r *room) forget(client delivery.Client) {
+func (r *room) forget(client model.Client) {
 	delete(r.visits, client.SessionID)
 	delete(r.lastLine, client.SessionID)
 }

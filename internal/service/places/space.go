@@ -11,6 +11,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/sealed"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -142,12 +143,12 @@ type output struct {
 	members map[uint32]int
 }
 
-func (o output) Subscribe(c delivery.Client, cell uint32) {
+func (o output) Subscribe(c model.Client, cell uint32) {
 	o.members[cell]++
 	o.CellStream(o.epoch, cell).Join(c)
 }
 
-func (o output) Unsubscribe(c delivery.Client, cell uint32) {
+func (o output) Unsubscribe(c model.Client, cell uint32) {
 	if o.members[cell]--; o.members[cell] == 0 {
 		delete(o.members, cell)
 	}
@@ -157,4 +158,4 @@ func (o output) Unsubscribe(c delivery.Client, cell uint32) {
 func (o output) Broadcast(cell uint32, frame []byte) {
 	o.CellStream(o.epoch, cell).Broadcast(o.members[cell], frame)
 }
-func (o output) Send(to []delivery.Client, frame []byte) { o.CellStream(o.epoch, 0).Send(to, frame) }
+func (o output) Send(to []model.Client, frame []byte) { o.CellStream(o.epoch, 0).Send(to, frame) }

@@ -18,6 +18,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/gossip"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 const (
@@ -228,19 +229,11 @@ func (w *Worlds) List() (list []Listing) {
 	return list
 }
 
-// Redirect is the error for a call whose answer lies on another world. It is also the reply that the client gets.
-type Redirect struct {
-	World   string `json:"world"`
-	Address string `json:"address"`
-}
-
-func (r *Redirect) Error() string { return fmt.Sprintf("that is on the world %q", r.World) }
-
 // Find returns the way to another world, or nil if that is not heard.
-func (w *Worlds) Find(world string) (way *Redirect) {
+func (w *Worlds) Find(world string) (way *model.Redirect) {
 	w.with(func(node *gossip.Node) {
 		if info, heard := node.Worlds()[world]; heard {
-			way = &Redirect{world, info.Address}
+			way = &model.Redirect{World: world, Address: info.Address}
 		}
 	})
 	return way

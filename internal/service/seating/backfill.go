@@ -11,7 +11,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/guard"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 // interval is how soon a seat that opens is given to someone who waits.
@@ -22,7 +22,7 @@ type Config struct {
 	Directory *seats.Directory
 	// Launch starts a round's match unless it runs already, and returns its id. If it fails, the round is ended.
 	Launch func(context.Context, seats.Round) (string, error)
-	Tell   func(userID string, news wiring.SeatNews)
+	Tell   func(userID string, news model.SeatNews)
 	// Ranks has the Rank of each game that has one.
 	Ranks map[string]seats.Rank
 	Log   guard.Logger
@@ -52,7 +52,7 @@ func (l *Loop) Wake() { l.main.wake.Signal() }
 
 func (l *Loop) pass(ctx context.Context) {
 	for _, news := range l.config.Directory.Plan(clock.Now()) {
-		told := wiring.SeatNews{Game: news.Game, Notice: news.Notice}
+		told := model.SeatNews{Game: news.Game, Notice: string(news.Notice)}
 		if news.Seat != nil {
 			// A round that cannot start puts its players back in the queue, which is news for the next pass.
 			seat, err := l.Seat(ctx, *news.Seat)
@@ -65,14 +65,14 @@ func (l *Loop) pass(ctx context.Context) {
 }
 
 // Seat completes a reservation with the id of its match.
-func (l *Loop) Seat(ctx context.Context, r seats.Reservation) (wiring.Seat, error) {
+func (l *Loop) Seat(ctx context.Context, r seats.Reservation) (model.Seat, error) {
 	matchID, err := l.config.Launch(ctx, r.Round)
-	return wiring.Seat{MatchID: matchID, GameID: r.GameID, Seat: r.Seat, Team: r.Team}, err
+	return model.Seat{MatchID: matchID, GameID: r.GameID, Seat: r.Seat, Team: r.Team}, err
 }
 
 // Ask gives a group a ticket and waits for one pass, which it shares with all who ask meanwhile. It returns the seat of
 // the one who asks, or nil if the group is queued.
-func (l *Loop) Ask(ctx context.Context, ask seats.Ask) (*wiring.Seat, error) {
+func (l *Loop) Ask(ctx context.Context, ask seats.Ask) (*model.Seat, error) {
 	if err := l.config.Directory.Enqueue(clock.Now(), ask); err != nil {
 		return nil, err
 	}

@@ -18,8 +18,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/roundtest"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
+	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -62,7 +63,7 @@ func load(t testing.TB, value []byte) *round.Checkpoint {
 func store(c *round.Checkpoint) []byte {
 	k := &Keeper{}
 	k.World = "oak"
-	return delivery.JSON(storedCheckpoint{k.header(), "owner", c})
+	return wire.JSON(storedCheckpoint{k.header(), "owner", c})
 }
 
 // duelInPlay has an attack on the table, a player who is away and one who has left.
@@ -137,10 +138,10 @@ func FuzzCheckpoint(f *testing.F) {
 // reaches both a client and the studio.
 func FuzzRecords(f *testing.F) {
 	h := header{formatVersion, "elm"}
-	f.Add([]byte(delivery.JSON(storedPlaces{h, map[string]Place{"ada": {Space: "town", At: [3]int32{1, -2, 3}, Facing: 90}}})))
-	f.Add([]byte(delivery.JSON(storedPlaces{header: header{Version: 2}})))
+	f.Add([]byte(wire.JSON(storedPlaces{h, map[string]Place{"ada": {Space: "town", At: [3]int32{1, -2, 3}, Facing: 90}}})))
+	f.Add([]byte(wire.JSON(storedPlaces{header: header{Version: 2}})))
 	f.Add([]byte(`{"version": 1, "game_id": "game", "until": 99999999999, "data": "AQ==", "standings": [{"user_id": "ada", "outcome": "won"}]}`))
-	f.Add([]byte(delivery.JSON(storedPulse{h, "owner", "https://elm.example", math.MaxInt64})))
+	f.Add([]byte(wire.JSON(storedPulse{h, "owner", "https://elm.example", math.MaxInt64})))
 	alone, err := relay.Start(f.Context(), relay.Config{World: "oak"})
 	if err != nil {
 		f.Fatal(err)
@@ -154,17 +155,17 @@ func FuzzRecords(f *testing.F) {
 			return k
 		}
 		k := open(value)
-		if again := open(delivery.JSON(storedPlaces{k.header(), k.places.former})); !maps.Equal(again.places.former, k.places.former) {
+		if again := open(wire.JSON(storedPlaces{k.header(), k.places.former})); !maps.Equal(again.places.former, k.places.former) {
 			t.Fatalf("the places %v were stored as %v", k.places.former, again.places.former)
 		}
 		if result, err := k.MissedResult(t.Context(), "ada", "socket"); err != nil {
 			t.Fatal(err)
 		} else if result != nil {
-			if _, err := proto.Marshal(recordOf(result).Result); err != nil || !json.Valid(delivery.JSON(result)) {
+			if _, err := proto.Marshal(recordOf(result).Result); err != nil || !json.Valid(wire.JSON(result)) {
 				t.Fatalf("the result %+v cannot be passed on: %v", result, err)
 			}
 		}
-		way, elsewhere := errors.AsType[*relay.Redirect](k.checkLapsed(t.Context(), &nakama.StorageObject{Value: string(value)}))
+		way, elsewhere := errors.AsType[*model.Redirect](k.checkLapsed(t.Context(), &nakama.StorageObject{Value: string(value)}))
 		if elsewhere && way.World == k.World {
 			t.Fatal("a lease leads from a world to itself")
 		}

@@ -19,9 +19,9 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/core/round"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
+	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -135,7 +135,7 @@ func (k *Keeper) locked(work func()) {
 func (k *Keeper) header() header { return header{formatVersion, k.World} }
 
 func put(collection, key, version string, value any) *runtime.StorageWrite {
-	return &runtime.StorageWrite{Collection: collection, Key: key, Version: version, Value: string(delivery.JSON(value))}
+	return &runtime.StorageWrite{Collection: collection, Key: key, Version: version, Value: string(wire.JSON(value))}
 }
 
 // get returns nil if there is no such object.

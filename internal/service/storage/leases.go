@@ -15,6 +15,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -72,7 +73,7 @@ func (k *Keeper) Lease(ctx context.Context, id space.ID, lost func()) (release f
 			break
 		}
 	}
-	if _, elsewhere := errors.AsType[*relay.Redirect](err); elsewhere {
+	if _, elsewhere := errors.AsType[*model.Redirect](err); elsewhere {
 		return nil, err
 	} else if err != nil {
 		k.Log.Warn("plaza: could not lease an instance of %s: %v", id.Name, err)
@@ -114,7 +115,7 @@ func (k *Keeper) checkLapsed(ctx context.Context, object *nakama.StorageObject) 
 	var pulse storedPulse
 	// A world that the relay hears may only have lost the database.
 	if k.parse(object, &pulse) && pulse.Owner == held.Owner && (time.Now().Unix() < pulse.Until || k.Worlds.Find(held.World) != nil) {
-		return &relay.Redirect{World: held.World, Address: pulse.Address}
+		return &model.Redirect{World: held.World, Address: pulse.Address}
 	}
 	return err
 }

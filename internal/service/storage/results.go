@@ -13,8 +13,8 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/round"
-	"github.com/nakama-plaza/plaza/internal/delivery"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -29,7 +29,7 @@ const (
 
 type storedResult struct {
 	header
-	wiring.Result
+	model.Result
 }
 
 // lastGame points from a user to the result that they may not have seen.
@@ -48,7 +48,7 @@ func (l lastGame) isNewsTo(sessionID string) bool {
 
 // Receipt stands for a result on its way to storage.
 type Receipt struct {
-	result    wiring.Result
+	result    model.Result
 	concerned map[string]lastGame
 	final     atomic.Bool
 }
@@ -69,7 +69,7 @@ func (k *Keeper) Finish(ending round.Ending, present map[string]string, hold tim
 	}
 	k.locked(func() {
 		if delete(k.unsaved, ending.GameID); len(k.pending) >= maxPending {
-			k.Log.Error("plaza: too many results wait for the database, and this one is not stored: %s", delivery.JSON(receipt.result))
+			k.Log.Error("plaza: too many results wait for the database, and this one is not stored: %s", wire.JSON(receipt.result))
 			return
 		}
 		k.pending = append(k.pending, receipt)
@@ -126,7 +126,7 @@ func (k *Keeper) writeResult(ctx context.Context, r *Receipt) error {
 }
 
 // MissedResult returns the result of a user's last game, if this socket may not have seen it. Otherwise it returns nil.
-func (k *Keeper) MissedResult(ctx context.Context, userID, sessionID string) (*wiring.Result, error) {
+func (k *Keeper) MissedResult(ctx context.Context, userID, sessionID string) (*model.Result, error) {
 	var receipt *Receipt
 	if k.locked(func() { receipt = k.pendingFor[userID] }); receipt != nil {
 		if !receipt.concerned[userID].isNewsTo(sessionID) {
@@ -145,7 +145,7 @@ func (k *Keeper) MissedResult(ctx context.Context, userID, sessionID string) (*w
 }
 
 // readResult returns nil for a record that is gone or cannot be read.
-func (k *Keeper) readResult(ctx context.Context, gameID string) (*wiring.Result, error) {
+func (k *Keeper) readResult(ctx context.Context, gameID string) (*model.Result, error) {
 	object, err := k.get(ctx, resultCollection, gameID)
 	var stored storedResult
 	if !k.parse(object, &stored) {
@@ -155,12 +155,12 @@ func (k *Keeper) readResult(ctx context.Context, gameID string) (*wiring.Result,
 	return &stored.Result, nil
 }
 
-func resultOf(e round.Ending) wiring.Result {
-	result := wiring.Result{
+func resultOf(e round.Ending) model.Result {
+	result := model.Result{
 		GameID: e.GameID, Game: e.Game, Station: e.Station, EndedAt: time.Now().Unix(), Aborted: e.Result.GetAborted(), Data: e.Result.GetData(),
 	}
 	for _, s := range e.Result.GetStandings() {
-		standing := wiring.Standing{UserID: s.GetUserId(), Bot: s.GetBot(), Seat: s.GetSeat(), Team: s.GetTeam(), Rank: s.GetRank(), Score: s.GetScore()}
+		standing := model.Standing{UserID: s.GetUserId(), Bot: s.GetBot(), Seat: s.GetSeat(), Team: s.GetTeam(), Rank: s.GetRank(), Score: s.GetScore()}
 		if s.GetOutcome() != api.Standing_OUTCOME_UNSPECIFIED {
 			standing.Outcome = strings.ToLower(s.GetOutcome().String())
 		}
@@ -169,7 +169,7 @@ func resultOf(e round.Ending) wiring.Result {
 	return result
 }
 
-func recordOf(r *wiring.Result) minigame.Record {
+func recordOf(r *model.Result) minigame.Record {
 	result := &api.Result{Aborted: r.Aborted, Data: r.Data, Final: true}
 	for _, s := range r.Standings {
 		result.Standings = append(result.Standings, &api.Standing{

@@ -1,4 +1,4 @@
-package hooks
+package presence
 
 import (
 	"context"
@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nakama-plaza/plaza/hooks/internal/store"
 	"github.com/nakama-plaza/plaza/internal/core/online"
+	"github.com/nakama-plaza/plaza/internal/service/presence/store"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 const (
@@ -23,7 +22,7 @@ const (
 )
 
 // loadAll loads batch after batch. Users who arrive while one is under way share the next.
-func (f *friends) loadAll(ctx context.Context) {
+func (f *Service) loadAll(ctx context.Context) {
 	for {
 		var userIDs []string
 		f.with(func(core *online.Core, now time.Duration) { userIDs = core.TakeLoads(now, loadBatch) })
@@ -31,7 +30,7 @@ func (f *friends) loadAll(ctx context.Context) {
 			return
 		}
 		if err := f.load(ctx, userIDs); err != nil {
-			f.server.Log.Warn("plaza: could not load friends, and will try again: %v", err)
+			f.config.Post.Log.Warn("plaza: could not load friends, and will try again: %v", err)
 			select {
 			case <-ctx.Done():
 				return
@@ -41,7 +40,7 @@ func (f *friends) loadAll(ctx context.Context) {
 	}
 }
 
-func (f *friends) load(ctx context.Context, userIDs []string) (err error) {
+func (f *Service) load(ctx context.Context, userIDs []string) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
 	defer cancel()
 	var profiles map[string]*store.Profile
@@ -54,7 +53,7 @@ func (f *friends) load(ctx context.Context, userIDs []string) (err error) {
 		}
 		for _, id := range userIDs {
 			if core.Loaded(now, profiles[id].Profile) {
-				f.cache(id, &wiring.Circle{Friends: userid.NewSet(profiles[id].Friends), Blocked: userid.NewSet(profiles[id].Blocked)})
+				f.cache(id, &Circle{Friends: userid.NewSet(profiles[id].Friends), Blocked: userid.NewSet(profiles[id].Blocked)})
 			}
 		}
 	})
@@ -62,18 +61,18 @@ func (f *friends) load(ctx context.Context, userIDs []string) (err error) {
 	return err
 }
 
-func (f *friends) cache(userID string, circle *wiring.Circle) {
+func (f *Service) cache(userID string, circle *Circle) {
 	if old := f.Circle(userID); old == nil || !slices.Equal(old.Friends, circle.Friends) || !slices.Equal(old.Blocked, circle.Blocked) {
 		f.circles.Store(userID, circle)
-		f.world.FriendsChanged(userID)
+		f.config.FriendsChanged.Add(userID)
 	}
 }
 
-func (f *friends) Refresh(ctx context.Context, given ...string) error {
+func (f *Service) Refresh(ctx context.Context, given ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
 	userIDs := userid.NewSet(given).Strings()
-	before := map[string]*wiring.Circle{}
+	before := map[string]*Circle{}
 	for _, id := range userIDs {
 		before[id] = f.Circle(id)
 	}
@@ -96,7 +95,7 @@ func (f *friends) Refresh(ctx context.Context, given ...string) error {
 	return nil
 }
 
-func (f *friends) reload(userIDs []string) {
+func (f *Service) reload(userIDs []string) {
 	f.with(func(core *online.Core, _ time.Duration) {
 		for _, id := range userIDs {
 			core.Reload(id)
@@ -106,7 +105,7 @@ func (f *friends) reload(userIDs []string) {
 }
 
 // readFriends reads the friends of some users, who need not be online.
-func (f *friends) readFriends(ctx context.Context, userIDs []string) (map[string]userid.Set, error) {
+func (f *Service) readFriends(ctx context.Context, userIDs []string) (map[string]userid.Set, error) {
 	profiles, err := f.store.Profiles(ctx, userIDs)
 	friends := map[string]userid.Set{}
 	for id, profile := range profiles {
@@ -116,10 +115,10 @@ func (f *friends) readFriends(ctx context.Context, userIDs []string) (map[string
 }
 
 // otherEnds returns those whose cached friends no longer agree with those of some users.
-func (f *friends) otherEnds(friends map[string]userid.Set) (others []string) {
+func (f *Service) otherEnds(friends map[string]userid.Set) (others []string) {
 	for other, circle := range f.circles.Range {
 		for id, theirs := range friends {
-			if circle.(*wiring.Circle).Friends.Has(id) != theirs.Has(other.(string)) {
+			if circle.(*Circle).Friends.Has(id) != theirs.Has(other.(string)) {
 				others = append(others, other.(string))
 			}
 		}
@@ -127,7 +126,7 @@ func (f *friends) otherEnds(friends map[string]userid.Set) (others []string) {
 	return others
 }
 
-func (f *friends) AwaitLoaded(ctx context.Context, userID string) error {
+func (f *Service) AwaitLoaded(ctx context.Context, userID string) error {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
 	// A new socket has the user loaded again. If that takes long, the friends from before will do.
@@ -138,7 +137,7 @@ func (f *friends) AwaitLoaded(ctx context.Context, userID string) error {
 }
 
 // awaitFresh waits until no load is due for some users.
-func (f *friends) awaitFresh(ctx context.Context, waiting []string) error {
+func (f *Service) awaitFresh(ctx context.Context, waiting []string) error {
 	for {
 		var loadEnded <-chan struct{}
 		f.with(func(core *online.Core, _ time.Duration) {
@@ -155,7 +154,7 @@ func (f *friends) awaitFresh(ctx context.Context, waiting []string) error {
 	}
 }
 
-func (f *friends) saveAll(ctx context.Context) {
+func (f *Service) saveAll(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
 	defer cancel()
 	for more := true; more; {
@@ -165,7 +164,7 @@ func (f *friends) saveAll(ctx context.Context) {
 			return
 		}
 		if err := f.store.SaveLastSeen(ctx, times); err != nil {
-			f.server.Log.Warn("plaza: could not store last_seen, and will try again: %v", err)
+			f.config.Post.Log.Warn("plaza: could not store last_seen, and will try again: %v", err)
 			return
 		}
 		f.with(func(core *online.Core, _ time.Duration) { core.Saved(times) })

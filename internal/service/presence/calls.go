@@ -1,4 +1,4 @@
-package hooks
+package presence
 
 import (
 	"cmp"
@@ -13,10 +13,10 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/online"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 var (
@@ -30,17 +30,17 @@ const listBatch = 250
 const firstID = "00000000-0000-0000-0000-000000000000"
 
 // databaseError logs an error of the database, and returns one that tells the client to try again.
-func (f *friends) databaseError(err error) error {
+func (f *Service) databaseError(err error) error {
 	if _, public := errors.AsType[*api.Error](err); public {
 		return err
 	}
-	f.server.Log.Warn("plaza: %v", err)
+	f.config.Post.Log.Warn("plaza: %v", err)
 	return api.Unavailable.Errorf("the database is not answering; try again")
 }
 
-func (f *friends) Reach(ctx context.Context, userID, friendID string) error {
+func (f *Service) Reach(ctx context.Context, userID, friendID string) error {
 	world, err := f.locate(ctx, userID, friendID)
-	if err != nil || world == f.settings.World {
+	if err != nil || world == f.config.World {
 		return err
 	}
 	if way := f.worlds.Find(world); way != nil {
@@ -50,7 +50,7 @@ func (f *friends) Reach(ctx context.Context, userID, friendID string) error {
 }
 
 // locate returns the world on which a user sees a friend.
-func (f *friends) locate(ctx context.Context, userID, friendID string) (world string, err error) {
+func (f *Service) locate(ctx context.Context, userID, friendID string) (world string, err error) {
 	var linked, known bool
 	f.with(func(core *online.Core, _ time.Duration) { linked, known = core.Linked(userID, friendID) })
 	// A caller with no socket, or one that has only just opened, is not loaded.
@@ -69,7 +69,7 @@ func (f *friends) locate(ctx context.Context, userID, friendID string) (world st
 	return "", online.ErrUnreachable
 }
 
-func (f *friends) List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error) {
+func (f *Service) List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error) {
 	found, err := f.store.Friends(ctx, userID, cmp.Or(cursor, firstID), listBatch)
 	if err != nil {
 		return nil, "", f.databaseError(err)
@@ -87,7 +87,7 @@ func (f *friends) List(ctx context.Context, userID, cursor string) (entries []js
 	if err != nil {
 		return nil, "", f.databaseError(err)
 	}
-	var page delivery.Page
+	var page wire.Page
 	for i, friend := range found {
 		if entries[i] == nil {
 			entries[i] = online.Offline(friend.UserID, friend.Username, max(unsaved[i], stored[friend.UserID]))
@@ -99,15 +99,15 @@ func (f *friends) List(ctx context.Context, userID, cursor string) (entries []js
 	return entries, "", nil
 }
 
-func (f *friends) SetStatus(ctx context.Context, userID string, invisible *bool, text *string) (wiring.Status, error) {
+func (f *Service) SetStatus(ctx context.Context, userID string, invisible *bool, text *string) (model.Status, error) {
 	if f.statusEdit.Judge(userID, clock.Now()) != ratelimit.Allow {
-		return wiring.Status{}, api.RateLimited.Errorf("change your status at most %g time a second", statusLimit.PerSecond)
+		return model.Status{}, api.RateLimited.Errorf("change your status at most %g time a second", statusLimit.PerSecond)
 	}
 	var shown string
 	if text != nil && strings.TrimSpace(*text) != "" {
 		var err error
 		if shown, err = f.filtered(ctx, api.Text{Channel: api.ChannelStatus, SenderID: userID, Body: *text}); err != nil {
-			return wiring.Status{}, err
+			return model.Status{}, err
 		}
 	}
 	status, err := f.store.ChangeStatus(ctx, userID, func(status *online.Status) {
@@ -119,19 +119,19 @@ func (f *friends) SetStatus(ctx context.Context, userID string, invisible *bool,
 		}
 	})
 	if err != nil {
-		return wiring.Status{}, f.databaseError(err)
+		return model.Status{}, f.databaseError(err)
 	}
 	f.statusStored(userID, status)
-	return wiring.Status{Invisible: status.Invisible, Text: status.Text}, nil
+	return model.Status{Invisible: status.Invisible, Text: status.Text}, nil
 }
 
-func (f *friends) statusStored(userID string, status online.Status) {
+func (f *Service) statusStored(userID string, status online.Status) {
 	f.with(func(core *online.Core, now time.Duration) { core.SetStatus(now, userID, status) })
 	f.announce(userID, nil, false)
 }
 
 // Message does all that does not depend on the recipient first, so that no error or delay tells why one is out of reach.
-func (f *friends) Message(ctx context.Context, fromID, toID, id, text string) (_ string, err error) {
+func (f *Service) Message(ctx context.Context, fromID, toID, id, text string) (_ string, err error) {
 	message := online.Message{ID: cmp.Or(id, rand.Text()), From: fromID, To: toID}
 	var retry bool
 	f.with(func(core *online.Core, _ time.Duration) { retry = core.Delivered(message) })
@@ -150,7 +150,7 @@ func (f *friends) Message(ctx context.Context, fromID, toID, id, text string) (_
 	return message.ID, f.deliverEverywhere(ctx, message)
 }
 
-func (f *friends) filtered(ctx context.Context, text api.Text) (_ string, err error) {
+func (f *Service) filtered(ctx context.Context, text api.Text) (_ string, err error) {
 	if text.Body, err = chat.Clean(text.Channel, text.Body); err != nil {
 		return "", err
 	}

@@ -1,10 +1,9 @@
-package delivery
+// Package wire encodes the JSON that clients get, and measures it against the size of one message.
+package wire
 
 import (
 	"bytes"
 	"encoding/json"
-
-	"github.com/heroiclabs/nakama-common/rtapi"
 
 	"github.com/nakama-plaza/plaza/api"
 )
@@ -38,13 +37,3 @@ func (p *Page) Add(item json.RawMessage) bool {
 
 // HalfFull reports whether half of the room is used.
 func (p *Page) HalfFull() bool { return p.size >= pageBytes/2 }
-
-// Notify sends JSON to one socket on its user's presence stream. The first message also puts it on that stream.
-func (p Post) Notify(to Client, data string, first bool) {
-	if first {
-		Stream{post: p, mode: api.StreamPresence, subject: to.UserID}.Join(to)
-	}
-	name := &rtapi.Stream{Mode: int32(api.StreamPresence), Subject: to.UserID}
-	message := &rtapi.Envelope_StreamData{StreamData: &rtapi.StreamData{Stream: name, Data: data}}
-	p.report(p.Nakama.StreamSendRaw(api.StreamPresence, to.UserID, "", "", &rtapi.Envelope{Message: message}, Presences([]Client{to}), true))
-}

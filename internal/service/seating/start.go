@@ -1,4 +1,4 @@
-package matches
+package seating
 
 import (
 	"bytes"
@@ -13,9 +13,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/games"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -25,7 +25,7 @@ const (
 	maxBorrowed       = 64
 )
 
-func (w *world) StartGame(ctx context.Context, start minigame.Start) (gameID string, err error) {
+func (w *Desk) StartGame(ctx context.Context, start minigame.Start) (gameID string, err error) {
 	if err := w.checkStart(&start); err != nil {
 		return "", err
 	}
@@ -33,15 +33,15 @@ func (w *world) StartGame(ctx context.Context, start minigame.Start) (gameID str
 	if start.Space.Instance != "" {
 		round.Instance = start.Space
 	}
-	group, locations, err := w.gather(ctx, wiring.Party{UserIDs: start.Players}, round, minigame.ByInvitation)
+	group, locations, err := w.gather(ctx, model.Party{UserIDs: start.Players}, round, minigame.ByInvitation)
 	if err != nil {
 		return "", err
 	}
-	defer w.backfill.Wake()
+	defer w.Backfills.Wake()
 	if start.Space.Name == "" {
-		return w.games.Start(ctx, round, group.Players, nil)
+		return w.Games.Start(ctx, round, group.Players, nil)
 	}
-	s, err := w.spaces.Hold(ctx, start.Space)
+	s, err := w.Spaces.Hold(ctx, start.Space)
 	if err != nil {
 		return "", err
 	}
@@ -53,7 +53,7 @@ func (w *world) StartGame(ctx context.Context, start minigame.Start) (gameID str
 		}
 		round.Site.Place = minigame.Place{Space: start.Space, Position: *start.Position, Radius: cmp.Or(start.Radius, defaultSpotRadius), Facing: start.Facing}
 		standAt(round.Site.Place, group.Players, locations)
-		gameID, err = w.games.Start(ctx, round, group.Players, loan)
+		gameID, err = w.Games.Start(ctx, round, group.Players, loan)
 	}
 	if err != nil {
 		loan.Feed.Close()
@@ -62,7 +62,7 @@ func (w *world) StartGame(ctx context.Context, start minigame.Start) (gameID str
 }
 
 // checkStart also puts the user ids in Nakama's spelling.
-func (w *world) checkStart(start *minigame.Start) error {
+func (w *Desk) checkStart(start *minigame.Start) error {
 	given := start.Players
 	start.Players = nil
 	for _, text := range given {
@@ -72,7 +72,7 @@ func (w *world) checkStart(start *minigame.Start) error {
 		}
 		start.Players = append(start.Players, id)
 	}
-	_, known := w.definitions[start.Game]
+	_, known := w.Definitions[start.Game]
 	switch {
 	case !known:
 		return fmt.Errorf("there is no game %.64q", start.Game)
@@ -87,14 +87,14 @@ func (w *world) checkStart(start *minigame.Start) error {
 	}
 	_, radiusErr := units.Length("radius", start.Radius, 0, 1000)
 	_, placeErr := units.Motion(space.Motion{Position: *cmp.Or(start.Position, &space.Vec{}), Facing: start.Facing}, 0)
-	if err := errors.Join(w.spaces.Check(start.Space), radiusErr, placeErr); err != nil {
+	if err := errors.Join(w.Spaces.Check(start.Space), radiusErr, placeErr); err != nil {
 		return errors.New(err.Error()) // The mistake is server code's, so it must not pass for a refusal.
 	}
 	return nil
 }
 
-func (w *world) Invite(ctx context.Context, gameID, userID string) error {
-	round, running := w.directory.RoundOf(gameID)
+func (w *Desk) Invite(ctx context.Context, gameID, userID string) error {
+	round, running := w.Directory.RoundOf(gameID)
 	if !running {
 		return api.NotFound.Errorf("that game has ended")
 	}
@@ -102,11 +102,11 @@ func (w *world) Invite(ctx context.Context, gameID, userID string) error {
 	if !ok {
 		return fmt.Errorf("%.64q is not a user id", userID)
 	}
-	group, locations, err := w.gather(ctx, wiring.Party{UserIDs: []string{id}}, round, minigame.ByInvitation)
+	group, locations, err := w.gather(ctx, model.Party{UserIDs: []string{id}}, round, minigame.ByInvitation)
 	if err != nil {
 		return err
 	}
-	standAt(w.games.SiteOf(round).Place, group.Players, locations)
-	defer w.backfill.Wake()
-	return w.directory.Invite(clock.Now(), group.Players[0], gameID)
+	standAt(w.Games.SiteOf(round).Place, group.Players, locations)
+	defer w.Backfills.Wake()
+	return w.Directory.Invite(clock.Now(), group.Players[0], gameID)
 }

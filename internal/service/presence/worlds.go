@@ -1,4 +1,4 @@
-package hooks
+package presence
 
 import (
 	"context"
@@ -10,10 +10,9 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/internal/core/online"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // maxChangedFriends bounds the ids in one notice of a change. With more, the other worlds ask the database.
@@ -39,7 +38,7 @@ type change struct {
 }
 
 // announce tells the other worlds that a user's status or friends have changed.
-func (f *friends) announce(userID string, friends []string, unknown bool) {
+func (f *Service) announce(userID string, friends []string, unknown bool) {
 	if !f.worlds.Shared() {
 		return
 	}
@@ -50,12 +49,12 @@ func (f *friends) announce(userID string, friends []string, unknown bool) {
 			c.Friends = nil
 		}
 		f.announced[userID] = c
-		f.worlds.Set(relay.Changed+userID, string(delivery.JSON(c)))
+		f.worlds.Set(relay.Changed+userID, string(wire.JSON(c)))
 	})
 }
 
 // announceFriends compares a user's friends with those that were cached, which may be nil.
-func (f *friends) announceFriends(userID string, before *wiring.Circle, after userid.Set) {
+func (f *Service) announceFriends(userID string, before *Circle, after userid.Set) {
 	if before == nil {
 		f.announce(userID, nil, true)
 		return
@@ -65,7 +64,7 @@ func (f *friends) announceFriends(userID string, before *wiring.Circle, after us
 }
 
 // hearChanges takes the keys that have changed on other worlds. Like a session event, each means "look again".
-func (f *friends) hearChanges(keys []string) {
+func (f *Service) hearChanges(keys []string) {
 	// A whole world's keys can come at once, and must not hold the lock for long.
 	for batch := range slices.Chunk(keys, 256) {
 		f.with(func(core *online.Core, now time.Duration) {
@@ -90,7 +89,7 @@ func parseChange(userID, value string) (c change, err error) {
 	return c, nil
 }
 
-func (f *friends) hearChange(core *online.Core, userID, value string) {
+func (f *Service) hearChange(core *online.Core, userID, value string) {
 	c, err := parseChange(userID, value)
 	if err != nil {
 		f.worlds.Malformed(err)
@@ -110,13 +109,13 @@ const maxUnsure = 10_000
 
 // settleChanges runs on the loader's goroutine. It finds those whom a change elsewhere concerns, where that world could
 // not say, and takes back this world's own old notices.
-func (f *friends) settleChanges(ctx context.Context) {
+func (f *Service) settleChanges(ctx context.Context) {
 	var unsure []string
 	f.with(func(*online.Core, time.Duration) {
 		unsure = slices.Collect(maps.Keys(f.unsure))
 		clear(f.unsure)
 		for userID, c := range f.announced {
-			if time.Since(time.UnixMilli(c.At)) > f.settings.FriendRefresh {
+			if time.Since(time.UnixMilli(c.At)) > f.config.FriendRefresh {
 				delete(f.announced, userID)
 				f.worlds.Set(relay.Changed+userID, "")
 			}

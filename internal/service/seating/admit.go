@@ -1,4 +1,4 @@
-package matches
+package seating
 
 import (
 	"bytes"
@@ -10,8 +10,8 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/places"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -33,10 +33,10 @@ func newSeatGuards(game string, log guard.Logger) *seatGuards {
 
 // gather admits a party to a round, which may be any of its game, and loads what each seat needs. It also returns where
 // each member's avatar is, or nil.
-func (w *world) gather(ctx context.Context, party wiring.Party, round seats.Round, via minigame.Via) (seats.Group, []*places.Location, error) {
+func (w *Desk) gather(ctx context.Context, party model.Party, round seats.Round, via minigame.Via) (seats.Group, []*places.Location, error) {
 	group, locations := seats.Group{Party: party.ID}, []*places.Location{}
 	for _, userID := range party.UserIDs {
-		at, outfit, err := w.lookUp(ctx, userID)
+		at, outfit, err := w.Entrance.LookUp(ctx, userID)
 		if err != nil {
 			return group, nil, err
 		}
@@ -55,8 +55,8 @@ func (w *world) gather(ctx context.Context, party wiring.Party, round seats.Roun
 }
 
 // admit returns the data of a player's seat, or why the studio will not have them.
-func (w *world) admit(ctx context.Context, game string, entrant minigame.Entrant) ([]byte, error) {
-	d, guards := w.definitions[game], w.guards[game]
+func (w *Desk) admit(ctx context.Context, game string, entrant minigame.Entrant) ([]byte, error) {
+	d, guards := w.Definitions[game], w.guards[game]
 	if d.Admit != nil {
 		if err := guards.admit.Do(ctx, func(ctx context.Context) error { return d.Admit(ctx, entrant) }); err != nil {
 			return nil, err
@@ -75,8 +75,8 @@ func (w *world) admit(ctx context.Context, game string, entrant minigame.Entrant
 }
 
 // seatOf returns the seat that a user has in a round that goes on, or nil.
-func (w *world) seatOf(userID string) *seats.Reservation {
-	return w.directory.StandingOf(clock.Now(), userID).Seat
+func (w *Desk) seatOf(userID string) *seats.Reservation {
+	return w.Directory.StandingOf(clock.Now(), userID).Seat
 }
 
 // standAt has those who are near a place begin the round where they stand.

@@ -1,4 +1,4 @@
-package hooks
+package presence
 
 import (
 	"context"
@@ -10,12 +10,12 @@ import (
 // forGood is the end of the year 9999, in Unix seconds.
 const forGood = 253402300799
 
-func (f *friends) CachedMute(userID string) (muted, known bool) {
+func (f *Service) CachedMute(userID string) (muted, known bool) {
 	found, _ := f.Presence(userID)
-	return found.Muted, found.World == f.settings.World
+	return found.Muted, found.World == f.config.World
 }
 
-func (f *friends) Muted(ctx context.Context, userID string) (bool, error) {
+func (f *Service) Muted(ctx context.Context, userID string) (bool, error) {
 	if muted, known := f.CachedMute(userID); known {
 		return muted, nil
 	}
@@ -25,7 +25,7 @@ func (f *friends) Muted(ctx context.Context, userID string) (bool, error) {
 	return time.Now().Unix() < status.MutedUntil, err
 }
 
-func (f *friends) Mute(ctx context.Context, userID string, period time.Duration) error {
+func (f *Service) Mute(ctx context.Context, userID string, period time.Duration) error {
 	var until int64
 	if period > 0 {
 		until = time.Now().Add(period).Unix() + 1

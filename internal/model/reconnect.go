@@ -1,4 +1,4 @@
-package wiring
+package model
 
 // Return is the reply of plaza_reconnect. Each part may be nil.
 type Return struct {

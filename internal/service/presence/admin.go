@@ -1,4 +1,4 @@
-package hooks
+package presence
 
 import (
 	"context"
@@ -7,17 +7,17 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/hooks/internal/store"
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/core/online"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/service/presence/store"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 )
 
 // announcementTopic cannot be one of the studio's, which are refused this prefix.
 const announcementTopic = relay.OwnTopics + "announcement"
 
-func (f *friends) Announce(text string) error {
+func (f *Service) Announce(text string) error {
 	text, err := chat.Clean(api.ChannelMessage, text)
 	if err != nil {
 		return err
@@ -25,7 +25,7 @@ func (f *friends) Announce(text string) error {
 	return f.worlds.Publish(announcementTopic, []byte(text))
 }
 
-func (f *friends) hearAnnouncement(_ context.Context, _ string, data []byte) error {
+func (f *Service) hearAnnouncement(_ context.Context, _ string, data []byte) error {
 	text, err := chat.Clean(api.ChannelMessage, string(data))
 	if err == nil {
 		f.with(func(core *online.Core, now time.Duration) { core.Announce(now, text) })
@@ -33,13 +33,13 @@ func (f *friends) hearAnnouncement(_ context.Context, _ string, data []byte) err
 	return err
 }
 
-func (f *friends) Inspect(ctx context.Context, userID string) (person wiring.Person, err error) {
+func (f *Service) Inspect(ctx context.Context, userID string) (person model.Person, err error) {
 	status, err := f.store.Status(ctx, userID)
-	person = wiring.Person{Sockets: []string{}, Invisible: status.Invisible, Text: status.Text}
+	person = model.Person{Sockets: []string{}, Invisible: status.Invisible, Text: status.Text}
 	if time.Now().Unix() < status.MutedUntil {
 		person.MutedUntil = time.Unix(status.MutedUntil, 0).UTC().Format(time.RFC3339)
 	}
-	for _, client := range f.server.Sockets(userID) {
+	for _, client := range f.config.Post.Sockets(userID) {
 		person.Sockets = append(person.Sockets, client.SessionID)
 	}
 	found, online := f.Presence(userID)
@@ -47,7 +47,7 @@ func (f *friends) Inspect(ctx context.Context, userID string) (person wiring.Per
 	return person, err
 }
 
-func (f *friends) Explain(ctx context.Context, viewerID, friendID string) (sees bool, why string, _ error) {
+func (f *Service) Explain(ctx context.Context, viewerID, friendID string) (sees bool, why string, _ error) {
 	own, ownErr := f.store.Edge(ctx, viewerID, friendID)
 	theirs, theirsErr := f.store.Edge(ctx, friendID, viewerID)
 	status, statusErr := f.store.Status(ctx, friendID)

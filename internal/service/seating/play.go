@@ -1,4 +1,4 @@
-package matches
+package seating
 
 import (
 	"cmp"
@@ -11,9 +11,11 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/games"
 	"github.com/nakama-plaza/plaza/internal/service/places"
-	"github.com/nakama-plaza/plaza/internal/wiring"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -23,66 +25,81 @@ const (
 	stationHeight = 2.5
 )
 
-func (w *world) PlayAt(ctx context.Context, party wiring.Party, station string) (wiring.Seat, error) {
+// Desk takes the requests for seats.
+type Desk struct {
+	Catalogue
+	Layout    *layout.Layout
+	Post      delivery.Post
+	Directory *seats.Directory
+	Spaces    *places.Host
+	Entrance  *places.Entrance
+	Games     *games.Host
+	Backfills *Loop
+	// RestoreGameOf brings back a user's game from before a restart.
+	RestoreGameOf func(ctx context.Context, userID string) error
+}
+
+// PlayAt reserves a seat at a station.
+func (w *Desk) PlayAt(ctx context.Context, party model.Party, station string) (model.Seat, error) {
 	game, known := w.gameAt[station]
 	if !known {
-		return wiring.Seat{}, api.NotFound.Errorf("there is no station %.64q", station)
+		return model.Seat{}, api.NotFound.Errorf("there is no station %.64q", station)
 	}
 	round := seats.Round{Game: game, Stand: seats.Stand{Station: station}}
-	if name := w.places[station].Space.Name; w.settings.Layout.Space(name).Instanced {
-		if round.Instance, _ = w.directory.SpaceOf(party.UserIDs[0]); round.Instance.Name != name {
-			return wiring.Seat{}, api.TooFar.Errorf("that game is in %q, and you are not", name)
+	if name := w.Places[station].Space.Name; w.Layout.Space(name).Instanced {
+		if round.Instance, _ = w.Directory.SpaceOf(party.UserIDs[0]); round.Instance.Name != name {
+			return model.Seat{}, api.TooFar.Errorf("that game is in %q, and you are not", name)
 		}
 	}
 	return w.walkIn(ctx, party, round)
 }
 
-func (w *world) PlayIn(ctx context.Context, party wiring.Party, matchID string) (wiring.Seat, error) {
-	round, err := w.games.RoundIn(matchID)
+func (w *Desk) PlayIn(ctx context.Context, party model.Party, matchID string) (model.Seat, error) {
+	round, err := w.Games.RoundIn(matchID)
 	if err == nil && !w.knowsOf(party.UserIDs[0], round) {
 		err = games.ErrNoGame
 	}
 	if err != nil {
-		return wiring.Seat{}, err
+		return model.Seat{}, err
 	}
 	return w.walkIn(ctx, party, round)
 }
 
 // knowsOf reports whether a user may learn that a round exists.
-func (w *world) knowsOf(userID string, round seats.Round) bool {
-	return !round.Private() || slices.Contains(w.instancesOf(userID), round.Instance)
+func (w *Desk) knowsOf(userID string, round seats.Round) bool {
+	return !round.Private() || slices.Contains(w.Entrance.InstancesOf(userID), round.Instance)
 }
 
 // walkIn seats a party in a round, or in whichever is at the station if the round has no id.
-func (w *world) walkIn(ctx context.Context, party wiring.Party, round seats.Round) (wiring.Seat, error) {
-	if w.definitions[round.Game].NoWalkIn {
-		return wiring.Seat{}, api.Forbidden.Errorf("%s is not joined by walking in", round.Game)
+func (w *Desk) walkIn(ctx context.Context, party model.Party, round seats.Round) (model.Seat, error) {
+	if w.Definitions[round.Game].NoWalkIn {
+		return model.Seat{}, api.Forbidden.Errorf("%s is not joined by walking in", round.Game)
 	}
 	group, locations, err := w.gather(ctx, party, round, minigame.ByWalkIn)
 	if err != nil {
-		return wiring.Seat{}, err
+		return model.Seat{}, err
 	}
-	place := w.games.SiteOf(round).Place
+	place := w.Games.SiteOf(round).Place
 	// One who asks again for the seat that they have may stand anywhere.
 	if has := w.seatOf(party.UserIDs[0]); has == nil || has.Stand != round.Stand || has.GameID != cmp.Or(round.GameID, has.GameID) {
-		if !w.games.Shown(round) {
-			return wiring.Seat{}, api.TooFar.Errorf("that game is off the map; call plaza_backfill")
+		if !w.Games.Shown(round) {
+			return model.Seat{}, api.TooFar.Errorf("that game is off the map; call plaza_backfill")
 		}
 		if err := checkNear(locations[0], place); err != nil {
-			return wiring.Seat{}, err
+			return model.Seat{}, err
 		}
 	}
 	standAt(place, group.Players, locations)
 	var reservation seats.Reservation
 	if round.GameID == "" {
-		reservation, err = w.directory.ReserveAtStation(clock.Now(), group, round.Game, round.Stand)
+		reservation, err = w.Directory.ReserveAtStation(clock.Now(), group, round.Game, round.Stand)
 	} else {
-		reservation, err = w.directory.Reserve(clock.Now(), group, round.GameID)
+		reservation, err = w.Directory.Reserve(clock.Now(), group, round.GameID)
 	}
 	if err != nil {
-		return wiring.Seat{}, err
+		return model.Seat{}, err
 	}
-	return w.backfill.Seat(ctx, reservation)
+	return w.Backfills.Seat(ctx, reservation)
 }
 
 // checkNear refuses a user who is not near a place. One who is in no space can play at any station.
@@ -100,7 +117,7 @@ func checkNear(at *places.Location, place minigame.Place) error {
 	return nil
 }
 
-func (w *world) Backfill(ctx context.Context, request wiring.Backfill) (*wiring.Seat, error) {
+func (w *Desk) Backfill(ctx context.Context, request model.Backfill) (*model.Seat, error) {
 	round := seats.Round{Game: request.Game}
 	if request.FriendID != "" {
 		theirs := w.seatOf(request.FriendID)
@@ -109,7 +126,7 @@ func (w *world) Backfill(ctx context.Context, request wiring.Backfill) (*wiring.
 		}
 		round = theirs.Round
 	}
-	if err := w.directory.CheckBackfill(round.Game); err != nil {
+	if err := w.Directory.CheckBackfill(round.Game); err != nil {
 		return nil, err
 	}
 	group, locations, err := w.gather(ctx, request.Party, round, minigame.ByBackfill)
@@ -124,18 +141,18 @@ func (w *world) Backfill(ctx context.Context, request wiring.Backfill) (*wiring.
 		ask.Space = at.Space.Name
 	}
 	if ask.GameID == "" || request.Wait {
-		return w.backfill.Ask(ctx, ask)
+		return w.Backfills.Ask(ctx, ask)
 	}
-	reservation, err := w.directory.Reserve(clock.Now(), group, ask.GameID)
+	reservation, err := w.Directory.Reserve(clock.Now(), group, ask.GameID)
 	if err != nil {
 		return nil, err
 	}
-	seat, err := w.backfill.Seat(ctx, reservation)
+	seat, err := w.Backfills.Seat(ctx, reservation)
 	return &seat, err
 }
 
-func (w *world) SeatTogether(ctx context.Context, game string, parties []wiring.Party) (string, error) {
-	if err := w.directory.CheckBackfill(game); err != nil {
+func (w *Desk) SeatTogether(ctx context.Context, game string, parties []model.Party) (string, error) {
+	if err := w.Directory.CheckBackfill(game); err != nil {
 		return "", err
 	}
 	var groups []seats.Group
@@ -148,21 +165,21 @@ func (w *world) SeatTogether(ctx context.Context, game string, parties []wiring.
 		}
 		groups = append(groups, group)
 	}
-	round, err := w.directory.ReserveTogether(clock.Now(), game, groups)
+	round, err := w.Directory.ReserveTogether(clock.Now(), game, groups)
 	if err != nil {
 		return "", err
 	}
-	return w.games.Launch(ctx, round)
+	return w.Games.Launch(ctx, round)
 }
 
 // Rematch brings along those of the caller's party who played, and are still in it.
-func (w *world) Rematch(ctx context.Context, userID string) (wiring.Seat, error) {
-	round, played, err := w.directory.Played(clock.Now(), userID)
+func (w *Desk) Rematch(ctx context.Context, userID string) (model.Seat, error) {
+	round, played, err := w.Directory.Played(clock.Now(), userID)
 	if err != nil {
-		return wiring.Seat{}, err
+		return model.Seat{}, err
 	}
-	party := wiring.Party{UserIDs: []string{userID}}
-	if members, _ := w.post.PartyMembers(played.Party); slices.Contains(members, userID) { // No party has no members.
+	party := model.Party{UserIDs: []string{userID}}
+	if members, _ := w.Post.PartyMembers(played.Party); slices.Contains(members, userID) { // No party has no members.
 		party.ID = played.Party
 		for _, p := range played.Players[1:] {
 			if slices.Contains(members, p.UserID) {
@@ -172,28 +189,26 @@ func (w *world) Rematch(ctx context.Context, userID string) (wiring.Seat, error)
 	}
 	group, _, err := w.gather(ctx, party, seats.Round{Game: round.Game, Stand: round.Stand}, minigame.ByRematch)
 	if err != nil {
-		return wiring.Seat{}, err
+		return model.Seat{}, err
 	}
 	for i := range group.Players {
 		group.Players[i].Attributes = played.Players[0].Attributes
 	}
-	reservation, err := w.directory.Rematch(clock.Now(), group, round.GameID, w.games.SiteOf(round))
+	reservation, err := w.Directory.Rematch(clock.Now(), group, round.GameID, w.Games.SiteOf(round))
 	if err != nil {
-		return wiring.Seat{}, err
+		return model.Seat{}, err
 	}
-	return w.backfill.Seat(ctx, reservation)
+	return w.Backfills.Seat(ctx, reservation)
 }
 
 // Leave withdraws the ticket first, so that one placed in between is given up as a seat.
-func (w *world) Leave(ctx context.Context, userID string) (bool, error) {
-	if w.directory.Withdraw(userID) {
+func (w *Desk) Leave(ctx context.Context, userID string) (bool, error) {
+	if w.Directory.Withdraw(userID) {
 		return true, nil
 	}
 	// A seat from before a restart is given up like any other, so that its game need not wait for the player.
-	if err := w.restoreGameOf(ctx, userID); err != nil {
+	if err := w.RestoreGameOf(ctx, userID); err != nil {
 		return false, err
 	}
-	return w.directory.Leave(clock.Now(), userID), nil
+	return w.Directory.Leave(clock.Now(), userID), nil
 }
-
-func (w *world) WentOffline(userID string) { w.directory.Withdraw(userID) }

@@ -13,7 +13,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/core/online"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // Records are keyed by user id and belong to the system user, since a client could create one under its own first.
@@ -103,7 +103,7 @@ func (s Store) tryChangeStatus(ctx context.Context, userID string, change func(*
 	}
 	// The clock keeps revisions rising even if an operator deletes the record.
 	status.Revision = max(status.Revision+1, time.Now().UnixMilli())
-	write := &runtime.StorageWrite{Collection: statusCollection, Key: userID, Version: "*", Value: string(delivery.JSON(
+	write := &runtime.StorageWrite{Collection: statusCollection, Key: userID, Version: "*", Value: string(wire.JSON(
 		statusRecord{Version: formatVersion, Revision: status.Revision, Invisible: status.Invisible, Text: status.Text, MutedUntil: status.MutedUntil}))}
 	if old := objects[userID]; old != nil {
 		write.Version = old.GetVersion()
@@ -129,7 +129,7 @@ func (s Store) LastSeen(ctx context.Context, userIDs []string) (map[string]int64
 func (s Store) SaveLastSeen(ctx context.Context, times map[string]int64) error {
 	var writes []*runtime.StorageWrite
 	for id, at := range times {
-		value := delivery.JSON(lastSeenRecord{Version: formatVersion, At: at})
+		value := wire.JSON(lastSeenRecord{Version: formatVersion, At: at})
 		writes = append(writes, &runtime.StorageWrite{Collection: lastSeenCollection, Key: id, Value: string(value)})
 	}
 	_, err := s.Nakama.StorageWrite(ctx, writes)

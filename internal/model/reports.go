@@ -1,21 +1,4 @@
-package wiring
-
-import "context"
-
-// Operator is what the admin RPCs and the metrics ask of the spaces and games. Its types are parts of replies.
-type Operator interface {
-	// Census and Draining read memory only.
-	Census() Census
-	Draining() bool
-	SetDraining(draining bool)
-	// Whereabouts waits for the user's space.
-	Whereabouts(ctx context.Context, userID string) (Whereabouts, error)
-	// InspectGame and EndGame take a game id or a match id.
-	InspectGame(id string) (GameReport, error)
-	EndGame(id, reason string) (gameID string, err error)
-	// Kick takes away a user's ticket, seat and avatar, and names those that there were.
-	Kick(userID, reason string) (had []string)
-}
+package model
 
 // Census is a world in numbers.
 type Census struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/core/online"
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // oneObject is a database with the same object under every key.
@@ -37,7 +37,7 @@ func FuzzRecords(f *testing.F) {
 		statusRecord{Version: 1, Revision: 3, Text: "brb", MutedUntil: 99}, statusRecord{Version: 2}, lastSeenRecord{Version: 1, At: 5},
 		statusRecord{Version: 1, Text: "padded" + strings.Repeat(" ", 20_000)},
 	} {
-		f.Add(string(delivery.JSON(record)))
+		f.Add(string(wire.JSON(record)))
 	}
 	f.Fuzz(func(t *testing.T, value string) {
 		database := &oneObject{value: value}
@@ -46,7 +46,7 @@ func FuzzRecords(f *testing.F) {
 			t.Fatal(err)
 		}
 		before, err := s.Status(t.Context(), "ada")
-		if err != nil || !new(delivery.Page).Add(delivery.JSON(before.Text)) {
+		if err != nil || !new(wire.Page).Add(wire.JSON(before.Text)) {
 			t.Fatalf("read a text of %d bytes, %v", len(before.Text), err)
 		}
 		changed, err := s.ChangeStatus(t.Context(), "ada", func(status *online.Status) { status.Invisible = !status.Invisible })

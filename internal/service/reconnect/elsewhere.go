@@ -1,26 +1,27 @@
-package matches
+package reconnect
 
 import (
 	"time"
 
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 )
 
 const shareInterval = 200 * time.Millisecond
 
 // shareSeats returns what tells the other worlds who has a seat here, each time that it is called.
-func (w *world) shareSeats() func() {
+func (w *Service) shareSeats() func() {
 	var shared map[string]bool
 	return func() {
 		seated := map[string]bool{}
-		for _, userID := range append(w.directory.Seated(), w.keeper.Awaited()...) {
+		for _, userID := range append(w.Directory.Seated(), w.Keeper.Awaited()...) {
 			if seated[userID] = true; !shared[userID] {
-				w.settings.Worlds.Set(relay.Seated+userID, "1")
+				w.Worlds.Set(relay.Seated+userID, "1")
 			}
 		}
 		for userID := range shared {
 			if !seated[userID] {
-				w.settings.Worlds.Set(relay.Seated+userID, "")
+				w.Worlds.Set(relay.Seated+userID, "")
 			}
 		}
 		shared = seated
@@ -28,11 +29,11 @@ func (w *world) shareSeats() func() {
 }
 
 // seatElsewhere returns the way to another world that has a seat for a user, or nil.
-func (w *world) seatElsewhere(userID string) *relay.Redirect {
+func (w *Service) seatElsewhere(userID string) *model.Redirect {
 	var holder string
-	w.settings.Worlds.Lookup(relay.Seated+userID, func(world, _ string) { holder = world })
+	w.Worlds.Lookup(relay.Seated+userID, func(world, _ string) { holder = world })
 	if holder == "" {
 		return nil
 	}
-	return w.settings.Worlds.Find(holder)
+	return w.Worlds.Find(holder)
 }

@@ -1,4 +1,4 @@
-package hooks
+package presence
 
 import (
 	"context"
@@ -9,11 +9,11 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/core/online"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 // maxWaitingLetters bounds the messages of one sender that wait to be checked.
@@ -28,12 +28,12 @@ type letter struct {
 }
 
 // deliverEverywhere gives a checked message to each world that has its recipient. One that takes it is enough.
-func (f *friends) deliverEverywhere(ctx context.Context, message online.Message) (err error) {
+func (f *Service) deliverEverywhere(ctx context.Context, message online.Message) (err error) {
 	f.with(func(core *online.Core, now time.Duration) { err = core.Deliver(now, message) })
 	var others []string
 	f.worlds.Lookup(relay.Online+message.To, func(world, _ string) { others = append(others, world) })
 	for _, world := range others {
-		if there := f.worlds.Ask(ctx, world, delivery.JSON(letter(message))); there == nil || errors.Is(err, online.ErrUnreachable) {
+		if there := f.worlds.Ask(ctx, world, wire.JSON(letter(message))); there == nil || errors.Is(err, online.ErrUnreachable) {
 			err = there
 		}
 	}
@@ -49,28 +49,28 @@ func parseLetter(data []byte) (online.Message, error) {
 	if err == nil {
 		l.Text, err = chat.Clean(api.ChannelMessage, l.Text)
 	}
-	if err != nil || !userid.IsCanonical(l.From) || !userid.IsCanonical(l.To) || len(l.ID) > wiring.MaxMessageID {
+	if err != nil || !userid.IsCanonical(l.From) || !userid.IsCanonical(l.To) || len(l.ID) > model.MaxMessageID {
 		return online.Message{}, errors.New("a private message is not valid") // The cause could quote its text.
 	}
 	return online.Message(l), nil
 }
 
 // takeLetter delivers a message from another world, if this world too finds the two to be friends.
-func (f *friends) takeLetter(data []byte, reply func(error)) {
+func (f *Service) takeLetter(data []byte, reply func(error)) {
 	message, err := parseLetter(data)
 	if err != nil {
 		f.worlds.Malformed(err)
 		return
 	}
 	queued := f.letters.Add(message.From, maxWaitingLetters, func() {
-		_ = guard.Run(f.server.Log, "a message from another world", func() { reply(f.deliverLetter(message)) }) // Run logs a panic.
+		_ = guard.Run(f.config.Post.Log, "a message from another world", func() { reply(f.deliverLetter(message)) }) // Run logs a panic.
 	})
 	if !queued {
 		reply(api.RateLimited.Errorf("that friend is getting too many messages; try again in a moment"))
 	}
 }
 
-func (f *friends) deliverLetter(message online.Message) (err error) {
+func (f *Service) deliverLetter(message online.Message) (err error) {
 	// News of a friendship that has only just begun can still be on its way.
 	if circle := f.Circle(message.To); circle == nil || !circle.Friends.Has(message.From) {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)

@@ -1,13 +1,13 @@
-package hooks
+package presence
 
 import (
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/userid"
-	"github.com/nakama-plaza/plaza/internal/wiring"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
 const ada, ben = "6ba7b810-9dad-11d1-80b4-00c04fd430c8", "6ba7b811-9dad-11d1-80b4-00c04fd430c8"
@@ -15,24 +15,24 @@ const ada, ben = "6ba7b810-9dad-11d1-80b4-00c04fd430c8", "6ba7b811-9dad-11d1-80b
 // FuzzLetter wants each message that is taken to fit a page. One that does not would hold up all behind it for good.
 func FuzzLetter(f *testing.F) {
 	whole := letter{ID: "7", From: ada, To: ben, Text: "Hello <b>\n\"you\""}
-	if got, err := parseLetter(delivery.JSON(whole)); err != nil || letter(got) != whole {
+	if got, err := parseLetter(wire.JSON(whole)); err != nil || letter(got) != whole {
 		f.Fatalf("%+v came through as %+v, %v", whole, got, err)
 	}
 	for _, l := range []letter{
 		whole, {From: ada, To: ben, Text: "padded" + strings.Repeat(" ", 20_000)}, {From: ada + strings.Repeat(" ", 20_000), To: ben, Text: "x"},
-		{ID: strings.Repeat("\x01", wiring.MaxMessageID), From: ada, To: ben, Text: "a" + strings.Repeat("\u2028", 498) + "z"},
+		{ID: strings.Repeat("\x01", model.MaxMessageID), From: ada, To: ben, Text: "a" + strings.Repeat("\u2028", 498) + "z"},
 	} {
-		f.Add([]byte(delivery.JSON(l)))
+		f.Add([]byte(wire.JSON(l)))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		message, err := parseLetter(data)
 		if err != nil {
 			return
 		}
-		if !new(delivery.Page).Add(delivery.JSON(message)) {
-			t.Fatalf("took a message of %d bytes", len(delivery.JSON(message)))
+		if !new(wire.Page).Add(wire.JSON(message)) {
+			t.Fatalf("took a message of %d bytes", len(wire.JSON(message)))
 		}
-		if again, err := parseLetter(delivery.JSON(letter(message))); err != nil || again != message {
+		if again, err := parseLetter(wire.JSON(letter(message))); err != nil || again != message {
 			t.Fatalf("%+v came through again as %+v, %v", message, again, err)
 		}
 	})
@@ -40,7 +40,7 @@ func FuzzLetter(f *testing.F) {
 
 // FuzzChange wants only user ids to get through, since they go into a query for a whole batch of users.
 func FuzzChange(f *testing.F) {
-	whole := string(delivery.JSON(change{At: 1, Friends: []string{ben}}))
+	whole := string(wire.JSON(change{At: 1, Friends: []string{ben}}))
 	if c, err := parseChange(ada, whole); err != nil || !slices.Equal(c.Friends, []string{ben}) {
 		f.Fatalf("%s came through as %+v, %v", whole, c, err)
 	}
