@@ -6,7 +6,7 @@ import (
 	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
 
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/service/presence"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
@@ -20,7 +20,7 @@ import (
 // context wait, so a Game must not call them; the others read memory.
 type Plaza struct {
 	spaces     *places.Host
-	directory  *seats.Directory
+	rooms      *rooms.Book
 	seating    *seating.Desk
 	storage    *storage.Keeper
 	friends    *presence.Service
@@ -38,7 +38,7 @@ func (p *Plaza) Space(id space.ID) (s space.Space, running bool) {
 
 // SpaceOf returns the space that has a user's avatar.
 func (p *Plaza) SpaceOf(userID string) (s space.Space, found bool) {
-	id, _ := p.directory.SpaceOf(canonical(userID))
+	id, _ := p.rooms.SpaceOf(canonical(userID))
 	return p.Space(id)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/nakama-plaza/plaza/hooks"
 	"github.com/nakama-plaza/plaza/internal/changes"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
@@ -86,19 +87,19 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	if err != nil {
 		return nil, err
 	}
+	book := rooms.NewBook(rooms.Graces{Connect: config.ConnectGrace, Rejoin: config.RejoinGrace})
 	directory := seats.NewDirectory(seats.Config{
-		SpaceGraces: seats.Graces{Connect: config.ConnectGrace, Rejoin: config.RejoinGrace},
-		Games:       catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL,
+		Games: catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL,
 		NewGameID: seating.NewGameID, Waited: post.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})
 
 	friendsChanged := changes.NewQueue()
 	friends := presence.New(presence.Config{
 		Post: post, DB: db, World: config.World, OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
-		Worlds: others, Directory: directory, FriendsChanged: friendsChanged, FilterText: config.FilterText,
+		Worlds: others, Directory: directory, Rooms: book, FriendsChanged: friendsChanged, FilterText: config.FilterText,
 	})
 
-	plaza, ready := &Plaza{friends: friends, worlds: others, directory: directory}, make(chan struct{})
+	plaza, ready := &Plaza{friends: friends, worlds: others, rooms: book}, make(chan struct{})
 	var onResult func(context.Context, minigame.Record) error
 	if config.OnResult != nil {
 		// Results from before a restart are due at once, and must not see a Plaza that is half made.
@@ -118,12 +119,12 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	if err != nil {
 		return nil, err
 	}
-	returns := &reconnect.Service{Layout: plan, Post: post, Directory: directory, Worlds: others, Keeper: keeper}
+	returns := &reconnect.Service{Layout: plan, Post: post, Directory: directory, Rooms: book, Worlds: others, Keeper: keeper}
 	shutdown := returns.Shutdown(ctx)
 
 	governor := &pace.Governor{}
 	spaces, err := places.Start(ctx, places.Config{
-		Layout: plan, Directory: directory, Post: post, FrameBytes: frameBytes,
+		Layout: plan, Directory: directory, Rooms: book, Post: post, FrameBytes: frameBytes,
 		InputLimit: inputLimit, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: hears(post.Log, friends, config.Hears),
 		Filter: friends.Filter(), AwaitFriends: friends.AwaitLoaded,
 		Pace: governor, Lease: keeper.Lease, Shutdown: shutdown,
@@ -146,12 +147,12 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 
 	backfill := seating.Start(ctx, seating.Config{Directory: directory, Launch: rounds.Launch, Tell: friends.Tell, Ranks: catalogue.Ranks, Log: post.Log})
 	desk := &seating.Desk{
-		Catalogue: catalogue, Layout: plan, Post: post, Directory: directory, Spaces: spaces, Entrance: entrance, Games: rounds,
+		Catalogue: catalogue, Layout: plan, Post: post, Directory: directory, Rooms: book, Spaces: spaces, Entrance: entrance, Games: rounds,
 		Backfills: backfill, RestoreGameOf: returns.RestoreGameOf,
 	}
 
 	returns.Spaces, returns.Entrance, returns.Games, returns.Backfills = spaces, entrance, rounds, backfill
-	console := &operator.Console{Layout: plan, Definitions: catalogue.Definitions, Directory: directory, Spaces: spaces, Games: rounds, Pace: governor}
+	console := &operator.Console{Layout: plan, Definitions: catalogue.Definitions, Directory: directory, Rooms: book, Spaces: spaces, Games: rounds, Pace: governor}
 	plaza.spaces, plaza.seating, plaza.storage = spaces, desk, keeper
 	plaza.limitInput = hooks.InputLimiter(post, func(matchID string) bool { return spaces.Owns(matchID) || rounds.Owns(matchID) }, inputLimit)
 
@@ -168,7 +169,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	go friends.Run(ctx)
 	go friendsChanged.Serve(ctx, post.Log, "checking instances", entrance.FriendsChanged)
 	go governor.Run(ctx, post.Log)
-	go guard.Every(ctx, post.Log, "sweeping rooms", time.Second, nil, func() { directory.SweepRooms(clock.Now()) })
+	go guard.Every(ctx, post.Log, "sweeping rooms", time.Second, nil, func() { book.Sweep(clock.Now()) })
 
 	go guard.Every(ctx, post.Log, "sweeping rematches", time.Second, nil, func() { directory.SweepRematches(clock.Now()) })
 

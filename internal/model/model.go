@@ -15,6 +15,9 @@ type Client struct {
 	UserID, Username, SessionID, Node string
 }
 
+// Outfit is what an avatar takes with it from place to place.
+type Outfit struct{ Look, State []byte }
+
 // Entry is a reserved place in a space.
 type Entry struct {
 	MatchID    string `json:"match_id"`

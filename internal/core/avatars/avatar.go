@@ -4,8 +4,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -22,7 +23,7 @@ type avatar struct {
 	stage *stage
 
 	// visit is the latest, current or not.
-	visit seats.Visit
+	visit rooms.Visit
 	// connection is nil while the player is not here. The avatar then stays until awayUntil.
 	connection *connection
 	awayUntil  int64
@@ -51,9 +52,9 @@ type connection struct {
 
 // Whereabouts is what other parts may know of an avatar.
 type Whereabouts struct {
-	seats.Outfit
-	// Standing is the avatar's own place, at rest, whether or not a game has it.
-	Standing interest.Motion
+	model.Outfit
+	// Pose is the avatar's own place, at rest, whether or not a game has it.
+	Pose interest.Motion
 	// Portal is the last one that the avatar stepped into, or nil.
 	Portal *Passage
 }
@@ -65,7 +66,7 @@ type Passage struct {
 }
 
 // Arrive gives a visit its avatar: the one that the user has here, or a new one at a spawn point.
-func (s *Sim) Arrive(now int64, matchID string, admission seats.Admission) {
+func (s *Sim) Arrive(now int64, matchID string, admission rooms.Admission) {
 	a := s.byUser[admission.UserID]
 	switch {
 	case a == nil:
@@ -88,7 +89,7 @@ func (s *Sim) Arrive(now int64, matchID string, admission seats.Admission) {
 }
 
 // Depart ends a visit, and any earlier one. After a drop the avatar stays for the grace, marked away.
-func (s *Sim) Depart(now int64, visit seats.Visit, dropped bool) {
+func (s *Sim) Depart(now int64, visit rooms.Visit, dropped bool) {
 	a := s.byUser[visit.UserID]
 	if a == nil || a.visit.Number > visit.Number || dropped && a.connection == nil {
 		return
@@ -112,9 +113,9 @@ func (s *Sim) Locate(now int64, userID string) *Whereabouts {
 	}
 	entity, _ := s.grid.Entity(a.entity)
 	return &Whereabouts{
-		Outfit:   seats.Outfit{Look: entity.Look, State: entity.State},
-		Standing: a.standing(now),
-		Portal:   a.lastPortal,
+		Outfit: model.Outfit{Look: entity.Look, State: entity.State},
+		Pose:   a.standing(now),
+		Portal: a.lastPortal,
 	}
 }
 
@@ -136,7 +137,7 @@ func (a *avatar) standing(now int64) interest.Motion {
 	return interest.Motion{Position: w.motion.At(now), Facing: w.motion.Facing}
 }
 
-func (s *Sim) spawn(now int64, userID, name string, arrival seats.Arrival) *avatar {
+func (s *Sim) spawn(now int64, userID, name string, arrival rooms.Arrival) *avatar {
 	a := &avatar{userID: userID, walker: walker{
 		terrain: ground{s.config.Layout, s.config.CheckMove, userID}, speed: s.usualSpeed(),
 	}}
@@ -153,7 +154,7 @@ func (s *Sim) spawn(now int64, userID, name string, arrival seats.Arrival) *avat
 
 func (s *Sim) usualSpeed() float64 { return float64(round(s.config.Layout.Speed * 100)) }
 
-func (s *Sim) position(now int64, a *avatar, arrival seats.Arrival) {
+func (s *Sim) position(now int64, a *avatar, arrival rooms.Arrival) {
 	spawn, facing := s.config.Layout.SpawnPoint(arrival.Spawn, s.config.Random)
 	at := interest.Motion{Position: units.Centimetres(spawn), Facing: units.Facing(facing)}
 	if former := arrival.At; former != nil && a.walker.terrain.passable(former.Position, former.Position) {

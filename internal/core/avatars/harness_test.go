@@ -7,7 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -34,7 +34,7 @@ type world struct {
 
 type player struct {
 	world       *world
-	visit       seats.Visit
+	visit       rooms.Visit
 	cell        uint32
 	view        interest.View
 	frames      []*api.Frame
@@ -103,9 +103,9 @@ func (w *world) Send(to []model.Client, data []byte) {
 
 func (w *world) arrive(user, device string) *player {
 	w.visits++
-	p := &player{world: w, visit: seats.Visit{Client: model.Client{UserID: user, SessionID: user + device}, Number: w.visits}}
+	p := &player{world: w, visit: rooms.Visit{Client: model.Client{UserID: user, SessionID: user + device}, Number: w.visits}}
 	w.players[p.visit.Client] = p
-	w.sim.Arrive(w.now, "match", seats.Admission{Visit: p.visit})
+	w.sim.Arrive(w.now, "match", rooms.Admission{Visit: p.visit})
 	w.pass(100)
 	return p
 }

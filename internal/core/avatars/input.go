@@ -6,7 +6,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -17,13 +17,13 @@ import (
 const staleMoveWindow = 1000
 
 // Current reports whether a visit has its avatar.
-func (s *Sim) Current(visit seats.Visit) bool {
+func (s *Sim) Current(visit rooms.Visit) bool {
 	a := s.byUser[visit.UserID]
 	return a != nil && a.connection != nil && a.visit.Number == visit.Number
 }
 
 // Input applies a checked message that arrived at a time. One from a visit that has ended does nothing.
-func (s *Sim) Input(at int64, visit seats.Visit, message proto.Message) {
+func (s *Sim) Input(at int64, visit rooms.Visit, message proto.Message) {
 	if !s.Current(visit) {
 		return
 	}

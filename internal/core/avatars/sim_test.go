@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -18,7 +18,7 @@ func TestASecondDeviceTakesTheAvatarAndLateNewsChangesNothing(t *testing.T) {
 
 	old.move(vec{X: 80}, vec{})
 	w.sim.Depart(w.now, old.visit, false)
-	w.sim.Arrive(w.now, "match", seats.Admission{Visit: old.visit})
+	w.sim.Arrive(w.now, "match", rooms.Admission{Visit: old.visit})
 	w.arrive("b", "")
 	current.wantStanding(vec{X: 40})
 	if current.welcome.GetAvatar() != old.welcome.GetAvatar() || current.sees("b") == nil || len(old.frames) != frames {

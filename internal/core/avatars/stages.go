@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -80,7 +81,7 @@ func (st *stage) Borrow(now int64, actor *scene.Actor) (interest.ID, bool) {
 	}
 	a := s.byUser[actor.UserID]
 	if a == nil {
-		a = s.spawn(now, actor.UserID, actor.Name, seats.Arrival{Outfit: seats.Outfit{Look: actor.Look, State: actor.State}})
+		a = s.spawn(now, actor.UserID, actor.Name, rooms.Arrival{Outfit: model.Outfit{Look: actor.Look, State: actor.State}})
 	}
 	a.walker.halt(now)
 	a.stage = st

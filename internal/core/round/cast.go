@@ -39,8 +39,8 @@ func (r *Round) placeMotion() interest.Motion {
 
 func (r *Round) addAvatar(player seats.Player, seated minigame.Player) *actor {
 	motion := r.placeMotion()
-	if player.Standing != nil {
-		motion = *player.Standing
+	if player.Pose != nil {
+		motion = *player.Pose
 	}
 	a := r.cast.add(interest.Entity{
 		Kind: api.KindPlayer, UserID: player.UserID, Name: seated.Username, Motion: motion,

@@ -141,7 +141,7 @@ func (t *Table) Backfill(group seats.Group) *Player {
 		ticket, offers := t.directory.Offers(t.Now, choice)
 		t.directory.Place(t.Now, choice, seats.Order(d.Rank, ticket, offers))
 	}
-	if seat := t.directory.StandingOf(t.Now, userID).Seat; seat != nil {
+	if seat := t.directory.HoldingOf(t.Now, userID).Seat; seat != nil {
 		return t.join(userID, *seat)
 	}
 	return nil
@@ -233,7 +233,7 @@ func (p *Player) Seated() bool {
 }
 
 // Queued reports whether the player has a ticket.
-func (p *Player) Queued() bool { return p.table.directory.StandingOf(p.table.Now, p.UserID).Queued }
+func (p *Player) Queued() bool { return p.table.directory.HoldingOf(p.table.Now, p.UserID).Queued }
 
 // Events returns the events that the seat has been sent.
 func (p *Player) Events() (events []*api.GameEvent) {

@@ -96,7 +96,7 @@ func TestHowTicketsEnd(t *testing.T) {
 	s.enqueue("hunt", party("patient"), "")
 	s.wantNews("f: queued", "g: queued")
 
-	if !s.Withdraw("f") || s.Withdraw("f") || !s.StandingOf(s.now, "g").Queued || !s.Withdraw("e") {
+	if !s.Withdraw("f") || s.Withdraw("f") || !s.HoldingOf(s.now, "g").Queued || !s.Withdraw("e") {
 		t.Fatal("a member did not decline alone")
 	}
 	s.wantNews("g: ticket_cancelled")
@@ -147,7 +147,7 @@ func TestMatchedPartiesArePackedIntoUnevenTeams(t *testing.T) {
 	}
 	var teams []int
 	for _, user := range strings.Split("abcdefg", "") {
-		teams = append(teams, s.StandingOf(s.now, user).Seat.Team)
+		teams = append(teams, s.HoldingOf(s.now, user).Seat.Team)
 	}
 	if s.wantNews(); !slices.Equal(teams, []int{0, 0, 1, 1, 1, 0, 0}) {
 		t.Fatal(teams)

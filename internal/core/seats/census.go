@@ -6,7 +6,8 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 )
 
-var errDraining = api.Draining.Errorf("this world takes nobody new; try another from plaza_worlds, or later")
+// ErrDraining refuses a seat, or a newcomer's place.
+var ErrDraining = api.Draining.Errorf("this world takes nobody new; try another from plaza_worlds, or later")
 
 // SetDraining stops or starts the giving out of seats, and of places to those who have none. Tickets wait.
 func (d *Directory) SetDraining(draining bool) {
@@ -22,25 +23,8 @@ func (d *Directory) Draining() bool {
 	return d.draining
 }
 
-// CheckNewcomer returns why a user who is not in the world yet cannot have a place in its spaces, or nil.
-func (d *Directory) CheckNewcomer(userID string, capacity int) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	switch {
-	case d.visitors[userID] != nil || d.seated[userID] != nil:
-		return nil
-	case d.draining:
-		return errDraining
-	case len(d.visitors) >= capacity:
-		return api.Full.Errorf("this world is full; try another from plaza_worlds, or later")
-	}
-	return nil
-}
-
 // Census is all that a directory holds, in numbers.
 type Census struct {
-	// Avatars and Rooms are by the name of the space.
-	Avatars, Rooms map[string]int
 	// Rounds are oldest first.
 	Rounds []Round
 	// Seats and Tickets are by state and by game.
@@ -52,13 +36,7 @@ type Census struct {
 func (d *Directory) Census() Census {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	c := Census{Avatars: map[string]int{}, Rooms: map[string]int{}, Seats: map[api.Seat_State]int{}, Tickets: map[string]int{}}
-	for _, v := range d.visitors {
-		c.Avatars[v.space.Name]++
-	}
-	for _, r := range d.rooms {
-		c.Rooms[r.space.Name]++
-	}
+	c := Census{Seats: map[api.Seat_State]int{}, Tickets: map[string]int{}}
 	for _, l := range d.ledgers {
 		c.Rounds = append(c.Rounds, l.Round)
 		for i := range l.seats {

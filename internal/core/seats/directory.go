@@ -1,5 +1,4 @@
-// Package seats owns all counting: who has which seat in which game, who waits for one, and who has a place in which
-// space match.
+// Package seats counts who has which seat in which game, and who waits for one.
 //
 // A Directory does no I/O and has no clock. Its lock is held only for its own bookkeeping, so any goroutine may call
 // it, a match callback included. Matches do not get calls from it: each polls for its changes once a tick.
@@ -11,23 +10,19 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // Graces say how long a directory waits for people.
 type Graces struct {
-	// Connect is how long a reserved seat or place waits for its player.
+	// Connect is how long a reserved seat waits for its player.
 	Connect time.Duration
-	// Rejoin is how long the seat or avatar of a dropped player is held.
+	// Rejoin is how long the seat of a dropped player is held.
 	Rejoin time.Duration
 }
 
 // Config describes a Directory.
 type Config struct {
-	// SpaceGraces are those of spaces. Each game has its own.
-	SpaceGraces Graces
-	Games       map[string]Rules // by name
+	Games map[string]Rules // by name
 	// MaxGames caps the rounds that exist at once.
 	MaxGames  int
 	TicketTTL time.Duration
@@ -38,7 +33,7 @@ type Config struct {
 	Random *rand.Rand
 }
 
-// Directory holds every ledger, ticket and room of one world.
+// Directory holds every ledger and ticket of one world.
 type Directory struct {
 	config Config
 	mu     sync.Mutex
@@ -58,13 +53,7 @@ type Directory struct {
 	lastTicket uint64
 	news       []News
 
-	rooms     map[RoomID]*room
-	roomsIn   map[space.ID][]*room // oldest first
-	visitors  map[string]*visitor
-	lastRoom  RoomID
-	lastVisit uint64
-
-	// moved has those whose space has changed, or who have lost a seat, since TakeMoved.
+	// moved has those who have lost a seat since TakeMoved.
 	moved map[string]struct{}
 }
 
@@ -72,12 +61,11 @@ type Directory struct {
 func NewDirectory(config Config) *Directory {
 	return &Directory{
 		config: config, games: map[string]*ledger{}, atStation: map[Stand]*ledger{}, played: map[string]*past{}, seated: map[string]*ledger{},
-		shelves: map[shelf][]*ledger{}, ticketOf: map[string]*ticket{}, rooms: map[RoomID]*room{},
-		roomsIn: map[space.ID][]*room{}, visitors: map[string]*visitor{}, moved: map[string]struct{}{},
+		shelves: map[shelf][]*ledger{}, ticketOf: map[string]*ticket{}, moved: map[string]struct{}{},
 	}
 }
 
-// TakeMoved returns the users of whom SpaceOf or GameOf may name something else than at the last call, in no set order.
+// TakeMoved returns the users of whom GameOf may name something else than at the last call, in no set order.
 // All who have a seat are among them, since time alone can close a game to newcomers.
 func (d *Directory) TakeMoved() []string {
 	d.mu.Lock()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // Poll is what a match learns from its ledger.
@@ -227,4 +228,16 @@ func (d *Directory) vacate(l *ledger, seat *Seat, cause *api.Error) {
 		}
 	}
 	d.reshelve(l)
+}
+
+// SeatedIn returns the users who have a seat in an instance, in no set order.
+func (d *Directory) SeatedIn(id space.ID) (userIDs []string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for userID, l := range d.seated {
+		if l.Instance == id {
+			userIDs = append(userIDs, userID)
+		}
+	}
+	return userIDs
 }

@@ -51,7 +51,7 @@ type table struct {
 func newTable(t *testing.T, maxGames int) *table {
 	rounds := 0
 	return &table{T: t, Directory: NewDirectory(Config{
-		SpaceGraces: graces, Games: rules, MaxGames: maxGames, TicketTTL: 2 * time.Minute, Random: rand.New(rand.NewPCG(1, 2)),
+		Games: rules, MaxGames: maxGames, TicketTTL: 2 * time.Minute, Random: rand.New(rand.NewPCG(1, 2)),
 		NewGameID: func() string {
 			rounds++
 			return fmt.Sprint("round", rounds)

@@ -39,7 +39,7 @@ type Stand struct {
 }
 
 // Private reports whether the round is only for those in its instance.
-func (s Stand) Private() bool { return s.Instance != nowhere }
+func (s Stand) Private() bool { return s.Instance != space.ID{} }
 
 // Round names one round of a game.
 type Round struct {
@@ -58,9 +58,9 @@ type Site struct {
 // Player is someone who asks for a seat, with all that was loaded for them beforehand.
 type Player struct {
 	UserID string
-	Outfit
-	// Standing is where the player's avatar was, if it was at the game's station.
-	Standing *interest.Motion
+	model.Outfit
+	// Pose is where the player's avatar was, if it was at the game's station.
+	Pose *interest.Motion
 	// Data and Attributes are the studio's.
 	Data       []byte
 	Attributes map[string]any

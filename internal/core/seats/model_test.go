@@ -164,9 +164,9 @@ func (m *tally) pass() {
 	before := slices.Clone(m.queue)
 	m.Plan(m.now)
 	for _, t := range before {
-		first := m.StandingOf(m.now, t.Players[0].UserID)
+		first := m.HoldingOf(m.now, t.Players[0].UserID)
 		for _, p := range t.Players {
-			other := m.StandingOf(m.now, p.UserID)
+			other := m.HoldingOf(m.now, p.UserID)
 			if other.Queued != first.Queued || (other.Seat == nil) != (first.Seat == nil) ||
 				other.Seat != nil && (other.Seat.Round != first.Seat.Round || other.Seat.Team != first.Seat.Team) {
 				m.Fatalf("a party was split: %+v and %+v", first, other)

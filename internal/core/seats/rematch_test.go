@@ -1,13 +1,10 @@
 package seats
 
 import (
-	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/matches/minigame"
-	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 func TestARematchKeepsTheStationAndThePartyTogether(t *testing.T) {
@@ -52,26 +49,5 @@ func TestARematchKeepsTheStationAndThePartyTogether(t *testing.T) {
 	rematch("d", api.NotFound)
 	if s.SweepRematches(s.now); len(s.played) > 0 {
 		t.Fatal(s.played)
-	}
-}
-
-func TestInstancesLeaveNothingInTheDirectory(t *testing.T) {
-	s := newTable(t, 9)
-	var last Admission
-	var rooms []RoomID
-	for i := range 1000 {
-		rooms = append(rooms, s.Enter(0, "a", space.ID{Name: "house", Instance: fmt.Sprint(i)}, Arrival{}))
-		last, _ = s.Arrive(0, rooms[i], socket("a", 1))
-	}
-	s.Expel("a", space.ID{Name: "house", Instance: "0"}, nil)
-	if _, present := s.SpaceOf("a"); !present {
-		t.Fatal("one house expelled a player from another")
-	}
-	s.Depart(0, last.Visit, false)
-	for _, id := range slices.Concat(rooms, rooms) {
-		s.PollRoom(id)
-	}
-	if s.SweepRooms(0); len(s.rooms)+len(s.roomsIn)+len(s.visitors) > 0 {
-		t.Fatal(len(s.rooms), len(s.roomsIn), len(s.visitors))
 	}
 }

@@ -124,7 +124,7 @@ func (d *Directory) openWith(now time.Duration, round Round, groups []Group, any
 	teams, steps := make([]int, len(groups)), maxPackingSteps
 	switch {
 	case d.draining:
-		return Round{}, errDraining
+		return Round{}, ErrDraining
 	case !newLedger(now, Round{}, d.config.Games[round.Game]).pack(groups, teams, &steps):
 		return Round{}, api.PartyTooLarge.Errorf("those players do not fit the teams of %s", round.Game)
 	case len(d.games) >= d.config.MaxGames:
@@ -164,7 +164,7 @@ func (l *ledger) pack(groups []Group, teams []int, steps *int) bool {
 // checkFree makes sure that a group can ever fit the game, and that none of it has a seat or a ticket.
 func (d *Directory) checkFree(now time.Duration, group Group, game string) error {
 	if d.draining {
-		return errDraining
+		return ErrDraining
 	}
 	largest := slices.MaxFunc(d.config.Games[game].Teams, func(a, b Team) int { return a.Size - b.Size }).Size
 	if len(group.Players) > largest {

@@ -43,8 +43,8 @@ type News struct {
 	Answered bool
 }
 
-// Standing is what a user has: a seat, a ticket or neither.
-type Standing struct {
+// Holding is what a user has: a seat, a ticket or neither.
+type Holding struct {
 	Seat   *Reservation
 	Queued bool
 }
@@ -122,15 +122,15 @@ func (d *Directory) insert(t *ticket) {
 	}
 }
 
-// StandingOf returns what a user has now.
-func (d *Directory) StandingOf(now time.Duration, userID string) Standing {
+// HoldingOf returns what a user has now.
+func (d *Directory) HoldingOf(now time.Duration, userID string) Holding {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if l := d.liveLedgerOf(now, userID); l != nil {
 		reservation := l.reservation(l.seatOf(userID))
-		return Standing{Seat: &reservation}
+		return Holding{Seat: &reservation}
 	}
-	return Standing{Queued: d.ticketOf[userID] != nil}
+	return Holding{Queued: d.ticketOf[userID] != nil}
 }
 
 // Withdraw takes a user out of the queue, and reports whether they were in it. If they asked for a party, its ticket

@@ -32,7 +32,7 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 	if err != nil {
 		return round.Answer{}, err
 	}
-	seat := h.config.Directory.StandingOf(clock.Now(), asked.UserID).Seat
+	seat := h.config.Directory.HoldingOf(clock.Now(), asked.UserID).Seat
 	if err := g.checkRemote(); err != nil && (seat == nil || seat.GameID != g.id) {
 		return round.Answer{}, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/layout"
@@ -25,6 +26,7 @@ type Console struct {
 	Layout      *layout.Layout
 	Definitions map[string]minigame.Definition
 	Directory   *seats.Directory
+	Rooms       *rooms.Book
 	Spaces      *places.Host
 	Games       *games.Host
 	Pace        *pace.Governor
@@ -35,12 +37,13 @@ func (o *Console) SetDraining(draining bool) { o.Directory.SetDraining(draining)
 
 func (o *Console) Census() model.Census {
 	counted := o.Directory.Census()
+	avatars, matches := o.Rooms.Census()
 	census := model.Census{
 		FrameRate: places.TickRate / float64(o.Pace.Stride()), Instances: o.Spaces.Instances(),
 		Spaces: map[string]model.SpaceCount{}, Games: map[string]model.GameCount{}, Seats: map[string]int{},
 	}
 	for _, s := range o.Layout.Spaces {
-		census.Spaces[s.Name] = model.SpaceCount{Players: counted.Avatars[s.Name], Matches: counted.Rooms[s.Name]}
+		census.Spaces[s.Name] = model.SpaceCount{Players: avatars[s.Name], Matches: matches[s.Name]}
 	}
 	rounds := map[string]int{}
 	for _, round := range counted.Rounds {
@@ -57,16 +60,16 @@ func (o *Console) Census() model.Census {
 }
 
 func (o *Console) Whereabouts(ctx context.Context, userID string) (found model.Whereabouts, _ error) {
-	standing := o.Directory.StandingOf(clock.Now(), userID)
-	if found.Queued = standing.Queued; standing.Seat != nil {
-		if seats := o.seatReports(standing.Seat.GameID); seats != nil {
-			found.Seat = &seats[standing.Seat.Seat]
-			found.Seat.Game, found.Seat.GameID = standing.Seat.Game, standing.Seat.GameID
+	holding := o.Directory.HoldingOf(clock.Now(), userID)
+	if found.Queued = holding.Queued; holding.Seat != nil {
+		if seats := o.seatReports(holding.Seat.GameID); seats != nil {
+			found.Seat = &seats[holding.Seat.Seat]
+			found.Seat.Game, found.Seat.GameID = holding.Seat.Game, holding.Seat.GameID
 		}
 	}
 	at, err := o.Spaces.Locate(ctx, userID)
 	if at != nil {
-		p := units.Metres(at.Standing.Position)
+		p := units.Metres(at.Pose.Position)
 		found.Place = &model.AvatarReport{Space: at.Space.Name, Instance: at.Space.Instance, At: [3]float64{p.X, p.Y, p.Z}, Away: !at.Present}
 	}
 	return found, err
@@ -123,11 +126,11 @@ func (o *Console) Kick(userID, reason string) []string {
 	if o.Directory.Withdraw(userID) {
 		had = append(had, "ticket")
 	}
-	if seat := o.Directory.StandingOf(clock.Now(), userID).Seat; seat != nil {
+	if seat := o.Directory.HoldingOf(clock.Now(), userID).Seat; seat != nil {
 		o.Directory.Kick(seat.GameID, userID, cause)
 		had = append(had, "seat")
 	}
-	if id, _ := o.Directory.SpaceOf(userID); id.Name != "" {
+	if id, _ := o.Rooms.SpaceOf(userID); id.Name != "" {
 		o.Spaces.Expel(userID, id, cause)
 		had = append(had, "avatar")
 	}

@@ -6,7 +6,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 )
@@ -33,7 +33,7 @@ func (h *Host) limitChatter(now time.Duration, userID string, message proto.Mess
 
 // sayFiltered runs the studio's filter off the tick. A player's lines are filtered side by side and spoken in order.
 // The limit on speech and the filter's timeout bound how many are under way.
-func (r *room) sayFiltered(visit seats.Visit, at time.Duration, say *api.Say) {
+func (r *room) sayFiltered(visit rooms.Visit, at time.Duration, say *api.Say) {
 	previous, done := r.lastLine[visit.SessionID], make(chan struct{})
 	r.lastLine[visit.SessionID] = done
 	speak := func() {

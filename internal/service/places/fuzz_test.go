@@ -9,7 +9,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/match"
@@ -70,8 +70,8 @@ func FuzzSpaceMessages(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		visit := seats.Visit{Client: model.Client{UserID: "ada", SessionID: "phone"}, Number: 1}
-		sim.Arrive(now, "match", seats.Admission{Visit: visit})
+		visit := rooms.Visit{Client: model.Client{UserID: "ada", SessionID: "phone"}, Number: 1}
+		sim.Arrive(now, "match", rooms.Admission{Visit: visit})
 		sim.Tick(now)
 		send := func(op int64, data []byte, ticks int) {
 			if message := decodeChecked(t, op, data); message != nil {

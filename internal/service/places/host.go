@@ -15,6 +15,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
@@ -30,6 +31,7 @@ import (
 type Config struct {
 	Layout      *layout.Layout
 	Directory   *seats.Directory
+	Rooms       *rooms.Book
 	Post        delivery.Post
 	FrameBytes  int
 	InputLimit  ratelimit.Limit
@@ -52,6 +54,7 @@ type Host struct {
 	ctx            context.Context
 	config         Config
 	directory      *seats.Directory
+	book           *rooms.Book
 	kind           *match.Kind
 	rules          map[string]*rules
 	speech, emotes *ratelimit.Keyed
@@ -62,14 +65,14 @@ type Host struct {
 
 	mu     sync.Mutex
 	spaces map[space.ID]*Space
-	rooms  map[seats.RoomID]*room
+	rooms  map[rooms.ID]*room
 }
 
 // Start registers the space match, opens the spaces that have no instances, and runs them until ctx ends.
 func Start(ctx context.Context, config Config, initializer runtime.Initializer) (*Host, error) {
 	h := &Host{
-		ctx: ctx, config: config, directory: config.Directory, rules: map[string]*rules{},
-		spaces: map[space.ID]*Space{}, rooms: map[seats.RoomID]*room{},
+		ctx: ctx, config: config, directory: config.Directory, book: config.Rooms, rules: map[string]*rules{},
+		spaces: map[space.ID]*Space{}, rooms: map[rooms.ID]*room{},
 		speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit),
 	}
 	h.kind = &match.Kind{Name: "plaza_space", Post: config.Post, InputLimit: config.InputLimit, Shutdown: config.Shutdown, Beat: beat}
@@ -109,7 +112,7 @@ type Location struct {
 
 // Locate finds a user's avatar, or returns nil. It waits, so only RPCs may call it.
 func (h *Host) Locate(ctx context.Context, userID string) (*Location, error) {
-	id, present := h.directory.SpaceOf(userID)
+	id, present := h.book.SpaceOf(userID)
 	s := h.Space(id)
 	if s == nil {
 		return nil, nil
@@ -139,7 +142,7 @@ func (h *Host) EachAvatar(ctx context.Context, visit func(where space.ID, userID
 }
 
 // Enter reserves a place in a space that is held, and returns the id of the match to join.
-func (h *Host) Enter(ctx context.Context, userID string, s *Space, arrival seats.Arrival) (string, error) {
+func (h *Host) Enter(ctx context.Context, userID string, s *Space, arrival rooms.Arrival) (string, error) {
 	// An avatar that is here already does not arrive again, and its socket may well be in the match.
 	if beside := arrival.Beside; beside != nil {
 		if err := s.offer(func(sim *avatars.Sim, now int64) { sim.TeleportBeside(now, userID, *beside) }); err != nil {
@@ -150,25 +153,25 @@ func (h *Host) Enter(ctx context.Context, userID string, s *Space, arrival seats
 	return r.launch.MatchID(ctx, h.kind, r)
 }
 
-func (h *Host) reserve(userID string, s *Space, arrival seats.Arrival) *room {
+func (h *Host) reserve(userID string, s *Space, arrival rooms.Arrival) *room {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	id := h.directory.Enter(clock.Now(), userID, s.id, arrival)
+	id := h.book.Enter(clock.Now(), userID, s.id, arrival)
 	if h.rooms[id] == nil {
 		s.holds++
-		h.rooms[id] = &room{host: h, space: s, id: id, visits: map[string]seats.Visit{}, lastLine: map[string]chan struct{}{}}
+		h.rooms[id] = &room{host: h, space: s, id: id, visits: map[string]rooms.Visit{}, lastLine: map[string]chan struct{}{}}
 	}
 	return h.rooms[id]
 }
 
-func (h *Host) closeRoom(id seats.RoomID) []seats.Visit {
+func (h *Host) closeRoom(id rooms.ID) []rooms.Visit {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if r := h.rooms[id]; r != nil {
 		r.space.holds--
 		delete(h.rooms, id)
 	}
-	return h.directory.CloseRoom(clock.Now(), id)
+	return h.book.Close(clock.Now(), id)
 }
 
 // Owns reports whether a match is a space match.

@@ -2,6 +2,7 @@ package places
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -86,7 +87,9 @@ func (s *Space) open(ctx context.Context) error {
 func (s *Space) evacuate() {
 	h := s.host
 	h.config.Post.Log.Error("plaza: another world has taken an instance of %s, while this one could not reach the database", s.id.Name)
-	for _, userID := range h.directory.Occupants(s.id) {
+	occupants := append(h.book.Occupants(s.id), h.directory.SeatedIn(s.id)...)
+	slices.Sort(occupants)
+	for _, userID := range slices.Compact(occupants) {
 		h.Expel(userID, s.id, api.Closed.Errorf("this instance has moved to another world; enter it again"))
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/wire"
@@ -18,10 +18,10 @@ import (
 type room struct {
 	host   *Host
 	space  *Space
-	id     seats.RoomID
+	id     rooms.ID
 	launch match.Launch
 	match  *match.Match
-	visits map[string]seats.Visit // by session id
+	visits map[string]rooms.Visit // by session id
 	// lastLine is closed when a socket's latest line has been through the filter.
 	lastLine map[string]chan struct{}
 }
@@ -35,7 +35,7 @@ func (r *room) Open(_ time.Duration, m *match.Match) (int, string) {
 }
 
 func (r *room) Admit(now time.Duration, client model.Client) error {
-	admission, err := r.host.directory.Arrive(now, r.id, client)
+	admission, err := r.host.book.Arrive(now, r.id, client)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (r *room) Admit(now time.Duration, client model.Client) error {
 func (r *room) Depart(now time.Duration, client model.Client, dropped bool) {
 	visit := r.visits[client.SessionID]
 	r.forget(client)
-	r.host.directory.Depart(now, visit, dropped)
+	r.host.book.Depart(now, visit, dropped)
 	r.release(visit, dropped)
 }
 
@@ -76,12 +76,12 @@ func (r *room) Receive(now time.Duration, input match.Input) error {
 	return r.forward(visit, input.At, message)
 }
 
-func (r *room) forward(visit seats.Visit, at time.Duration, message proto.Message) error {
+func (r *room) forward(visit rooms.Visit, at time.Duration, message proto.Message) error {
 	return r.space.offer(func(sim *avatars.Sim, _ int64) { sim.Input(at.Milliseconds(), visit, message) })
 }
 
 // refuse answers a message whose fate was not known at once.
-func (r *room) refuse(visit seats.Visit, op int64, cause *api.Error) {
+func (r *room) refuse(visit rooms.Visit, op int64, cause *api.Error) {
 	r.space.post.Stats.Refused(cause.Token)
 	r.space.post.Tell(r.match.ID, visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
 }
@@ -98,7 +98,7 @@ func (r *room) Tick(time.Duration) bool { return r.evict() }
 
 // evict removes the sockets whose visits have been ended by later ones, and reports whether the room is still open.
 func (r *room) evict() bool {
-	evictions, open := r.host.directory.PollRoom(r.id)
+	evictions, open := r.host.book.Poll(r.id)
 	for _, eviction := range evictions {
 		if r.visits[eviction.SessionID] == eviction.Visit {
 			r.forget(eviction.Client)
@@ -109,7 +109,7 @@ func (r *room) evict() bool {
 	return open
 }
 
-func (r *room) release(visit seats.Visit, dropped bool) {
+func (r *room) release(visit rooms.Visit, dropped bool) {
 	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Depart(now, visit, dropped) })
 }
 
@@ -121,5 +121,5 @@ func (r *room) Close(cause *api.Error) {
 }
 
 func (r *room) String() string {
-	return fmt.Sprintf("space %s, %d of %d players", r.space.layout.Name, len(r.visits), seats.RoomSize)
+	return fmt.Sprintf("space %s, %d of %d players", r.space.layout.Name, len(r.visits), rooms.Size)
 }

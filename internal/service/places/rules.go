@@ -10,7 +10,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -83,7 +83,7 @@ func (h *Host) notify(userID string, callback *guard.Callback, work func(context
 var errTooManyMessages = api.RateLimited.Errorf("the server is still busy with your earlier messages")
 
 // receiveOwn takes a message of the studio's. It goes by way of the space, so that it follows the player's arrival.
-func (r *room) receiveOwn(visit seats.Visit, input match.Input) error {
+func (r *room) receiveOwn(visit rooms.Visit, input match.Input) error {
 	s := r.space
 	if s.rules.Message == nil || input.Op-api.OpStudio > math.MaxUint32 {
 		return match.UnknownOp(input.Op)
@@ -147,10 +147,10 @@ func (h *Host) Recheck(userID string, instance space.ID) {
 
 // Expel takes a user out of a space, and out of any game that is private to it.
 func (h *Host) Expel(userID string, from space.ID, cause *api.Error) {
-	if seat := h.directory.StandingOf(clock.Now(), userID).Seat; seat != nil && seat.Private() && seat.Instance == from {
+	if seat := h.directory.HoldingOf(clock.Now(), userID).Seat; seat != nil && seat.Private() && seat.Instance == from {
 		h.directory.Kick(seat.GameID, userID, cause)
 	}
-	visit := h.directory.Expel(userID, from, cause)
+	visit := h.book.Expel(userID, from, cause)
 	if s := h.Space(from); s != nil {
 		s.insist(func(sim *avatars.Sim, now int64) { sim.Depart(now, visit, false) })
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/online"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
@@ -34,6 +35,7 @@ type Config struct {
 	OfflineGrace, FriendRefresh time.Duration
 	Worlds                      *relay.Worlds
 	Directory                   *seats.Directory
+	Rooms                       *rooms.Book
 	// FriendsChanged gets those whose friends or blocks have changed.
 	FriendsChanged *changes.Queue
 	FilterText     func(context.Context, api.Text) (string, error)
@@ -73,7 +75,8 @@ func New(config Config) *Service {
 	f.filter = chat.NewFilter(f, config.FilterText, config.Post.Log)
 	coreConfig := online.Config{
 		World: config.World, OfflineGrace: config.OfflineGrace, ReloadInterval: config.FriendRefresh,
-		Origin: time.Now().Add(-clock.Now()), Sockets: config.Post.Sockets, Place: f.placeOf, Moved: config.Directory.TakeMoved,
+		Origin: time.Now().Add(-clock.Now()), Sockets: config.Post.Sockets, Place: f.placeOf,
+		Moved: func() []string { return append(config.Rooms.TakeMoved(), config.Directory.TakeMoved()...) },
 	}
 	if f.worlds.Shared() {
 		coreConfig.Worlds = otherWorlds{f.worlds}
@@ -86,7 +89,7 @@ func New(config Config) *Service {
 func (f *Service) Filter() *chat.Filter { return f.filter }
 
 func (f *Service) placeOf(userID string) (place model.Place) {
-	id, _ := f.config.Directory.SpaceOf(userID)
+	id, _ := f.config.Rooms.SpaceOf(userID)
 	place.Space = id.Name
 	place.Game, place.Joinable = f.config.Directory.GameOf(clock.Now(), userID)
 	return place

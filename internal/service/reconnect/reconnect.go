@@ -11,6 +11,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
@@ -40,6 +41,7 @@ type Service struct {
 	Layout    *layout.Layout
 	Post      delivery.Post
 	Directory *seats.Directory
+	Rooms     *rooms.Book
 	Worlds    *relay.Worlds
 	Keeper    *storage.Keeper
 	Spaces    *places.Host
@@ -57,7 +59,7 @@ func (w *Service) Run(ctx context.Context) {
 }
 
 func (w *Service) seatOf(userID string) *seats.Reservation {
-	return w.Directory.StandingOf(clock.Now(), userID).Seat
+	return w.Directory.HoldingOf(clock.Now(), userID).Seat
 }
 
 // Reconnect returns all that a user has to go back to. The session id may be empty.
@@ -145,8 +147,8 @@ func (w *Service) restore(ctx context.Context, c *round.Checkpoint) {
 }
 
 func (w *Service) returnToSpace(ctx context.Context, userID string) (*model.Entry, error) {
-	id, _ := w.Directory.SpaceOf(userID)
-	var arrival seats.Arrival
+	id, _ := w.Rooms.SpaceOf(userID)
+	var arrival rooms.Arrival
 	if id.Name == "" {
 		place, found := w.Keeper.FormerPlace(userID)
 		if id = (space.ID{Name: place.Space, Instance: place.Instance}); !found {

@@ -76,14 +76,14 @@ func (w *Desk) admit(ctx context.Context, game string, entrant minigame.Entrant)
 
 // seatOf returns the seat that a user has in a round that goes on, or nil.
 func (w *Desk) seatOf(userID string) *seats.Reservation {
-	return w.Directory.StandingOf(clock.Now(), userID).Seat
+	return w.Directory.HoldingOf(clock.Now(), userID).Seat
 }
 
 // standAt has those who are near a place begin the round where they stand.
 func standAt(place minigame.Place, players []seats.Player, locations []*places.Location) {
 	for i, at := range locations {
 		if at != nil && at.Present && checkNear(at, place) == nil {
-			players[i].Standing = &at.Standing
+			players[i].Pose = &at.Pose
 		}
 	}
 }

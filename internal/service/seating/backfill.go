@@ -85,14 +85,14 @@ func (l *Loop) Ask(ctx context.Context, ask seats.Ask) (*model.Seat, error) {
 	case <-ctx.Done():
 		return nil, errUndecided
 	}
-	standing := l.config.Directory.StandingOf(clock.Now(), ask.Players[0].UserID)
+	holding := l.config.Directory.HoldingOf(clock.Now(), ask.Players[0].UserID)
 	switch {
-	case standing.Queued:
+	case holding.Queued:
 		return nil, nil
-	case standing.Seat == nil:
+	case holding.Seat == nil:
 		return nil, errUndecided
 	}
-	seat, err := l.Seat(ctx, *standing.Seat)
+	seat, err := l.Seat(ctx, *holding.Seat)
 	return &seat, err
 }
 

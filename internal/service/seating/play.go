@@ -9,6 +9,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/delivery"
@@ -31,6 +32,7 @@ type Desk struct {
 	Layout    *layout.Layout
 	Post      delivery.Post
 	Directory *seats.Directory
+	Rooms     *rooms.Book
 	Spaces    *places.Host
 	Entrance  *places.Entrance
 	Games     *games.Host
@@ -47,7 +49,7 @@ func (w *Desk) PlayAt(ctx context.Context, party model.Party, station string) (m
 	}
 	round := seats.Round{Game: game, Stand: seats.Stand{Station: station}}
 	if name := w.Places[station].Space.Name; w.Layout.Space(name).Instanced {
-		if round.Instance, _ = w.Directory.SpaceOf(party.UserIDs[0]); round.Instance.Name != name {
+		if round.Instance, _ = w.Rooms.SpaceOf(party.UserIDs[0]); round.Instance.Name != name {
 			return model.Seat{}, api.TooFar.Errorf("that game is in %q, and you are not", name)
 		}
 	}
@@ -110,7 +112,7 @@ func checkNear(at *places.Location, place minigame.Place) error {
 	case absent || at.Space != place.Space:
 		return api.TooFar.Errorf("that game is in %q, and you are not", place.Space.Name)
 	}
-	gap := units.Metres(at.Standing.Position).Sub(place.Position)
+	gap := units.Metres(at.Pose.Position).Sub(place.Position)
 	if math.Hypot(gap.X, gap.Y) > place.Radius+stationSlack || math.Abs(gap.Z) > stationHeight {
 		return api.TooFar.Errorf("you are %.1f m from that game; come within %g m, on its floor", gap.Length(), place.Radius)
 	}

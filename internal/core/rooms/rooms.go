@@ -1,8 +1,13 @@
-package seats
+// Package rooms counts who has a place in which space match. A room is the bookkeeping of one such match.
+//
+// A Book does no I/O and has no clock. Its lock is held only for its own bookkeeping, so any goroutine may call it, a
+// match callback included. Matches do not get calls from it: each polls for its evictions once a tick.
+package rooms
 
 import (
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
@@ -11,24 +16,21 @@ import (
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
-// RoomSize is the most players in one space match. Nakama sends every join and leave to all members, and with more
+// Size is the most players in one space match. Nakama sends every join and leave to all members, and with more
 // than this a mass disconnect overflows the queues of those who stay.
-const RoomSize = 50
+const Size = 50
 
 // emptyRoomLife is how long a room with no players and no reservations waits for one.
 const emptyRoomLife = 3 * time.Second
 
 var nowhere space.ID
 
-// RoomID names the bookkeeping of one space match.
-type RoomID uint64
-
-// Outfit is what an avatar takes with it from place to place.
-type Outfit struct{ Look, State []byte }
+// ID names a room.
+type ID uint64
 
 // Arrival says how a player comes into a space.
 type Arrival struct {
-	Outfit
+	model.Outfit
 	// Spawn names a spawn point, or is empty for any.
 	Spawn string
 	// At, if set and free, is the very place to appear at instead.
@@ -59,7 +61,7 @@ type Eviction struct {
 }
 
 type room struct {
-	id    RoomID
+	id    ID
 	space space.ID
 	// users are those who are present, have a reservation, or both.
 	users     map[string]*visitor
@@ -81,38 +83,88 @@ type visitor struct {
 	arrival       Arrival
 }
 
+// Graces say how long a reservation waits for its player, and how long a dropped player still has an avatar.
+type Graces struct{ Connect, Rejoin time.Duration }
+
+// Book holds every room and visitor of one world.
+type Book struct {
+	graces    Graces
+	mu        sync.Mutex
+	rooms     map[ID]*room
+	roomsIn   map[space.ID][]*room // oldest first
+	visitors  map[string]*visitor
+	lastRoom  ID
+	lastVisit uint64
+	// moved has those whose space has changed since TakeMoved.
+	moved map[string]struct{}
+}
+
+// NewBook returns an empty book.
+func NewBook(graces Graces) *Book {
+	return &Book{graces: graces, rooms: map[ID]*room{}, roomsIn: map[space.ID][]*room{}, visitors: map[string]*visitor{}, moved: map[string]struct{}{}}
+}
+
+// TakeMoved returns the users of whom SpaceOf may name something else than at the last call, in no set order.
+func (b *Book) TakeMoved() []string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer clear(b.moved)
+	return slices.Collect(maps.Keys(b.moved))
+}
+
+// Population returns how many users have an avatar or a reservation, and whether one user is among them.
+func (b *Book) Population(userID string) (count int, includes bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return len(b.visitors), b.visitors[userID] != nil
+}
+
+// Census counts avatars and rooms, by the name of the space.
+func (b *Book) Census() (avatars, rooms map[string]int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	avatars, rooms = map[string]int{}, map[string]int{}
+	for _, v := range b.visitors {
+		avatars[v.space.Name]++
+	}
+	for _, r := range b.rooms {
+		rooms[r.space.Name]++
+	}
+	return avatars, rooms
+}
+
 // Enter reserves a place in the fullest room of a space that has one, and opens a room if none has. A user who has a
 // place in that space already gets the same room. Room size counts reservations, so a rush cannot overfill one.
-func (d *Directory) Enter(now time.Duration, userID string, where space.ID, arrival Arrival) RoomID {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	v := d.visitors[userID]
+func (b *Book) Enter(now time.Duration, userID string, where space.ID, arrival Arrival) ID {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	v := b.visitors[userID]
 	if v == nil {
 		v = &visitor{userID: userID}
-		d.visitors[userID] = v
+		b.visitors[userID] = v
 	}
-	r := d.roomFor(v, where)
+	r := b.roomFor(v, where)
 	previous := v.reserved
-	v.reserved, v.reservedUntil, v.arrival = r, now+d.config.SpaceGraces.Connect, arrival
+	v.reserved, v.reservedUntil, v.arrival = r, now+b.graces.Connect, arrival
 	r.users[userID], r.usedAt = v, now
 	previous.release(v)
 	return r.id
 }
 
-func (d *Directory) roomFor(v *visitor, where space.ID) *room {
+func (b *Book) roomFor(v *visitor, where space.ID) *room {
 	var fullest *room
-	for _, r := range d.roomsIn[where] {
+	for _, r := range b.roomsIn[where] {
 		if r == v.in || r == v.reserved {
 			return r
 		}
-		if len(r.users) < RoomSize && (fullest == nil || len(r.users) > len(fullest.users)) {
+		if len(r.users) < Size && (fullest == nil || len(r.users) > len(fullest.users)) {
 			fullest = r
 		}
 	}
 	if fullest == nil {
-		d.lastRoom++
-		fullest = &room{id: d.lastRoom, space: where, users: map[string]*visitor{}}
-		d.rooms[fullest.id], d.roomsIn[where] = fullest, append(d.roomsIn[where], fullest)
+		b.lastRoom++
+		fullest = &room{id: b.lastRoom, space: where, users: map[string]*visitor{}}
+		b.rooms[fullest.id], b.roomsIn[where] = fullest, append(b.roomsIn[where], fullest)
 	}
 	return fullest
 }
@@ -126,20 +178,20 @@ func (r *room) release(v *visitor) {
 
 // Arrive admits a socket to a room: one with a reservation or, but for an instance, one whose avatar is in that space
 // already. It ends the user's visit on any other socket or in any other space.
-func (d *Directory) Arrive(now time.Duration, id RoomID, client model.Client) (Admission, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	r, v := d.rooms[id], d.visitors[client.UserID]
+func (b *Book) Arrive(now time.Duration, id ID, client model.Client) (Admission, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	r, v := b.rooms[id], b.visitors[client.UserID]
 	switch {
 	case r == nil:
 		return Admission{}, api.Closed.Errorf("this match has ended; call plaza_enter")
 	case v == nil || v.reserved != r && (v.space != r.space || r.space.Instance != ""):
 		return Admission{}, api.NoSeat.Errorf("you have no place in this match; call plaza_enter")
-	case r.users[v.userID] == nil && len(r.users) >= RoomSize:
+	case r.users[v.userID] == nil && len(r.users) >= Size:
 		return Admission{}, api.Full.Errorf("this match is full; call plaza_enter")
 	}
-	d.lastVisit++
-	admission := Admission{Visit: Visit{client, d.lastVisit}}
+	b.lastVisit++
+	admission := Admission{Visit: Visit{client, b.lastVisit}}
 	if v.space != r.space {
 		admission.CameFrom = v.space
 	}
@@ -155,7 +207,7 @@ func (d *Directory) Arrive(now time.Duration, id RoomID, client model.Client) (A
 		wasIn.evictions = append(wasIn.evictions, Eviction{v.visit, cause})
 	}
 	v.in, v.visit = r, admission.Visit
-	d.setSpace(v, r.space)
+	b.setSpace(v, r.space)
 	r.users[v.userID], r.usedAt = v, now
 	wasIn.release(v)
 	wasReserved.release(v)
@@ -163,40 +215,40 @@ func (d *Directory) Arrive(now time.Duration, id RoomID, client model.Client) (A
 }
 
 // Depart ends a visit, unless a later one has. A player who dropped still counts as having an avatar for the grace.
-func (d *Directory) Depart(now time.Duration, visit Visit, dropped bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if v := d.visitors[visit.UserID]; v != nil && v.in != nil && v.visit == visit {
-		d.depart(now, v, dropped)
+func (b *Book) Depart(now time.Duration, visit Visit, dropped bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if v := b.visitors[visit.UserID]; v != nil && v.in != nil && v.visit == visit {
+		b.depart(now, v, dropped)
 	}
 }
 
-func (d *Directory) setSpace(v *visitor, where space.ID) {
+func (b *Book) setSpace(v *visitor, where space.ID) {
 	if v.space != where {
-		v.space, d.moved[v.userID] = where, struct{}{}
+		v.space, b.moved[v.userID] = where, struct{}{}
 	}
 }
 
-func (d *Directory) depart(now time.Duration, v *visitor, dropped bool) {
+func (b *Book) depart(now time.Duration, v *visitor, dropped bool) {
 	was := v.in
-	v.in, v.awayUntil = nil, now+d.config.SpaceGraces.Rejoin
+	v.in, v.awayUntil = nil, now+b.graces.Rejoin
 	if !dropped {
-		d.setSpace(v, nowhere)
+		b.setSpace(v, nowhere)
 	}
 	was.release(v)
 }
 
 // Expel takes a user's avatar and reservation out of a space. It returns a visit that is later than any so far.
-func (d *Directory) Expel(userID string, from space.ID, cause *api.Error) Visit {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if v := d.visitors[userID]; v != nil {
+func (b *Book) Expel(userID string, from space.ID, cause *api.Error) Visit {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if v := b.visitors[userID]; v != nil {
 		wasIn, wasReserved := v.in, v.reserved
 		if wasReserved != nil && wasReserved.space == from {
 			v.reserved = nil
 		}
 		if v.space == from {
-			d.setSpace(v, nowhere)
+			b.setSpace(v, nowhere)
 			if v.in = nil; wasIn != nil {
 				wasIn.evictions = append(wasIn.evictions, Eviction{v.visit, cause})
 			}
@@ -204,60 +256,55 @@ func (d *Directory) Expel(userID string, from space.ID, cause *api.Error) Visit 
 		wasIn.release(v)
 		wasReserved.release(v)
 	}
-	d.lastVisit++
-	return Visit{model.Client{UserID: userID}, d.lastVisit}
+	b.lastVisit++
+	return Visit{model.Client{UserID: userID}, b.lastVisit}
 }
 
-// Occupants returns the users who have an avatar, a reservation or a seat in an instance.
-func (d *Directory) Occupants(id space.ID) (userIDs []string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for userID, v := range d.visitors {
+// Occupants returns the users who have an avatar or a reservation in an instance.
+func (b *Book) Occupants(id space.ID) (userIDs []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for userID, v := range b.visitors {
 		if v.space == id || v.reserved != nil && v.reserved.space == id {
 			userIDs = append(userIDs, userID)
 		}
 	}
-	for userID, l := range d.seated {
-		if l.Instance == id {
-			userIDs = append(userIDs, userID)
-		}
-	}
 	slices.Sort(userIDs)
-	return slices.Compact(userIDs)
+	return userIDs
 }
 
 // SpaceOf returns the space that has a user's avatar, or none, and whether the user is connected to it.
-func (d *Directory) SpaceOf(userID string) (where space.ID, present bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if v := d.visitors[userID]; v != nil {
+func (b *Book) SpaceOf(userID string) (where space.ID, present bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if v := b.visitors[userID]; v != nil {
 		return v.space, v.in != nil
 	}
 	return nowhere, false
 }
 
-// PollRoom hands a room's evictions to its match, and says whether the room is still open.
-func (d *Directory) PollRoom(id RoomID) (evictions []Eviction, open bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	r := d.rooms[id]
+// Poll hands a room's evictions to its match, and says whether the room is still open.
+func (b *Book) Poll(id ID) (evictions []Eviction, open bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	r := b.rooms[id]
 	if r == nil {
 		return nil, false
 	}
 	// Nobody else is about to want an instance's room, so it does not wait empty.
 	if r.space.Instance != "" && len(r.users)+len(r.evictions) == 0 {
-		d.forgetRoom(r)
+		b.forgetRoom(r)
 		return nil, false
 	}
 	evictions, r.evictions = r.evictions, nil
 	return evictions, true
 }
 
-// CloseRoom forgets a room, and returns the visits that it ends. Those players count as dropped.
-func (d *Directory) CloseRoom(now time.Duration, id RoomID) (ended []Visit) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	r := d.rooms[id]
+// Close forgets a room, and returns the visits that it ends. Those players count as dropped.
+func (b *Book) Close(now time.Duration, id ID) (ended []Visit) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	r := b.rooms[id]
 	if r == nil {
 		return nil
 	}
@@ -268,44 +315,44 @@ func (d *Directory) CloseRoom(now time.Duration, id RoomID) (ended []Visit) {
 		}
 		if v.in == r {
 			ended = append(ended, v.visit)
-			d.depart(now, v, true)
+			b.depart(now, v, true)
 		}
 	}
 	for _, eviction := range r.evictions {
 		ended = append(ended, eviction.Visit)
 	}
-	d.forgetRoom(r)
+	b.forgetRoom(r)
 	return ended
 }
 
-func (d *Directory) forgetRoom(r *room) {
-	delete(d.rooms, r.id)
-	if d.roomsIn[r.space] = slices.DeleteFunc(d.roomsIn[r.space], func(other *room) bool { return other == r }); len(d.roomsIn[r.space]) == 0 {
-		delete(d.roomsIn, r.space)
+func (b *Book) forgetRoom(r *room) {
+	delete(b.rooms, r.id)
+	if b.roomsIn[r.space] = slices.DeleteFunc(b.roomsIn[r.space], func(other *room) bool { return other == r }); len(b.roomsIn[r.space]) == 0 {
+		delete(b.roomsIn, r.space)
 	}
 }
 
-// SweepRooms lets reservations and absences run out, and closes rooms that have stood empty.
-func (d *Directory) SweepRooms(now time.Duration) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, v := range d.visitors {
+// Sweep lets reservations and absences run out, and closes rooms that have stood empty.
+func (b *Book) Sweep(now time.Duration) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, v := range b.visitors {
 		if was := v.reserved; was != nil && now >= v.reservedUntil {
 			v.reserved, v.arrival = nil, Arrival{}
 			was.release(v)
 		}
 		if v.in == nil && now >= v.awayUntil {
-			d.setSpace(v, nowhere)
+			b.setSpace(v, nowhere)
 		}
 		if v.space == nowhere && v.reserved == nil {
-			delete(d.visitors, v.userID)
+			delete(b.visitors, v.userID)
 		}
 	}
-	for _, r := range d.rooms {
+	for _, r := range b.rooms {
 		if len(r.users)+len(r.evictions) > 0 {
 			r.usedAt = now
 		} else if now-r.usedAt >= emptyRoomLife {
-			d.forgetRoom(r)
+			b.forgetRoom(r)
 		}
 	}
 }
