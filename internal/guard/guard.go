@@ -1,4 +1,9 @@
-// Package guard turns panics into logged errors. Nakama recovers from none, so an unguarded one ends the server.
+// Package guard keeps one call's fault from becoming the server's. Nakama recovers from no panic, so every entry point
+// and goroutine is under [Run]. A studio's code is called in one of three ways:
+//
+//   - [Callback], for a function that may block: it has a goroutine and a time limit, and can take turns;
+//   - [Prompt], for one that a tick waits for;
+//   - [Run], for a Game's methods, which run on their own match's goroutine.
 package guard
 
 import (

@@ -1,0 +1,34 @@
+package guard
+
+import (
+	"context"
+	"sync"
+)
+
+// Turns keeps calls with the same key from overlapping. The zero value is ready.
+type Turns struct {
+	// taken has a channel for each call under way, which is closed when that returns.
+	taken sync.Map
+}
+
+// take returns false if ctx ends first.
+func (t *Turns) take(ctx context.Context, key string) bool {
+	for key != "" {
+		earlier, busy := t.taken.LoadOrStore(key, make(chan struct{}))
+		if !busy {
+			break
+		}
+		select {
+		case <-earlier.(chan struct{}):
+		case <-ctx.Done():
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Turns) end(key string) {
+	if ended, found := t.taken.LoadAndDelete(key); found {
+		close(ended.(chan struct{}))
+	}
+}
