@@ -58,9 +58,9 @@ func (a *admins) endpoints() []endpoint {
 var errNoPayload = errors.New("the payload is empty")
 
 // needing is decoding for an RPC that answers an empty payload with its example.
-func needing[Request comparable](serve func(context.Context, Request) (any, error)) handler {
-	return decoding(func(ctx context.Context, _ caller, request Request) (any, error) {
-		if request == *new(Request) {
+func needing[T comparable, R request[T]](serve func(context.Context, T) (any, error)) handler {
+	return decoding[T, R](func(ctx context.Context, _ caller, request T) (any, error) {
+		if request == *new(T) {
 			return nil, errNoPayload
 		}
 		return serve(ctx, request)
@@ -79,7 +79,7 @@ func (a *admins) call(ctx context.Context, from caller, e endpoint, payload stri
 	if from.userID != "" {
 		return nil, api.Forbidden.Errorf("this call is for operators; in the console, leave the user id empty")
 	}
-	reply, err := e.serve(ctx, from, payload)
+	reply, err := e.serve(ctx, from, payload, buildCheck{})
 	if errors.Is(err, errNoPayload) {
 		return e.usage(), nil
 	}
@@ -130,6 +130,7 @@ func (a *admins) overview(context.Context, caller, empty) (any, error) {
 }
 
 type gameRequest struct {
+	common
 	GameID  string `json:"game_id"`
 	MatchID string `json:"match_id"`
 	Reason  string `json:"reason"`
@@ -161,6 +162,7 @@ func cleanReason(reason string) (string, error) {
 }
 
 type announceRequest struct {
+	common
 	Text string `json:"text"`
 }
 
@@ -176,6 +178,7 @@ func (a *admins) announce(_ context.Context, request announceRequest) (any, erro
 }
 
 type drainRequest struct {
+	common
 	Draining *bool `json:"draining"`
 }
 
@@ -187,6 +190,6 @@ func (a *admins) drain(_ context.Context, _ caller, request drainRequest) (any, 
 	}
 	draining := a.console.Draining()
 	return map[string]any{
-		"draining": draining, "players": a.worlds.Own().Population, "rounds": len(a.console.Census().GameIDs), "example": drainRequest{new(!draining)},
+		"draining": draining, "players": a.worlds.Own().Population, "rounds": len(a.console.Census().GameIDs), "example": drainRequest{Draining: new(!draining)},
 	}, nil
 }

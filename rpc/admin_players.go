@@ -54,6 +54,7 @@ func (a *admins) find(ctx context.Context, given label) (named, error) {
 func (w who) given() label { return cmp.Or(w.UserID, w.Username) }
 
 type playerRequest struct {
+	common
 	who
 	Friend label `json:"friend"`
 }
@@ -91,6 +92,7 @@ func (a *admins) player(ctx context.Context, request playerRequest) (_ any, err 
 }
 
 type kickRequest struct {
+	common
 	who
 	Reason     string `json:"reason"`
 	Disconnect bool   `json:"disconnect"`
@@ -120,6 +122,7 @@ func (a *admins) kick(ctx context.Context, request kickRequest) (any, error) {
 }
 
 type muteRequest struct {
+	common
 	who
 	For label `json:"for"`
 }

@@ -10,7 +10,7 @@ import (
 
 const maxBuildBytes = 128
 
-// buildCheck asks the studio about the build that a request names.
+// buildCheck asks the studio about the build that a request names. The zero value takes any.
 type buildCheck struct {
 	accept   func(build string) bool
 	callback *guard.Callback
@@ -20,22 +20,20 @@ func newBuildCheck(accept func(string) bool, log guard.Logger) buildCheck {
 	return buildCheck{accept, &guard.Callback{Name: "Config.AcceptBuild", Timeout: time.Second, Log: log}}
 }
 
-func (b buildCheck) check(ctx context.Context, payload string) error {
+func (b buildCheck) check(ctx context.Context, given verbatim) error {
 	if b.accept == nil {
 		return nil
 	}
-	var request struct {
-		Build label `json:"build"`
+	var build label
+	if given != "" && build.UnmarshalJSON([]byte(given)) != nil {
+		return api.BadRequest.Errorf("build must be a string")
 	}
-	if err := decode(payload, &request); err != nil {
-		return err
-	}
-	if len(request.Build) > maxBuildBytes {
-		return api.BadRequest.Errorf("build has %d bytes, and the limit is %d", len(request.Build), maxBuildBytes)
+	if len(build) > maxBuildBytes {
+		return api.BadRequest.Errorf("build has %d bytes, and the limit is %d", len(build), maxBuildBytes)
 	}
 	return b.callback.Do(ctx, func(context.Context) error {
-		if !b.accept(string(request.Build)) {
-			return api.OutdatedClient.Errorf("this server does not take the build %q; update the game", request.Build)
+		if !b.accept(string(build)) {
+			return api.OutdatedClient.Errorf("this server does not take the build %q; update the game", build)
 		}
 		return nil
 	})

@@ -16,7 +16,7 @@ func TestPayloadsAsClientsSendThem(t *testing.T) {
 		`{"space": "garden", "protocol": 1.0}`:               "garden",
 	} {
 		var request enterRequest
-		if err := decode(payload, &request); err != nil || request.Space != want {
+		if err := decode(t.Context(), payload, &request, buildCheck{}); err != nil || request.Space != want {
 			t.Errorf("%q: got %+v, %v", payload, request, err)
 		}
 	}
@@ -35,7 +35,7 @@ func TestABadPayloadGetsATokenAndTheCause(t *testing.T) {
 		`{"protocol": "2.0", "space": [1]}`: "outdated_client: this server speaks protocol 1.0",
 		`{"protocol": "10.0"}`:              "outdated_client: ",
 	} {
-		if err := decode(payload, &enterRequest{}); !strings.HasPrefix(fmt.Sprint(err), want) {
+		if err := decode(t.Context(), payload, &enterRequest{}, buildCheck{}); !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("%.40q: got %v", payload, err)
 		}
 	}

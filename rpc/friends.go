@@ -28,6 +28,7 @@ func userID(key, value string) (string, error) {
 }
 
 type friendsRequest struct {
+	common
 	Cursor string `json:"cursor"`
 }
 
@@ -45,6 +46,7 @@ func (p players) listFriends(ctx context.Context, from caller, request friendsRe
 }
 
 type statusRequest struct {
+	common
 	Invisible *bool   `json:"invisible"`
 	Text      *string `json:"text"`
 }
@@ -60,6 +62,7 @@ func (p players) status(ctx context.Context, from caller, request statusRequest)
 }
 
 type messageRequest struct {
+	common
 	UserID string `json:"user_id"`
 	Text   string `json:"text"`
 	ID     label  `json:"id"`

@@ -49,8 +49,10 @@ func wantRefusal(t *testing.T, err error) {
 func FuzzDecode(f *testing.F) {
 	addPayloads(f)
 	f.Fuzz(func(t *testing.T, payload string) {
-		for _, request := range []any{&enterRequest{}, &backfillRequest{}, &snapshotRequest{}, &statusRequest{}, &messageRequest{}, &kickRequest{}} {
-			if err := decode(payload, request); err != nil {
+		for _, request := range []interface{ shared() *common }{
+			&enterRequest{}, &backfillRequest{}, &snapshotRequest{}, &statusRequest{}, &messageRequest{}, &kickRequest{},
+		} {
+			if err := decode(t.Context(), payload, request, buildCheck{}); err != nil {
 				wantRefusal(t, err)
 				continue
 			}
@@ -59,8 +61,8 @@ func FuzzDecode(f *testing.F) {
 			}
 			plain := string(wire.JSON(request))
 			for _, form := range []string{plain, "\ufeff" + plain + "\r\n", string(wire.JSON(plain))} {
-				again := reflect.New(reflect.TypeOf(request).Elem()).Interface()
-				if err := decode(form, again); len(form) <= maxPayloadBytes && (err != nil || !reflect.DeepEqual(again, request)) {
+				again := reflect.New(reflect.TypeOf(request).Elem()).Interface().(interface{ shared() *common })
+				if err := decode(t.Context(), form, again, buildCheck{}); len(form) <= maxPayloadBytes && (err != nil || !reflect.DeepEqual(again, request)) {
 					t.Fatalf("%s gave %+v, %v, want %+v", form, again, err, request)
 				}
 			}
@@ -202,11 +204,9 @@ func FuzzRequests(f *testing.F) {
 		b := backend{t: t}
 		post := delivery.Post{Nakama: database{backend: b}, Log: quiet{}, Stats: &stats.Stats{}}
 		p, a := players{entrance: b, seating: b, games: b, returns: b, friends: b, worlds: alone, post: post}, &admins{console: b, friends: b, worlds: alone, post: post}
-		if err := newBuildCheck(func(build string) bool { return build == "" }, nil).check(t.Context(), payload); err != nil {
-			wantRefusal(t, err)
-		}
+		builds := newBuildCheck(func(build string) bool { return build == "" }, nil)
 		for _, e := range append(p.endpoints(), a.endpoints()...) {
-			switch reply, err := e.serve(t.Context(), caller{userID: someUser}, payload); {
+			switch reply, err := e.serve(t.Context(), caller{userID: someUser}, payload, builds); {
 			case err == nil && !json.Valid(wire.JSON(reply)):
 				t.Fatalf("%s replied %v", e.id, reply)
 			case err != nil && !errors.Is(err, errNoPayload):

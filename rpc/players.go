@@ -25,7 +25,7 @@ type players struct {
 	builds   buildCheck
 }
 
-type empty struct{}
+type empty struct{ common }
 
 type entrance interface {
 	Enter(ctx context.Context, userID string, id space.ID) (model.Entry, error)
@@ -33,6 +33,7 @@ type entrance interface {
 }
 
 type enterRequest struct {
+	common
 	Space    string `json:"space"`
 	Instance label  `json:"instance"`
 	FriendID string `json:"friend_id"`
@@ -65,6 +66,7 @@ type watching interface {
 }
 
 type watchRequest struct {
+	common
 	MatchID string `json:"match_id"`
 }
 

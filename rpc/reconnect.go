@@ -25,6 +25,7 @@ func (p players) reconnect(ctx context.Context, from caller, _ empty) (any, erro
 
 // The numbers are floats because some engines write every number as one.
 type snapshotRequest struct {
+	common
 	MatchID string   `json:"match_id"`
 	Epoch   float64  `json:"epoch"`
 	Since   *float64 `json:"since"`

@@ -30,7 +30,7 @@ var callLimit = ratelimit.Limit{PerSecond: 20, Burst: 60}
 // caller is who an RPC is for. sessionID is empty unless it came over a socket.
 type caller struct{ userID, sessionID string }
 
-type handler func(ctx context.Context, from caller, payload string) (reply any, err error)
+type handler func(ctx context.Context, from caller, payload string, builds buildCheck) (reply any, err error)
 
 // endpoint is one RPC, with what plaza_admin_help says of it.
 type endpoint struct {
@@ -111,10 +111,7 @@ func (p players) call(ctx context.Context, from caller, e endpoint, payload stri
 	}
 	// A call can beat its socket's start event, and that event can be lost.
 	p.friends.Look(from.userID)
-	if err := p.builds.check(ctx, payload); err != nil {
-		return nil, err
-	}
-	reply, err := e.serve(ctx, from, payload)
+	reply, err := e.serve(ctx, from, payload, p.builds)
 	if way, elsewhere := errors.AsType[*model.Redirect](err); elsewhere {
 		return redirectReply{"redirect", way}, nil
 	}

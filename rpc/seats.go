@@ -22,6 +22,7 @@ type seating interface {
 }
 
 type playRequest struct {
+	common
 	Station string `json:"station"`
 	MatchID string `json:"match_id"`
 	PartyID string `json:"party_id"`
@@ -42,6 +43,7 @@ func (p players) play(ctx context.Context, from caller, request playRequest) (an
 }
 
 type backfillRequest struct {
+	common
 	Game       string         `json:"game"`
 	PartyID    string         `json:"party_id"`
 	FriendID   string         `json:"friend_id"`

@@ -14,6 +14,7 @@ type redirectReply struct {
 }
 
 type worldsRequest struct {
+	common
 	Cursor string `json:"cursor"`
 }
 
