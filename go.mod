@@ -5,8 +5,11 @@ go 1.26.5
 require google.golang.org/protobuf v1.36.11
 
 require (
+	github.com/gofrs/uuid/v5 v5.4.0
 	github.com/heroiclabs/nakama-common v1.47.0
 	github.com/nats-io/nats.go v1.52.0
+	github.com/tidwall/jsonc v0.3.3
+	golang.org/x/text v0.40.0
 )
 
 require (

@@ -2,15 +2,17 @@ package layout
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/tidwall/jsonc"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxProblems bounds how many mistakes one error lists.
@@ -18,9 +20,10 @@ const maxProblems = 20
 
 // document is a JSON file that remembers where each value is, so that a mistake can be pointed at.
 type document struct {
-	name     string
-	text     []byte
-	problems []error
+	name string
+	// source is as the designer sees it, and text is plain JSON with the same offsets.
+	source, text []byte
+	problems     []error
 }
 
 // node is one JSON value. A nil node is one that is absent.
@@ -38,7 +41,7 @@ func (d *document) fail(offset int, format string, args ...any) {
 	if len(d.problems) == maxProblems {
 		return
 	}
-	before := d.text[:min(max(offset, 0), len(d.text))]
+	before := d.source[:min(max(offset, 0), len(d.source))]
 	line := bytes.Count(before, []byte("\n")) + 1
 	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
 	d.problems = append(d.problems, fmt.Errorf("%s:%d:%d: %s", d.name, line, column, fmt.Sprintf(format, args...)))
@@ -53,16 +56,16 @@ func (d *document) failAt(n *node, format string, args ...any) {
 
 // readDocument returns the root value, or nil if the text is not JSON.
 func readDocument(name string, data []byte) (*document, *node) {
-	d := &document{name: name, text: toUTF8(data)}
-	for offset := 0; offset < len(d.text); {
-		r, size := utf8.DecodeRune(d.text[offset:])
+	d := &document{name: name, source: toUTF8(data)}
+	for offset := 0; offset < len(d.source); {
+		r, size := utf8.DecodeRune(d.source[offset:])
 		if r == utf8.RuneError && size == 1 {
 			d.fail(offset, "this is not UTF-8; save the file as UTF-8")
 			return d, nil
 		}
 		offset += size
 	}
-	d.text = blankExtras(d.text)
+	d.text = blankExtras(d.source)
 	if len(bytes.TrimSpace(d.text)) == 0 {
 		d.fail(0, "the file is empty")
 		return d, nil
@@ -129,43 +132,17 @@ func (n *node) get(key string) *node {
 
 // toUTF8 drops a byte order mark, converts the UTF-16 that some Windows tools write, and evens out line ends.
 func toUTF8(data []byte) []byte {
-	for mark, order := range map[string]binary.ByteOrder{"\xff\xfe": binary.LittleEndian, "\xfe\xff": binary.BigEndian} {
-		if bytes.HasPrefix(data, []byte(mark)) {
-			units := make([]uint16, len(data)/2)
-			for i := range units {
-				units[i] = order.Uint16(data[2*i:])
-			}
-			data = []byte(string(utf16.Decode(units)))
-		}
-	}
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(string(data), "\ufeff")))
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // It replaces what it cannot convert.
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(text, "\ufeff")))
 }
 
-// Each pattern matches strings as well, so that nothing inside one is taken for what it looks for.
-const jsonString = `"(?:[^"\\\n]|\\.)*"`
+var jsonString = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
 
-var (
-	commentOrOddSpace = regexp.MustCompile(jsonString + `|//[^\n]*|/\*(?s:.*?)\*/|\x{a0}`)
-	trailingComma     = regexp.MustCompile(jsonString + `|,\s*[]}]`)
-)
-
-// blankExtras turns comments, no-break spaces and trailing commas into spaces. All else keeps its line and column.
-func blankExtras(text []byte) []byte {
-	text = commentOrOddSpace.ReplaceAllFunc(text, func(match []byte) []byte {
-		if match[0] == '"' {
-			return match
-		}
-		return bytes.Map(func(r rune) rune {
-			if r == '\n' {
-				return r
-			}
-			return ' '
-		}, match)
-	})
-	return trailingComma.ReplaceAllFunc(text, func(match []byte) []byte {
-		if match[0] == '"' {
-			return match
-		}
-		return append([]byte{' '}, match[1:]...)
-	})
+// blankExtras turns comments, trailing commas and no-break spaces outside strings into spaces. All else keeps its offset.
+func blankExtras(source []byte) []byte {
+	text := jsonc.ToJSON(bytes.ReplaceAll(source, []byte("\u00a0"), []byte("  ")))
+	for _, at := range jsonString.FindAllIndex(text, -1) {
+		copy(text[at[0]:at[1]], source[at[0]:])
+	}
+	return text
 }

@@ -165,3 +165,14 @@ func TestPortalsIntoInstances(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestCommentsAndNoBreakSpacesMoveNothing(t *testing.T) {
+	_, err := Parse("my.json", []byte("/* é \" */\u00a0{\"version\": 1,\u00a0oops}"), nil)
+	if want := "my.json:1:26: not valid JSON"; err == nil || !strings.HasPrefix(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	spaced := parse(t, strings.Replace(sample, `"a//b, ]"`, "\"a\u00a0b\",\u00a0", 1))
+	if props := string(spaced.Space("café").Stations[0].Props); !strings.Contains(props, "\"a\u00a0b\"") {
+		t.Errorf("the props are %s", props)
+	}
+}

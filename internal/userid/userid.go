@@ -3,33 +3,18 @@ package userid
 
 import (
 	"bytes"
-	"encoding/hex"
 	"slices"
 	"strings"
+
+	"github.com/gofrs/uuid/v5"
 )
 
-// ID is a user id as its 16 bytes.
-type ID [16]byte
-
-// Parse takes an id as it is pasted: in either case, and with space around it.
-func Parse(text string) (id ID, ok bool) {
+// Parse takes an id as it is pasted: in either case, and with space around it. It must have its dashes, so that a
+// game id or a studio's key is never taken for one.
+func Parse(text string) (uuid.UUID, bool) {
 	text = strings.TrimSpace(text)
-	if len(text) != 36 || text[8] != '-' || text[13] != '-' || text[18] != '-' || text[23] != '-' {
-		return id, false
-	}
-	var digits [32]byte
-	filled := 0
-	for _, part := range [...]string{text[:8], text[9:13], text[14:18], text[19:23], text[24:]} {
-		filled += copy(digits[filled:], part)
-	}
-	_, err := hex.Decode(id[:], digits[:])
-	return id, err == nil
-}
-
-// String returns the id as Nakama spells it.
-func (id ID) String() string {
-	digits := hex.EncodeToString(id[:])
-	return digits[:8] + "-" + digits[8:12] + "-" + digits[12:16] + "-" + digits[16:20] + "-" + digits[20:]
+	id, err := uuid.FromString(text)
+	return id, err == nil && len(text) == len("6ba7b810-9dad-11d1-80b4-00c04fd430c8")
 }
 
 // Canonical returns a pasted id as Nakama spells it. Any other text is returned as it is.
@@ -47,9 +32,9 @@ func IsCanonical(text string) bool {
 }
 
 // Set is a sorted set of ids. Nothing changes it once it is made.
-type Set []ID
+type Set []uuid.UUID
 
-func compare(a, b ID) int { return bytes.Compare(a[:], b[:]) }
+func compare(a, b uuid.UUID) int { return bytes.Compare(a[:], b[:]) }
 
 // NewSet leaves out any text that is not an id.
 func NewSet(texts []string) Set {
