@@ -1,0 +1,50 @@
+package nakamatest
+
+import (
+	"maps"
+	"slices"
+)
+
+// answers has each of Plaza's queries, by a piece of its text that no other has.
+var answers = map[string]Answer{
+	"SELECT u.id::text, edge.destination_id::text, edge.state = 3": blocksAndFriends,
+	"SELECT u.id::text, u.username FROM user_edge":                 pageOfFriends,
+	"SELECT EXISTS (SELECT 1 FROM user_edge e WHERE e.source_id = $1 AND e.destination_id = $2": func(t *Tables, args []any) ([][]any, error) {
+		return [][]any{{t.Mutual(args[0].(string), args[1].(string))}}, nil
+	},
+	"SELECT state FROM user_edge": func(t *Tables, args []any) ([][]any, error) {
+		if edge, has := t.Edges[args[0].(string)][args[1].(string)]; has {
+			return [][]any{{int64(edge)}}, nil
+		}
+		return nil, nil
+	},
+}
+
+func blocksAndFriends(t *Tables, args []any) (rows [][]any, _ error) {
+	userIDs, err := parseIDs(args[0].([]string))
+	for _, userID := range userIDs {
+		var blocks, friends [][]any
+		for _, otherID := range slices.Sorted(maps.Keys(t.Edges[userID])) {
+			if t.Stands(userID, otherID, Blocks) {
+				blocks = append(blocks, []any{userID, otherID, true})
+			} else if t.Mutual(userID, otherID) {
+				friends = append(friends, []any{userID, otherID, false})
+			}
+		}
+		rows = append(rows, limited(append(blocks, friends...), args[1])...)
+	}
+	return rows, err
+}
+
+func pageOfFriends(t *Tables, args []any) (rows [][]any, _ error) {
+	userID := args[0].(string)
+	afterID, err := parseID(args[1].(string))
+	for _, otherID := range slices.Sorted(maps.Keys(t.Edges[userID])) {
+		if otherID > afterID && t.Mutual(userID, otherID) {
+			rows = append(rows, []any{otherID, t.Users[otherID].Name})
+		}
+	}
+	return limited(rows, args[2]), err
+}
+
+func limited(rows [][]any, limit any) [][]any { return rows[:min(len(rows), int(limit.(int64)))] }
