@@ -30,6 +30,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/service/seating"
 	"github.com/nakama-plaza/plaza/internal/service/storage"
 	"github.com/nakama-plaza/plaza/internal/stats"
+	"github.com/nakama-plaza/plaza/matches"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/rpc"
 )
@@ -122,13 +123,19 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	returns := &reconnect.Service{Layout: plan, Post: post, Directory: directory, Rooms: book, Worlds: others, Keeper: keeper}
 	shutdown := returns.Shutdown(ctx)
 
+	spaceMatches, spaceErr := matches.Register(initializer, post, "plaza_space", places.RoomPeriod, inputLimit, shutdown)
+	gameMatches, gameErr := matches.Register(initializer, post, "plaza_game", 0, inputLimit, shutdown)
+	if err := errors.Join(spaceErr, gameErr); err != nil {
+		return nil, err
+	}
+
 	governor := &pace.Governor{}
 	spaces, err := places.Start(ctx, places.Config{
 		Layout: plan, Directory: directory, Rooms: book, Post: post, FrameBytes: frameBytes,
-		InputLimit: inputLimit, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: hears(post.Log, friends, config.Hears),
+		Matches: spaceMatches, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: hears(post.Log, friends, config.Hears),
 		Filter: friends.Filter(), AwaitFriends: friends.AwaitLoaded,
-		Pace: governor, Lease: keeper.Lease, Shutdown: shutdown,
-	}, initializer)
+		Pace: governor, Lease: keeper.Lease,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -137,13 +144,10 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		LookGuard: guard.Callback{Name: "Config.LoadLook", Timeout: 3 * time.Second, Log: post.Log},
 	}
 
-	rounds, err := games.New(games.Config{
+	rounds := games.New(games.Config{
 		Games: catalogue.Definitions, Places: catalogue.Places, Directory: directory, Keeper: keeper, Post: post,
-		FrameBytes: frameBytes, InputLimit: inputLimit, Shutdown: shutdown, Show: spaces.Show,
-	}, initializer)
-	if err != nil {
-		return nil, err
-	}
+		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show,
+	})
 
 	backfill := seating.Start(ctx, seating.Config{Directory: directory, Launch: rounds.Launch, Tell: friends.Tell, Ranks: catalogue.Ranks, Log: post.Log})
 	desk := &seating.Desk{

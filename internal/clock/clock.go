@@ -13,8 +13,8 @@ var start = time.Now().Add(-time.Second)
 // Now returns the server time. It is monotonic, and begins again when the server does.
 func Now() time.Duration { return time.Since(start) }
 
-// UntilBeat returns the wait from a server time until the next multiple of a period.
-func UntilBeat(now, period time.Duration) time.Duration { return period - now%period }
+// UntilMultiple returns the wait from a server time until the next multiple of a period.
+func UntilMultiple(now, period time.Duration) time.Duration { return period - now%period }
 
 // ParseDuration reads "30s" or plain seconds.
 func ParseDuration(value string) (time.Duration, bool) {

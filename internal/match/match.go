@@ -1,21 +1,19 @@
-// Package match adapts Nakama's match callbacks for both kinds of Plaza match. It keeps the roster, limits inputs,
-// answers bad ones, and recovers from panics, so that a Handler has only its own rules to follow.
+// Package match is what a service knows of a match: the Handler that it writes, and the inputs that it is given.
+// The package matches puts a Handler on Nakama.
 package match
 
 import (
+	"errors"
 	"time"
 
-	"github.com/heroiclabs/nakama-common/runtime"
-
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
 )
 
-// Handler is one match. All but Close run on the match's goroutine, and must not wait for anything.
+// Handler is the rules of one match. All but Close run on the match's goroutine, and must not wait for anything.
 type Handler interface {
 	// Open is called once, first. It returns the tick rate and the label.
-	Open(now time.Duration, m *Match) (rate int, label string)
+	Open(now time.Duration, m Match) (rate int, label string)
 	// Admit lets a socket in, or says why not.
 	Admit(now time.Duration, client model.Client) error
 	// Depart reports that an admitted socket has left or dropped.
@@ -34,6 +32,19 @@ type Handler interface {
 	String() string
 }
 
+// Match is what a Handler can do to its match. All but ID belong to the match's goroutine.
+type Match interface {
+	ID() string
+	// SetLabel changes the label, which any client can read.
+	SetLabel(label string)
+	// Remove tells a member why it is out, and takes it out. Depart is not called.
+	Remove(client model.Client, cause *api.Error)
+}
+
+// Shutdown is what every match calls as the server shuts down: Begin before it closes, and End after. The server waits
+// for its matches, so these can store things, and Nakama's one shutdown hook stays the studio's.
+type Shutdown struct{ Begin, End func() }
+
 // Input is a message from a member.
 type Input struct {
 	From model.Client
@@ -43,48 +54,23 @@ type Input struct {
 	At time.Duration
 }
 
-// Match is the Nakama side of one match.
-type Match struct {
-	// ID is the match id.
-	ID string
-
-	kind       *Kind
-	handler    Handler
-	log        runtime.Logger
-	dispatcher runtime.MatchDispatcher
-	members    map[string]*member // by session id
-	sweptAt    time.Duration
+type inputError struct {
+	error
+	number uint64
 }
 
-// String is what the console shows as the match's state.
-func (m *Match) String() (state string) {
-	_ = guard.Run(m.log, "String", func() { state = m.handler.String() }) // Run logs a panic.
-	return state
-}
+func (e inputError) Unwrap() error { return e.error }
 
-// SetLabel changes the match's label, which any client can read.
-func (m *Match) SetLabel(label string) {
-	if err := m.dispatcher.MatchLabelUpdate(label); err != nil {
-		m.log.Warn("plaza: could not set the label: %v", err)
-	}
-}
-
-// guarded runs a callback, and returns the state for Nakama. That is nil, which ends the match, if the callback
-// returns false or panics.
-func (m *Match) guarded(name string, dispatcher runtime.MatchDispatcher, callback func() bool) any {
-	m.dispatcher = dispatcher
-	alive := false
-	if guard.Run(m.log, m.kind.Name+" "+name, func() { alive = callback() }) != nil {
-		m.close(api.Internal.Errorf("the match failed; the server's log has the cause"))
-	}
-	if !alive {
+// RefuseInput adds an input's number to an error, unless that is nil.
+func RefuseInput(number uint64, err error) error {
+	if err == nil {
 		return nil
 	}
-	return m
+	return inputError{err, number}
 }
 
-func (m *Match) close(cause *api.Error) {
-	if m.handler != nil {
-		_ = guard.Run(m.log, m.kind.Name+" Close", func() { m.handler.Close(cause) }) // Run logs a panic.
-	}
+// RefusedInput returns the number that RefuseInput gave an error, or 0.
+func RefusedInput(err error) uint64 {
+	numbered, _ := errors.AsType[inputError](err)
+	return numbered.number
 }

@@ -47,7 +47,7 @@ type game struct {
 	journal   round.Journal
 
 	// The rest belongs to the match's goroutine.
-	match    *match.Match
+	match    match.Match
 	round    *round.Round
 	audience *audience
 	feeds    []*scene.Feed
@@ -59,11 +59,11 @@ type game struct {
 	savedRevision uint64
 }
 
-func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
+func (g *game) Open(now time.Duration, m match.Match) (int, string) {
 	g.match, g.players = m, map[int]model.Client{}
-	g.matchID.Store(m.ID)
+	g.matchID.Store(m.ID())
 	setup := round.Setup{
-		Definition: g.definition, GameID: g.id, MatchID: m.ID, Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
+		Definition: g.definition, GameID: g.id, MatchID: m.ID(), Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
 		Ledger: g.host.config.Directory, Log: g.host.config.Post.Log.WithField("game_id", g.id), Journal: &g.journal,
 	}
 	_, _ = rand.Read(setup.Seed[:]) // It never fails.
@@ -76,7 +76,7 @@ func (g *game) Open(now time.Duration, m *match.Match) (int, string) {
 	} else {
 		g.round, borrowed, g.restored = round.Restore(now, setup, g.restored), g.restored.Borrowed(), nil
 	}
-	g.audience = newAudience(g.host.config, m.ID, g.epoch)
+	g.audience = newAudience(g.host.config, m.ID(), g.epoch)
 	g.feeds = []*scene.Feed{&g.audience.feed}
 	if g.loan != nil || g.host.Shown(g.listed) && g.host.config.Show(g.site.Place.Space, g.spaceFeed, borrowed) {
 		g.feeds = append(g.feeds, g.spaceFeed)
@@ -219,7 +219,7 @@ func (g *game) sendUpdates() (all bool) {
 	all = true
 	for seat, client := range g.players {
 		if correction := g.round.TakeCorrection(seat); correction != nil {
-			g.host.config.Post.Tell(g.match.ID, client, api.OpCorrection, correction)
+			g.host.config.Post.Tell(g.match.ID(), client, api.OpCorrection, correction)
 		}
 		sent := 0
 		for ; sent < maxUpdatesPerTick; sent++ {
@@ -227,7 +227,7 @@ func (g *game) sendUpdates() (all bool) {
 			if update == nil {
 				break
 			}
-			g.host.config.Post.Tell(g.match.ID, client, api.OpGameUpdate, update)
+			g.host.config.Post.Tell(g.match.ID(), client, api.OpGameUpdate, update)
 		}
 		all = all && sent < maxUpdatesPerTick
 	}

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/heroiclabs/nakama-common/runtime"
-
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
@@ -16,7 +14,6 @@ import (
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
-	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/storage"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -35,8 +32,7 @@ type Config struct {
 	Keeper     *storage.Keeper
 	Post       delivery.Post
 	FrameBytes int
-	InputLimit ratelimit.Limit
-	Shutdown   match.Shutdown
+	Matches    match.Kind
 	// Show puts a game into a space, if that is running. It must not wait.
 	Show func(where space.ID, feed *scene.Feed, borrowed []string) bool
 }
@@ -44,7 +40,6 @@ type Config struct {
 // Host runs the games of one world.
 type Host struct {
 	config  Config
-	kind    *match.Kind
 	watches watches
 	// work guards each game's Work.
 	work map[string]*guard.Callback
@@ -53,21 +48,20 @@ type Host struct {
 	games map[string]*game // by game id
 }
 
-// New registers the game match.
-func New(config Config, initializer runtime.Initializer) (*Host, error) {
+// New returns a Host with no games.
+func New(config Config) *Host {
 	h := &Host{
 		config: config, games: map[string]*game{}, watches: watches{bySession: map[string]int{}},
-		kind: &match.Kind{Name: "plaza_game", Post: config.Post, InputLimit: config.InputLimit, Shutdown: config.Shutdown},
 	}
 	h.work = map[string]*guard.Callback{}
 	for name := range config.Games {
 		h.work[name] = &guard.Callback{Name: "Work of game " + name, Timeout: workTimeout, Log: config.Post.Log}
 	}
-	return h, h.kind.Register(initializer)
+	return h
 }
 
 // Owns reports whether a match is a game match.
-func (h *Host) Owns(matchID string) bool { return h.kind.Running(matchID) != nil }
+func (h *Host) Owns(matchID string) bool { return h.config.Matches.Running(matchID) != nil }
 
 // Launch starts a round's match unless it runs already, and returns its id. If that fails, the round is ended.
 // It runs none of the game's code.
@@ -76,7 +70,7 @@ func (h *Host) Launch(ctx context.Context, r seats.Round) (string, error) {
 	if g == nil {
 		return "", api.Unavailable.Errorf("that round has just ended; try again")
 	}
-	return g.launch.MatchID(ctx, h.kind, g)
+	return g.launch.MatchID(ctx, h.config.Matches, g)
 }
 
 // gameOf returns nil for a round that has ended. Ending one takes the same lock, so none is made for it afterwards.
@@ -147,7 +141,7 @@ func (h *Host) RoundIn(matchID string) (seats.Round, error) {
 var ErrNoGame = api.NotFound.Errorf("no game is running in that match")
 
 func (h *Host) running(matchID string) (*game, error) {
-	if g, ok := h.kind.Running(matchID).(*game); ok {
+	if g, ok := h.config.Matches.Running(matchID).(*game); ok {
 		return g, nil
 	}
 	return nil, ErrNoGame

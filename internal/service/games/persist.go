@@ -93,7 +93,7 @@ func (h *Host) Restore(ctx context.Context, c *round.Checkpoint) {
 		return
 	}
 	g := h.restore(c)
-	_, _ = g.launch.MatchID(ctx, h.kind, g) // A failure is logged, and the checkpoint stays for the next start.
+	_, _ = g.launch.MatchID(ctx, h.config.Matches, g) // A failure is logged, and the checkpoint stays for the next start.
 }
 
 func (h *Host) restore(c *round.Checkpoint) *game {

@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/heroiclabs/nakama-common/runtime"
-
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
@@ -34,8 +32,7 @@ type Config struct {
 	Rooms       *rooms.Book
 	Post        delivery.Post
 	FrameBytes  int
-	InputLimit  ratelimit.Limit
-	Shutdown    match.Shutdown
+	Matches     match.Kind
 	Pace        *pace.Governor
 	RejoinGrace time.Duration
 	// Rules are by the name of the space.
@@ -55,7 +52,7 @@ type Host struct {
 	config         Config
 	directory      *seats.Directory
 	book           *rooms.Book
-	kind           *match.Kind
+	kind           match.Kind
 	rules          map[string]*rules
 	speech, emotes *ratelimit.Keyed
 	// events has the calls to the studio, by user id.
@@ -69,13 +66,13 @@ type Host struct {
 }
 
 // Start registers the space match, opens the spaces that have no instances, and runs them until ctx ends.
-func Start(ctx context.Context, config Config, initializer runtime.Initializer) (*Host, error) {
+func Start(ctx context.Context, config Config) (*Host, error) {
 	h := &Host{
 		ctx: ctx, config: config, directory: config.Directory, book: config.Rooms, rules: map[string]*rules{},
 		spaces: map[space.ID]*Space{}, rooms: map[rooms.ID]*room{},
 		speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit),
 	}
-	h.kind = &match.Kind{Name: "plaza_space", Post: config.Post, InputLimit: config.InputLimit, Shutdown: config.Shutdown, Beat: beat}
+	h.kind = config.Matches
 	for _, plan := range config.Layout.Spaces {
 		if h.rules[plan.Name] = newRules(plan.Name, config.Rules[plan.Name], config.Post.Log); plan.Instanced {
 			continue
@@ -85,7 +82,7 @@ func Start(ctx context.Context, config Config, initializer runtime.Initializer) 
 		}
 		h.standing++
 	}
-	return h, h.kind.Register(initializer)
+	return h, nil
 }
 
 func (h *Host) newSpace(id space.ID) (_ *Space, err error) {

@@ -20,13 +20,13 @@ type room struct {
 	space  *Space
 	id     rooms.ID
 	launch match.Launch
-	match  *match.Match
+	match  match.Match
 	visits map[string]rooms.Visit // by session id
 	// lastLine is closed when a socket's latest line has been through the filter.
 	lastLine map[string]chan struct{}
 }
 
-func (r *room) Open(_ time.Duration, m *match.Match) (int, string) {
+func (r *room) Open(_ time.Duration, m match.Match) (int, string) {
 	r.match = m
 	if r.space.id.Instance != "" {
 		return roomTickRate, model.PrivateLabel
@@ -43,7 +43,7 @@ func (r *room) Admit(now time.Duration, client model.Client) error {
 		from.insist(func(sim *avatars.Sim, now int64) { sim.Depart(now, admission.Visit, false) })
 	}
 	r.visits[client.SessionID] = admission.Visit
-	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Arrive(now, r.match.ID, admission) })
+	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Arrive(now, r.match.ID(), admission) })
 	r.space.wake.Signal()
 	// A device that is taken over goes before the new one is counted, so the match never shows one too many.
 	r.evict()
@@ -83,7 +83,7 @@ func (r *room) forward(visit rooms.Visit, at time.Duration, message proto.Messag
 // refuse answers a message whose fate was not known at once.
 func (r *room) refuse(visit rooms.Visit, op int64, cause *api.Error) {
 	r.space.post.Stats.Refused(cause.Token)
-	r.space.post.Tell(r.match.ID, visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
+	r.space.post.Tell(r.match.ID(), visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
 }
 
 func (r *room) forget(client model.Client) {
@@ -115,7 +115,7 @@ func (r *room) release(visit rooms.Visit, dropped bool) {
 
 func (r *room) Close(cause *api.Error) {
 	for _, visit := range r.host.closeRoom(r.id) {
-		r.space.post.TellRemoved(r.match.ID, visit.Client, cause)
+		r.space.post.TellRemoved(r.match.ID(), visit.Client, cause)
 		r.release(visit, true)
 	}
 }

@@ -8,18 +8,18 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 )
 
-func TestASpaceTicksJustAfterEveryThirdBeat(t *testing.T) {
+func TestASpaceTicksJustAfterEveryThirdTickOfTheRooms(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		// The fake clock starts long before server time does.
-		time.Sleep(beat*100 + 5*time.Millisecond - clock.Now())
+		time.Sleep(RoomPeriod*100 + 5*time.Millisecond - clock.Now())
 		m := newMetronome()
 		defer m.Stop()
 		for _, tick := range []struct {
-			beat  time.Duration
+			after time.Duration
 			takes time.Duration
 		}{{101, 0}, {104, 40 * time.Millisecond}, {107, 0}, {110, 250 * time.Millisecond}, {119, 0}} {
 			<-m.C
-			if got, want := clock.Now(), tick.beat*beat+lag; got != want {
+			if got, want := clock.Now(), tick.after*RoomPeriod+lag; got != want {
 				t.Fatalf("a tick at %v, want %v", got, want)
 			}
 			time.Sleep(tick.takes)

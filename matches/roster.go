@@ -1,7 +1,6 @@
-package match
+package matches
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 )
@@ -39,67 +39,52 @@ type member struct {
 	refusedIn int64
 }
 
-type inputError struct {
-	error
-	number uint64
-}
-
-// RefuseInput adds an input's number to an error, unless that is nil.
-func RefuseInput(number uint64, err error) error {
-	if err == nil {
-		return nil
-	}
-	return inputError{err, number}
-}
-
-func (e inputError) Unwrap() error { return e.error }
-
-// Remove tells a member why it is out, and takes it out. Nakama's kick alone tells it nothing. Depart is not called.
-func (m *Match) Remove(client model.Client, cause *api.Error) {
+// Remove says why first, since Nakama's kick tells the client nothing.
+func (m *adapter) Remove(client model.Client, cause *api.Error) {
 	if m.members[client.SessionID] != nil {
 		delete(m.members, client.SessionID)
-		m.kind.Post.TellRemoved(m.ID, client, cause)
+		m.kind.post.TellRemoved(m.id, client, cause)
 		m.kick(client)
 	}
 }
 
-func (m *Match) kick(clients ...model.Client) {
+func (m *adapter) kick(clients ...model.Client) {
 	if err := m.dispatcher.MatchKick(delivery.Presences(clients)); err != nil {
 		m.log.Warn("plaza: could not kick: %v", err)
 	}
 }
 
-func (m *Match) admit(now time.Duration, client model.Client) *api.Error {
+func (m *adapter) admit(now time.Duration, client model.Client) *api.Error {
 	var err error = errTooManyJoins
 	if m.kind.joins.Judge(client.UserID, now) == ratelimit.Allow {
 		err = m.handler.Admit(now, client)
 	}
 	if err != nil {
 		refusal := guard.Public(m.log, err)
-		m.kind.Post.Stats.Refused(refusal.Token)
+		m.kind.post.Stats.Refused(refusal.Token)
 		return refusal
 	}
 	m.members[client.SessionID] = &member{client: client}
 	return nil
 }
 
-func (m *Match) depart(now time.Duration, sessionID string, dropped bool) {
+func (m *adapter) depart(now time.Duration, sessionID string, dropped bool) {
 	if gone := m.members[sessionID]; gone != nil {
 		delete(m.members, sessionID)
 		m.handler.Depart(now, gone.client, dropped)
 	}
 }
 
-func (m *Match) receive(now time.Duration, tick int64, message runtime.MatchData) {
+func (m *adapter) receive(now time.Duration, tick int64, message runtime.MatchData) {
 	sender := m.members[message.GetSessionId()]
 	if sender == nil {
 		return
 	}
 	waited := min(max(time.Since(time.UnixMilli(message.GetReceiveTime())), 0), maxQueueDelay)
-	input := Input{From: sender.client, Op: message.GetOpCode(), Data: message.GetData(), At: now - waited}
+	input := match.Input{From: sender.client, Op: message.GetOpCode(), Data: message.GetData(), At: now - waited}
 
 	// This limit is for when the before-hook is off. Its burst is a little larger, so that the two never disagree.
-	limit := m.kind.InputLimit
+	limit := m.kind.inputLimit
 	limit.Burst += limit.PerSecond / 4
 	var err error
 	switch sender.gate.Judge(limit, input.At) {
@@ -117,26 +102,25 @@ func (m *Match) receive(now time.Duration, tick int64, message runtime.MatchData
 	}
 }
 
-func (m *Match) refuse(sender *member, tick, op int64, err error) {
+func (m *adapter) refuse(sender *member, tick, op int64, err error) {
 	if sender.refusedIn != tick {
 		sender.refusedIn, sender.refusals = tick, 0
 	}
 	if sender.refusals++; sender.refusals <= maxRefusalsPerTick {
 		cause := guard.Public(m.log, err)
-		m.kind.Post.Stats.Refused(cause.Token)
-		numbered, _ := errors.AsType[inputError](err)
-		m.kind.Post.Tell(m.ID, sender.client, api.OpRefusal,
-			&api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op, Input: numbered.number})
+		m.kind.post.Stats.Refused(cause.Token)
+		m.kind.post.Tell(m.id, sender.client, api.OpRefusal,
+			&api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op, Input: match.RefusedInput(err)})
 	}
 }
 
 // sweep drops members whom the tracker does not have, and kicks sockets that a kick has missed.
-func (m *Match) sweep(now time.Duration) {
+func (m *adapter) sweep(now time.Duration) {
 	if now-m.sweptAt < sweepInterval {
 		return
 	}
 	m.sweptAt = now
-	tracked, err := m.kind.Post.Members(m.ID)
+	tracked, err := m.kind.post.Members(m.id)
 	if err != nil {
 		m.log.Warn("plaza: could not list the match: %v", err)
 		return

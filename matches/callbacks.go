@@ -1,0 +1,143 @@
+package matches
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/match"
+)
+
+// adapter is the Nakama side of one match.
+type adapter struct {
+	id         string
+	kind       *kind
+	handler    match.Handler
+	log        runtime.Logger
+	dispatcher runtime.MatchDispatcher
+	members    map[string]*member // by session id
+	sweptAt    time.Duration
+}
+
+func (m *adapter) ID() string { return m.id }
+
+func (m *adapter) SetLabel(label string) {
+	if err := m.dispatcher.MatchLabelUpdate(label); err != nil {
+		m.log.Warn("plaza: could not set the label: %v", err)
+	}
+}
+
+// String is what the console shows as the match's state.
+func (m *adapter) String() (state string) {
+	_ = guard.Run(m.log, "String", func() { state = m.handler.String() }) // Run logs a panic.
+	return state
+}
+
+// guarded runs a callback, and returns the state for Nakama. That is nil, which ends the match, if the callback
+// returns false or panics.
+func (m *adapter) guarded(name string, dispatcher runtime.MatchDispatcher, callback func() bool) any {
+	m.dispatcher = dispatcher
+	alive := false
+	if guard.Run(m.log, m.kind.name+" "+name, func() { alive = callback() }) != nil {
+		m.close(api.Internal.Errorf("the match failed; the server's log has the cause"))
+	}
+	if !alive {
+		return nil
+	}
+	return m
+}
+
+func (m *adapter) close(cause *api.Error) {
+	if m.handler != nil {
+		_ = guard.Run(m.log, m.kind.name+" Close", func() { m.handler.Close(cause) }) // Run logs a panic.
+	}
+}
+
+// MatchInit pairs the match with the handler that waits for it. A match that Plaza did not ask for gets none, and fails.
+func (m *adapter) MatchInit(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, params map[string]any) (any, int, string) {
+	m.log, m.members = logger, map[string]*member{}
+	m.id, _ = ctx.Value(runtime.RUNTIME_CTX_MATCH_ID).(string)
+	rate, label := 1, ""
+	state := m.guarded("MatchInit", nil, func() bool {
+		key, _ := params[keyParam].(string)
+		waiting, _ := m.kind.waiting.LoadAndDelete(key)
+		if m.handler, _ = waiting.(match.Handler); m.handler == nil {
+			return false
+		}
+		rate, label = m.handler.Open(clock.Now(), m)
+		m.kind.running.Store(m.id, m.handler)
+		// Nakama can stop a match with no callback. It always cancels the context.
+		context.AfterFunc(ctx, func() {
+			m.kind.running.Delete(m.id)
+			m.close(api.Unavailable.Errorf("the server stopped this match"))
+		})
+		return true
+	})
+	return state, rate, label
+}
+
+// MatchJoinAttempt does all the work of a join, since other attempts may run before MatchJoin does.
+func (m *adapter) MatchJoinAttempt(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, presence runtime.Presence, _ map[string]string) (any, bool, string) {
+	refusal := api.Internal.Errorf("the match failed")
+	state := m.guarded("MatchJoinAttempt", dispatcher, func() bool {
+		refusal = m.admit(clock.Now(), delivery.ClientOf(presence))
+		return true
+	})
+	if refusal != nil {
+		// Nakama drops the reason of a callback that ends the match. The next tick ends it, as its handler is closed.
+		return m, false, refusal.Error()
+	}
+	return state, true, ""
+}
+
+// MatchJoin has nothing left to do.
+func (m *adapter) MatchJoin(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, runtime.MatchDispatcher, int64, any, []runtime.Presence) any {
+	return m
+}
+
+// MatchLeave reports leaves and drops.
+func (m *adapter) MatchLeave(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, presences []runtime.Presence) any {
+	return m.guarded("MatchLeave", dispatcher, func() bool {
+		for _, presence := range presences {
+			m.depart(clock.Now(), presence.GetSessionId(), presence.GetReason() != runtime.PresenceReasonLeave)
+		}
+		return true
+	})
+}
+
+// MatchLoop passes on the tick's messages, and then the tick.
+func (m *adapter) MatchLoop(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, tick int64, _ any, messages []runtime.MatchData) any {
+	return m.guarded("MatchLoop", dispatcher, func() bool {
+		now := clock.Now()
+		for _, message := range messages {
+			m.receive(now, tick, message)
+		}
+		m.sweep(now)
+		return m.handler.Tick(now)
+	})
+}
+
+// MatchTerminate ends the match at once, so that the server need not wait out its shutdown grace.
+func (m *adapter) MatchTerminate(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, _ int) any {
+	return m.guarded("MatchTerminate", dispatcher, func() bool {
+		m.kind.shutdown.Begin()
+		defer m.kind.shutdown.End()
+		m.handler.Freeze(clock.Now())
+		m.handler.Close(api.Draining.Errorf("the server is shutting down; connect again and call plaza_reconnect"))
+		return false
+	})
+}
+
+// MatchSignal only wakes the handler. A signal carries nothing, so one that is lost or repeated does no harm.
+func (m *adapter) MatchSignal(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, _ string) (any, string) {
+	return m.guarded("MatchSignal", dispatcher, func() bool {
+		m.handler.Wake(clock.Now())
+		return true
+	}), ""
+}
