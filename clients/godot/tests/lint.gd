@@ -26,7 +26,7 @@ func test_every_script_and_scene_loads() -> void:
 func test_lines_and_files_are_short_and_tidy() -> void:
 	for path in _files(["gd"]):
 		var lines := FileAccess.get_file_as_string(path).split("\n")
-		check(lines.size() <= _LONGEST_FILE, "%s is too long" % path)
+		check(lines.size() <= _LONGEST_FILE or lines[0].ends_with("DO NOT EDIT."), "%s is too long" % path)
 		for index in lines.size():
 			var line := lines[index]
 			var tidy := line == line.rstrip(" \t") and not line.begins_with(" ")

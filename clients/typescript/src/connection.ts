@@ -3,8 +3,8 @@ import type { Clock } from "./clock.js";
 import { atomically } from "./emitter.js";
 import { PlazaError, toPlazaError } from "./errors.js";
 import { share } from "./handlers.js";
+import { PROTOCOL } from "./wire/messages.js";
 
-const PROTOCOL = "1.0";
 const MAX_EARLY_MESSAGES = 256;
 const MAX_WAITING_MESSAGES = 512;
 /** Of the server's rate limit: the share that is used, and the seconds of it that may go at once. */

@@ -1,10 +1,7 @@
+import type { ServerToken } from "./wire/messages.js";
+
 /** The stable word that says why something failed or ended. A later server may add more. */
-export type Token =
-  | "bad_request" | "forbidden" | "not_found" | "no_seat" | "no_socket" | "full" | "closed" | "too_far" | "already_seated"
-  | "party_too_large" | "not_playing" | "illegal_move" | "muted" | "rate_limited" | "outdated_client" | "draining"
-  | "unavailable" | "internal" | "taken_over" | "left" | "kicked" | "idle" | "aborted" | "unrestorable" | "game_over"
-  | "too_few_players" | "disconnected" | "timeout"
-  | (string & Record<never, never>);
+export type Token = ServerToken | "disconnected" | "timeout" | (string & Record<never, never>);
 
 /** What every failed call throws. Branch on `token`; the message is for a developer. */
 export class PlazaError extends Error {

@@ -15,7 +15,7 @@ import { Travel } from "./travel.js";
 import type { CorrectionReason, Entity, PlazaEvents, PlazaOptions, Result } from "./types.js";
 import type { Visit } from "./visit.js";
 import { Watches } from "./watches.js";
-import { Correction, Frame, GameUpdate, Op, Pong, Portal, Refusal, Removed, Speed, StreamMode, Welcome } from "./wire/messages.js";
+import { Correction, Frame, GameUpdate, type NoticeType, Op, Pong, Portal, Refusal, Removed, Speed, StreamMode, Welcome } from "./wire/messages.js";
 import { decode, fromBase64 } from "./wire/protobuf.js";
 import type { PresenceNews } from "./wire/replies.js";
 
@@ -24,7 +24,7 @@ const ECHO_MS = 1000;
 /** Whether the player has a ticket after a notice. */
 const HAS_TICKET: Record<string, boolean | undefined> = {
   queued: true, requeued: true, seat_lost: false, ticket_expired: false, ticket_cancelled: false, ticket_failed: false,
-};
+} satisfies Partial<Record<NoticeType, boolean>>;
 
 /** All that one player is in and sees. It routes the server's messages; `Travel` makes the calls that change it. */
 export class Player implements Context, Cargo {

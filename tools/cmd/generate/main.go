@@ -1,60 +1,62 @@
-// Command generate compiles api/plaza/v1/*.proto to Go, with no protoc installed. Run it from tools/.
-// With -check it writes nothing, and fails if a generated file is out of date.
+// Command generate writes the Go messages and each client kit's message code from api/, with no protoc installed.
+// Run it from tools/. With -check it writes nothing, and fails if a generated file is out of date.
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
 	"log"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/bufbuild/protocompile"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/types/pluginpb"
 )
-
-const apiDir = "../api"
 
 func main() {
 	check := flag.Bool("check", false, "compare instead of writing")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := generate(*check); err != nil {
+	if err := generate("..", *check); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func generate(check bool) error {
-	request, err := compile()
+func generate(root string, check bool) error {
+	apiDir := filepath.Join(root, "api")
+	protos, err := compile(apiDir)
 	if err != nil {
 		return err
 	}
-	response, err := runGoPlugin(request)
+	files, err := goFiles(protos)
 	if err != nil {
 		return err
 	}
-	for _, file := range response.GetFile() {
-		path := filepath.Join(apiDir, filepath.Base(file.GetName()))
-		if check {
-			if old, _ := os.ReadFile(path); string(old) != file.GetContent() {
-				return fmt.Errorf("%s is out of date: run make generate", path)
-			}
-		} else if err := os.WriteFile(path, []byte(file.GetContent()), 0o644); err != nil {
-			return err
+	kits, err := kitFiles(apiDir, protos)
+	if err != nil {
+		return err
+	}
+	maps.Copy(files, kits)
+
+	var faults []error
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(root, name)
+		if !check {
+			faults = append(faults, os.WriteFile(path, []byte(files[name]), 0o644))
+		} else if old, _ := os.ReadFile(path); string(old) != files[name] {
+			faults = append(faults, fmt.Errorf("%s is out of date: run make generate", name))
 		}
 	}
-	return nil
+	return errors.Join(faults...)
 }
 
-func compile() (*pluginpb.CodeGeneratorRequest, error) {
+// compile returns the .proto files, each after those that it imports.
+func compile(apiDir string) ([]protoreflect.FileDescriptor, error) {
 	names, err := fs.Glob(os.DirFS(apiDir), "plaza/v1/*.proto")
 	if err != nil || len(names) == 0 {
 		return nil, fmt.Errorf("no .proto files under %s", apiDir)
@@ -67,7 +69,7 @@ func compile() (*pluginpb.CodeGeneratorRequest, error) {
 	if err != nil {
 		return nil, err
 	}
-	request := &pluginpb.CodeGeneratorRequest{FileToGenerate: names}
+	var ordered []protoreflect.FileDescriptor
 	added := map[string]bool{}
 	var addAfterImports func(protoreflect.FileDescriptor)
 	addAfterImports = func(file protoreflect.FileDescriptor) {
@@ -78,31 +80,10 @@ func compile() (*pluginpb.CodeGeneratorRequest, error) {
 		for i := range file.Imports().Len() {
 			addAfterImports(file.Imports().Get(i))
 		}
-		request.ProtoFile = append(request.ProtoFile, protodesc.ToFileDescriptorProto(file))
+		ordered = append(ordered, file)
 	}
 	for _, file := range files {
 		addAfterImports(file)
 	}
-	return request, nil
-}
-
-func runGoPlugin(request *pluginpb.CodeGeneratorRequest) (*pluginpb.CodeGeneratorResponse, error) {
-	input, err := proto.Marshal(request)
-	if err != nil {
-		return nil, err
-	}
-	plugin := exec.Command("go", "tool", "protoc-gen-go")
-	plugin.Stdin, plugin.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := plugin.Output()
-	if err != nil {
-		return nil, fmt.Errorf("protoc-gen-go: %w", err)
-	}
-	response := &pluginpb.CodeGeneratorResponse{}
-	if err := proto.Unmarshal(output, response); err != nil {
-		return nil, err
-	}
-	if response.Error != nil {
-		return nil, errors.New(response.GetError())
-	}
-	return response, nil
+	return ordered, nil
 }

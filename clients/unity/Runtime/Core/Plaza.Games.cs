@@ -127,24 +127,24 @@ namespace NakamaPlaza
         }
 
         private static bool IsInUse(Json seat) =>
-            new Snapshot(seat["snapshot"].Bytes).Status?.Seats.ElementAtOrDefault(seat["seat"].Int)?.State == SeatState.Playing;
+            Proto.Snapshot.Read(seat["snapshot"].Bytes).Status?.Seats.ElementAtOrDefault(seat["seat"].Int)?.State == (uint)SeatState.Playing;
 
         private void TakeFromGame(Game game, Incoming message)
         {
             switch (message.Op)
             {
                 case Op.GameUpdate:
-                    var update = new GameUpdate(message.Data);
+                    var update = Proto.GameUpdate.Read(message.Data);
                     _loop.Server.Observe(update.Time, message.At);
                     game.Take(update);
                     break;
                 case Op.Frame:
-                    var frame = new Frame(message.Data);
+                    var frame = Proto.Frame.Read(message.Data);
                     _loop.Server.Observe(frame.Time, message.At);
                     game.Apply(frame, ShowEntities);
                     break;
                 case Op.Correction:
-                    var correction = new Correction(message.Data);
+                    var correction = new Correction(Proto.Correction.Read(message.Data));
                     game.LastCorrection = correction.Number;
                     Correct(correction);
                     break;
@@ -152,7 +152,7 @@ namespace NakamaPlaza
                     TakePong(game.Feed, message);
                     break;
                 case Op.Removed:
-                    var removed = new Removed(message.Data);
+                    var removed = Proto.Removed.Read(message.Data);
                     if (!HandleRemoval(removed)) EndGame(removed.Token);
                     break;
             }

@@ -113,7 +113,7 @@ namespace NakamaPlaza
         }
 
         /// <summary>Acts on a removal that is about the link and not about one match, and says whether it was.</summary>
-        private bool HandleRemoval(Removed removed)
+        private bool HandleRemoval(Proto.Removed removed)
         {
             bool ownGhost = removed.Token == Tokens.TakenOver && _loop.Now < _ghostUntil;
             if (ownGhost) _ghostUntil = 0;

@@ -126,20 +126,20 @@ namespace NakamaPlaza
         {
             if (message.Op == Op.Removed)
             {
-                TakeSpaceRemoval(message.MatchId, new Removed(message.Data));
+                TakeSpaceRemoval(message.MatchId, Proto.Removed.Read(message.Data));
             }
             else if (message.Op == Op.Welcome && message.MatchId == _arrival?.MatchId)
             {
-                TakeWelcome(_arrival, new Welcome(message.Data), message.At);
+                TakeWelcome(_arrival, Proto.Welcome.Read(message.Data), message.At);
             }
             else if (_visit?.Live == true && message.MatchId == _visit.MatchId)
             {
                 switch (message.Op)
                 {
                     case Op.Pong: TakePong(_visit.Feed, message); break;
-                    case Op.Correction: TakeSpaceCorrection(_visit, new Correction(message.Data)); break;
-                    case Op.Speed: _visit.Speed = new SpeedChange(message.Data).Speed; break;
-                    case Op.Portal: TakePortal(new Portal(message.Data)); break;
+                    case Op.Correction: TakeSpaceCorrection(_visit, new Correction(Proto.Correction.Read(message.Data))); break;
+                    case Op.Speed: _visit.Speed = Proto.Speed.Read(message.Data).Value; break;
+                    case Op.Portal: TakePortal(new Portal(Proto.Portal.Read(message.Data))); break;
                     case >= Op.Studio and <= Op.Studio + uint.MaxValue:
                         Events.Raise(() => SpaceMessageReceived, new Payload((uint)(message.Op - Op.Studio), message.Data));
                         break;
@@ -147,7 +147,7 @@ namespace NakamaPlaza
             }
         }
 
-        private void TakeWelcome(Arrival arrival, Welcome welcome, double arrivedAt)
+        private void TakeWelcome(Arrival arrival, Proto.Welcome welcome, double arrivedAt)
         {
             _loop.Server.Observe(welcome.Time, arrivedAt);
             if (_visit?.Live == true && _visit.MatchId != arrival.MatchId) _formerMatchId = _visit.MatchId;
@@ -160,10 +160,10 @@ namespace NakamaPlaza
             _visit.Begin(_link, arrival.MatchId, welcome);
             _visit.Space.LayoutHash = arrival.LayoutHash;
             arrival.Space = _visit.Space;
-            if (SteeredGame == null) Correct(new Correction(welcome.Motion));
+            if (SteeredGame == null) Correct(new Correction(Motion.Of(welcome.Motion)));
         }
 
-        private void TakeSpaceRemoval(string matchId, Removed removed)
+        private void TakeSpaceRemoval(string matchId, Proto.Removed removed)
         {
             _link.Inbox.Unfollow(matchId);
             if (matchId == _formerMatchId) _formerMatchId = null;
@@ -188,7 +188,7 @@ namespace NakamaPlaza
         private void TakeSpaceFrame(Incoming message)
         {
             if (_visit is not { Live: true } visit) return;
-            var frame = new Frame(Convert.FromBase64String(message.Text));
+            var frame = Proto.Frame.Read(Convert.FromBase64String(message.Text));
             if (frame.Epoch != visit.Epoch) return;
             _loop.Server.Observe(frame.Time, message.At);
             visit.Feed.Apply(frame, ShowEntities, happening =>
@@ -196,7 +196,7 @@ namespace NakamaPlaza
                 if (_roster.Find(visit.Feed, happening.Entity) is not Entity source) return;
                 if (happening.Speech != null) Events.Raise(() => Spoke, source, happening.Speech);
                 if (happening.Emote is uint emote) Events.Raise(() => Emoted, source, emote);
-                if (happening.Game != null && !IsOwnGame(source.Game)) Events.Raise(() => PublicEventReceived, source, happening.Game);
+                if (happening.Game != null && !IsOwnGame(source.Game)) Events.Raise(() => PublicEventReceived, source, Payload.Of(happening.Game));
             });
         }
 

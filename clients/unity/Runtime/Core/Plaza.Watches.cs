@@ -44,7 +44,7 @@ namespace NakamaPlaza
         private void TakeWatchFrame(Incoming message)
         {
             if (!_watches.TryGetValue(message.MatchId, out Watch? watch) || watch.EndToken != null) return;
-            var frame = new Frame(Convert.FromBase64String(message.Text));
+            var frame = Proto.Frame.Read(Convert.FromBase64String(message.Text));
             _loop.Server.Observe(frame.Time, message.At);
             watch.Take(frame);
         }

@@ -96,9 +96,9 @@ namespace NakamaPlaza
             if (message.Error != null) Refuse(message.Error);
             else if (message.Mode == StreamMode.Presence) TakePresence(Json.Parse(message.Text));
             else if (message.Mode == StreamMode.Cell) TakeSpaceFrame(message);
-            else if (message.Mode == StreamMode.Watch) TakeWatchFrame(message);
+            else if (message.Mode == StreamMode.Game) TakeWatchFrame(message);
             else if (message.Data.Length == 0 && message.Op is not (Op.Speed or >= Op.Studio)) return; // Only those can mean something when empty.
-            else if (message.Op == Op.Refusal) Events.Raise(() => Refused, new Refusal(message.Data));
+            else if (message.Op == Op.Refusal) Events.Raise(() => Refused, new Refusal(Proto.Refusal.Read(message.Data)));
             else if (message.MatchId == _game?.MatchId) TakeFromGame(_game, message);
             else TakeFromSpace(message);
         }
@@ -140,7 +140,7 @@ namespace NakamaPlaza
 
         private void TakePong(Feed feed, Incoming message)
         {
-            var pong = new Pong(message.Data);
+            var pong = Proto.Pong.Read(message.Data);
             // An answer that has lain in the socket through a sleep says nothing of the network.
             if (pong.Echo >= Math.Floor(_wokeAt)) _loop.Server.Measure(pong, message.At);
             feed.Check(pong);

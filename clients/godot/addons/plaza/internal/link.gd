@@ -186,7 +186,7 @@ func request_list(id: String, key: String, take: Callable) -> PlazaError:
 
 
 func call_rpc(id: String, body: Dictionary) -> Answer:
-	var payload := JSON.stringify(body.merged({"protocol": "1.0", "build": plaza.build}))
+	var payload := JSON.stringify(body.merged({"protocol": Schema.PROTOCOL, "build": plaza.build}))
 	if not is_open:
 		return Answer.new(down())
 	if JSON.stringify(payload).to_utf8_buffer().size() > _MAX_REQUEST:

@@ -73,7 +73,7 @@ namespace NakamaPlaza
             }
         }
 
-        internal void Take(GameUpdate update)
+        internal void Take(Proto.GameUpdate update)
         {
             _inputs.Acknowledge(update.LastInput);
             _log.Take(update);
@@ -102,12 +102,12 @@ namespace NakamaPlaza
         {
         }
 
-        private void TakeSnapshot(Snapshot snapshot, Payload view)
+        private void TakeSnapshot(Proto.Snapshot snapshot, Payload view)
         {
             if (EndToken != null) return;
             _inputs.Acknowledge(snapshot.LastInput);
             // Frames bring the status in order, which a fetched snapshot may not.
-            if (snapshot.Status != null && (Feed.Stale || !HasStatus)) SetStatus(snapshot.Status);
+            if (snapshot.Status != null && (Feed.Stale || !HasStatus)) SetStatus(new GameStatus(snapshot.Status));
             Events.Raise(() => SnapshotReceived, view);
         }
     }

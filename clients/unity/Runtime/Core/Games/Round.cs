@@ -64,17 +64,20 @@ namespace NakamaPlaza
             HandedOut = true;
         }
 
-        internal void Apply(Frame frame, Action show)
+        internal void Apply(Proto.Frame frame, Action show)
         {
             // Even a frame that is skipped may hold the result, and after the end there is nobody left to ask.
-            foreach (EntityUpdate update in frame.Updates) Result = update.Game?.Result ?? Result;
+            foreach (Proto.Update update in frame.Updates)
+            {
+                if (update.Game?.Result != null) Result = new GameResult(update.Game, update.Game.Result);
+            }
             Feed.Apply(frame, () =>
             {
                 show();
                 ReadStage();
             }, happening =>
             {
-                if (happening.Game != null) TakeFrameEvent(happening.Game);
+                if (happening.Game != null) TakeFrameEvent(Payload.Of(happening.Game));
             });
         }
 

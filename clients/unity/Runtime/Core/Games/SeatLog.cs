@@ -12,7 +12,7 @@ namespace NakamaPlaza
         private const double FetchEvery = 1000;
 
         private readonly MainLoop _loop;
-        private readonly Action<Snapshot, Payload> _takeSnapshot;
+        private readonly Action<Proto.Snapshot, Payload> _takeSnapshot;
         private readonly Action<Payload> _takeEvent;
         private readonly Dictionary<ulong, Payload> _early = new();
         private SnapshotPages _pages = new();
@@ -21,7 +21,7 @@ namespace NakamaPlaza
         private double _quietUntil;
         private bool _fetching;
 
-        public SeatLog(MainLoop loop, Action<Snapshot, Payload> takeSnapshot, Action<Payload> takeEvent) =>
+        public SeatLog(MainLoop loop, Action<Proto.Snapshot, Payload> takeSnapshot, Action<Payload> takeEvent) =>
             (_loop, _takeSnapshot, _takeEvent) = (loop, takeSnapshot, takeEvent);
 
         /// <summary>No event is raised until a snapshot has come.</summary>
@@ -34,7 +34,7 @@ namespace NakamaPlaza
             (_pages, NeedsSnapshot, _quietUntil) = (new SnapshotPages(), true, _loop.Now + FetchEvery);
         }
 
-        public void Take(GameUpdate update)
+        public void Take(Proto.GameUpdate update)
         {
             if (update.Snapshot != null)
             {
@@ -59,8 +59,8 @@ namespace NakamaPlaza
             {
                 try
                 {
-                    if (answer["snapshot"].Exists) TakePage(pages, new Snapshot(answer["snapshot"].Bytes));
-                    if (answer["events"].Exists) TakeEvents(new GameUpdate(answer["events"].Bytes));
+                    if (answer["snapshot"].Exists) TakePage(pages, Proto.Snapshot.Read(answer["snapshot"].Bytes));
+                    if (answer["events"].Exists) TakeEvents(Proto.GameUpdate.Read(answer["events"].Bytes));
                 }
                 catch (FormatException error)
                 {
@@ -86,10 +86,10 @@ namespace NakamaPlaza
             }
         }
 
-        private void TakePage(SnapshotPages pages, Snapshot page)
+        private void TakePage(SnapshotPages pages, Proto.Snapshot page)
         {
             // Someone who has yet to join their seat is given the spectators' view.
-            if (page.Spectator || pages.Add(page) is not (Snapshot snapshot, Payload view)) return;
+            if (page.Spectator || pages.Add(page) is not (Proto.Snapshot snapshot, Payload view)) return;
             // A fetched snapshot can be overtaken by one that the match has sent.
             if (snapshot.Epoch == _epoch && snapshot.LastEvent < _lastEvent) return;
             (_epoch, _lastEvent, NeedsSnapshot) = (snapshot.Epoch, snapshot.LastEvent, false);
@@ -101,16 +101,16 @@ namespace NakamaPlaza
             RaiseInOrder();
         }
 
-        private void TakeEvents(GameUpdate update)
+        private void TakeEvents(Proto.GameUpdate update)
         {
-            foreach (GameEvent next in update.Events)
+            foreach (Proto.GameEvent next in update.Events)
             {
                 if (_early.Count == MaxEarlyEvents)
                 {
                     _early.Clear();
                     NeedsSnapshot = true;
                 }
-                if (NeedsSnapshot || next.Number > _lastEvent) _early[next.Number] = next.Payload;
+                if (NeedsSnapshot || next.Number > _lastEvent) _early[next.Number] = Payload.Of(next.Payload);
                 RaiseInOrder();
             }
         }

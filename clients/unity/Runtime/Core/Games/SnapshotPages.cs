@@ -10,28 +10,29 @@ namespace NakamaPlaza
         private const uint MaxBytes = 4 << 20;
 
         private readonly List<byte> _data = new();
-        private Snapshot? _first;
+        private Proto.Snapshot? _first;
 
         /// <summary>Whether the last page did not follow the one before.</summary>
         public bool Broken { get; private set; }
 
         /// <summary>Takes a page. After the last, it gives the first, which has the status, and the whole view.</summary>
-        public (Snapshot First, Payload View)? Add(Snapshot page)
+        public (Proto.Snapshot First, Payload View)? Add(Proto.Snapshot page)
         {
             if (page.Offset == 0)
             {
                 _first = page;
                 _data.Clear();
             }
-            Snapshot? first = _first;
+            Proto.Snapshot? first = _first;
+            byte[] data = Payload.Of(page.View).Data;
             Broken = first == null || page.Offset != _data.Count || page.Size > MaxBytes
-                || (page.LastEvent, page.Size) != (first.LastEvent, first.Size) || _data.Count + page.View.Data.Length > page.Size;
+                || (page.LastEvent, page.Size) != (first.LastEvent, first.Size) || _data.Count + data.Length > page.Size;
             if (first == null || Broken) return null;
 
-            _data.AddRange(page.View.Data);
+            _data.AddRange(data);
             if (_data.Count < first.Size) return null;
             _first = null;
-            return (first, new Payload(first.View.Type, _data.ToArray()));
+            return (first, new Payload(Payload.Of(first.View).Type, _data.ToArray()));
         }
     }
 }

@@ -40,7 +40,7 @@ namespace NakamaPlaza
 
         internal Task UnsubscribeAsync() => Link.Quietly(_link.CallAsync("plaza_unwatch", new Request { ["match_id"] = MatchId }));
 
-        internal void Take(Frame frame)
+        internal void Take(Proto.Frame frame)
         {
             if (frame.Ended) End(Tokens.GameOver);
             else Apply(frame, () => _roster.Show(null, Feed));

@@ -30,7 +30,7 @@ namespace NakamaPlaza
         /// <summary>The local time of arrival.</summary>
         public double At { get; }
 
-        public bool IsFrame => Mode is StreamMode.Cell or StreamMode.Watch || Op == NakamaPlaza.Op.Frame;
+        public bool IsFrame => Mode is StreamMode.Cell or StreamMode.Game || Op == NakamaPlaza.Op.Frame;
     }
 
     /// <summary>Carries Plaza's messages from the socket's thread to the main one. The game's own traffic never gets in.</summary>
@@ -68,8 +68,8 @@ namespace NakamaPlaza
 
         public void AddStreamData(int mode, string? subject, string? label, string? text)
         {
-            if (mode is < StreamMode.Presence or > StreamMode.Watch || string.IsNullOrEmpty(text)) return;
-            Add(new Incoming(mode, mode == StreamMode.Watch ? $"{subject}.{label}" : "", text, _clock()));
+            if (mode is < StreamMode.Presence or > StreamMode.Game || string.IsNullOrEmpty(text)) return;
+            Add(new Incoming(mode, mode == StreamMode.Game ? $"{subject}.{label}" : "", text, _clock()));
         }
 
         /// <summary>Takes any error of the socket's. Plaza refuses input over its rate limit in that way, and nothing else.</summary>

@@ -67,7 +67,7 @@ namespace NakamaPlaza
         public async Task<Json> CallAsync(string id, Request? request = null)
         {
             request ??= new Request();
-            (request["protocol"], request["build"]) = ("1.0", _build);
+            (request["protocol"], request["build"]) = (Protocol.Version, _build);
             string payload = request.ToJson();
             if (Encoding.UTF8.GetByteCount(payload) + payload.Count(next => next is '"' or '\\') > MaxRequestBytes)
             {

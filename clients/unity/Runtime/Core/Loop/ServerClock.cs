@@ -41,7 +41,7 @@ namespace NakamaPlaza
         }
 
         /// <summary>Takes the answer to a ping whose echo was the local time. The quickest recent answer is the most exact.</summary>
-        public void Measure(Pong pong, double arrivedAt)
+        public void Measure(Proto.Pong pong, double arrivedAt)
         {
             double roundTrip = Math.Max(0, arrivedAt - pong.Echo - pong.Held);
             Observe(pong.Time, arrivedAt);

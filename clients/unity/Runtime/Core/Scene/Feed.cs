@@ -41,7 +41,7 @@ namespace NakamaPlaza
         /// <param name="frame">The frame.</param>
         /// <param name="show">Brings the game's entities up to the view.</param>
         /// <param name="raise">Raises one of the frame's events.</param>
-        public void Apply(Frame frame, Action show, Action<FrameEvent> raise)
+        public void Apply(Proto.Frame frame, Action show, Action<Proto.Event> raise)
         {
             _heardAt = _loop.Now;
             if (Stale && frame.Base != 0) return;
@@ -51,13 +51,13 @@ namespace NakamaPlaza
                 (Stale, Begun) = (false, true);
                 _partialFramesLeft = frame.Cell != 0 ? 0 : frame.Base == 0 ? MaxPartialFrames : _partialFramesLeft - 1;
                 show();
-                frame.Events.ForEach(raise);
+                foreach (Proto.Event happening in frame.Events) raise(happening);
             });
             if (followed && frame.Despawns.Count > 0) show();
         }
 
         /// <summary>Takes a pong, which names the last frame that was sent.</summary>
-        public void Check(Pong pong)
+        public void Check(Proto.Pong pong)
         {
             _heardAt = _loop.Now;
             if (!View.Is(pong.Epoch, pong.Cell, pong.Number)) Stale = true;

@@ -34,7 +34,7 @@ namespace NakamaPlaza
 
         public bool Live => !Link.Lost;
 
-        public void Begin(Link link, string matchId, Welcome welcome)
+        public void Begin(Link link, string matchId, Proto.Welcome welcome)
         {
             (Link, MatchId, Epoch, Speed, InGame) = (link, matchId, welcome.Epoch, welcome.Speed, welcome.InGame);
             (LastCorrection, Anim) = (0, null);

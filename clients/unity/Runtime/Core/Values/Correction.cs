@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 
 namespace NakamaPlaza
 {
@@ -27,18 +26,8 @@ namespace NakamaPlaza
     {
         internal Correction(Motion arrival) => (Reason, Motion) = (CorrectionReason.Teleported, arrival);
 
-        internal Correction(ReadOnlySpan<byte> bytes)
-        {
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: Number = reader.UInt; break;
-                    case 2: Reason = (CorrectionReason)reader.UInt; break;
-                    case 3: Motion = Motion.Read(reader.Span); break;
-                }
-            }
-        }
+        internal Correction(Proto.Correction message) =>
+            (Number, Reason, Motion) = (message.Number, (CorrectionReason)message.Reason, Motion.Of(message.Motion));
 
         /// <summary>Why it is there.</summary>
         public CorrectionReason Reason { get; }

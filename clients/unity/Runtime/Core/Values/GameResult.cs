@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -10,18 +9,10 @@ namespace NakamaPlaza
     {
         private readonly List<Standing> _standings = new();
 
-        internal GameResult(ReadOnlySpan<byte> bytes)
+        internal GameResult(Proto.GameStatus status, Proto.Result result)
         {
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: _standings.Add(new Standing(reader.Span)); break;
-                    case 2: Data = reader.Span.ToArray(); break;
-                    case 3: Aborted = reader.Text; break;
-                    case 4: Final = reader.Bool; break;
-                }
-            }
+            (GameId, Game, Data, Aborted, Final) = (status.GameId, status.Game, result.Data, result.Aborted, result.Final);
+            _standings.AddRange(result.Standings.Select(standing => new Standing(standing)));
         }
 
         internal GameResult(Json json)
@@ -32,19 +23,19 @@ namespace NakamaPlaza
         }
 
         /// <summary>Names the round.</summary>
-        public string GameId { get; internal set; } = "";
+        public string GameId { get; }
 
         /// <summary>The game's name, such as "tag".</summary>
-        public string Game { get; internal set; } = "";
+        public string Game { get; }
 
         /// <summary>All who took part, bots and leavers too.</summary>
         public IReadOnlyList<Standing> Standings => _standings;
 
         /// <summary>The game's own data.</summary>
-        public byte[] Data { get; } = Array.Empty<byte>();
+        public byte[] Data { get; }
 
         /// <summary>Empty if the round finished; otherwise a token that says why not.</summary>
-        public string Aborted { get; } = "";
+        public string Aborted { get; }
 
         /// <summary>Whether it has been stored, and cannot be lost.</summary>
         public bool Final { get; }
@@ -68,21 +59,10 @@ namespace NakamaPlaza
     /// <summary>How one player did.</summary>
     public sealed class Standing
     {
-        internal Standing(ReadOnlySpan<byte> bytes)
+        internal Standing(Proto.Standing message)
         {
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: UserId = reader.Text; break;
-                    case 2: Seat = (int)reader.UInt; break;
-                    case 3: Team = (int)reader.UInt; break;
-                    case 4: Rank = (int)reader.UInt; break;
-                    case 5: Score = reader.Signed; break;
-                    case 6: Outcome = (Outcome)reader.UInt; break;
-                    case 7: Bot = reader.Bool; break;
-                }
-            }
+            (UserId, Seat, Team, Rank) = (message.UserId, (int)message.Seat, (int)message.Team, (int)message.Rank);
+            (Score, Outcome, Bot) = (message.Score, (Outcome)message.Outcome, message.Bot);
         }
 
         internal Standing(Json json)
@@ -100,7 +80,7 @@ namespace NakamaPlaza
         }
 
         /// <summary>The player, or empty for a bot.</summary>
-        public string UserId { get; } = "";
+        public string UserId { get; }
 
         /// <summary>The number of the seat.</summary>
         public int Seat { get; }

@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -27,41 +26,26 @@ namespace NakamaPlaza
     {
         private readonly List<Seat> _seats = new();
 
-        internal GameStatus(ReadOnlySpan<byte> bytes)
+        internal GameStatus(Proto.GameStatus message)
         {
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: GameId = reader.Text; break;
-                    case 2: MatchId = reader.Text; break;
-                    case 3: Game = reader.Text; break;
-                    case 4: Station = reader.Text; break;
-                    case 5: Phase = (GamePhase)reader.UInt; break;
-                    case 6: PhaseBegan = reader.Long; break;
-                    case 7: PhaseEnds = reader.Long; break;
-                    case 8: Clock = reader.Long; break;
-                    case 9: _seats.Add(new Seat(reader.Span)); break;
-                    case 10: Admitting = reader.Bool; break;
-                    case 11: ViewType = reader.UInt; break;
-                    case 12: Result = new GameResult(reader.Span); break;
-                    case 13: Steered = reader.Bool; break;
-                }
-            }
-            if (Result != null) (Result.GameId, Result.Game) = (GameId, Game);
+            (GameId, MatchId, Game, Station) = (message.GameId, message.MatchId, message.Game, message.Station);
+            (Phase, PhaseBegan, PhaseEnds, Clock) = ((GamePhase)message.Phase, message.PhaseBegan, message.PhaseEnds, message.Clock);
+            (Admitting, ViewType, Steered) = (message.Admitting, message.ViewType, message.Steered);
+            _seats.AddRange(message.Seats.Select(seat => new Seat(seat)));
+            Result = message.Result == null ? null : new GameResult(message, message.Result);
         }
 
         /// <summary>Names the round, across restarts too.</summary>
-        public string GameId { get; } = "";
+        public string GameId { get; }
 
         /// <summary>The match to watch, or to play in.</summary>
-        public string MatchId { get; } = "";
+        public string MatchId { get; }
 
         /// <summary>The game's name, such as "tag".</summary>
-        public string Game { get; } = "";
+        public string Game { get; }
 
         /// <summary>The station that it is played at, or empty.</summary>
-        public string Station { get; } = "";
+        public string Station { get; }
 
         /// <summary>How far it has come.</summary>
         public GamePhase Phase { get; }
@@ -111,21 +95,8 @@ namespace NakamaPlaza
     /// <summary>One seat of a round.</summary>
     public sealed class Seat
     {
-        internal Seat(ReadOnlySpan<byte> bytes)
-        {
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: Team = (int)reader.UInt; break;
-                    case 2: State = (SeatState)reader.UInt; break;
-                    case 3: UserId = reader.Text; break;
-                    case 4: Avatar = reader.UInt; break;
-                    case 5: HeldUntil = reader.Long; break;
-                    case 6: Bot = reader.Bool; break;
-                }
-            }
-        }
+        internal Seat(Proto.Seat message) =>
+            (Team, State, UserId, HeldUntil, Bot) = ((int)message.Team, (SeatState)message.State, message.UserId, message.HeldUntil, message.Bot);
 
         /// <summary>The number of its team.</summary>
         public int Team { get; }
@@ -134,16 +105,13 @@ namespace NakamaPlaza
         public SeatState State { get; }
 
         /// <summary>Its player while it is playing or held; empty for a bot.</summary>
-        public string UserId { get; } = "";
+        public string UserId { get; }
 
         /// <summary>The server time at which a held seat opens.</summary>
         public long HeldUntil { get; }
 
         /// <summary>Whether the game plays it itself.</summary>
         public bool Bot { get; }
-
-        /// <summary>An id that holds only in the frames that carried this seat, and so is not among the facts.</summary>
-        internal uint Avatar { get; }
 
         internal (int, SeatState, string, long, bool) Facts => (Team, State, UserId, HeldUntil, Bot);
     }

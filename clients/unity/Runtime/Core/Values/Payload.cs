@@ -10,19 +10,12 @@ namespace NakamaPlaza
 
         internal Payload(uint type, byte[] data) => (Type, Data) = (type, data);
 
-        internal Payload(ReadOnlySpan<byte> bytes)
-        {
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                if (reader.Field == 1) Type = reader.UInt;
-                if (reader.Field == 2) Data = reader.Span.ToArray();
-            }
-        }
+        internal static Payload Of(Proto.Payload? message) => message == null ? Empty : new Payload(message.Type, message.Data);
 
         /// <summary>The type number that your server code gave.</summary>
         public uint Type { get; }
 
         /// <summary>The bytes. Do not write to them.</summary>
-        public byte[] Data { get; } = Array.Empty<byte>();
+        public byte[] Data { get; }
     }
 }

@@ -4,6 +4,12 @@ using System.Linq;
 
 namespace NakamaPlaza
 {
+    // The kit's own tokens, beside the server's.
+    internal static partial class Tokens
+    {
+        public const string Disconnected = "disconnected", Timeout = "timeout";
+    }
+
     /// <summary>A call that failed. Its message reads "token: cause".</summary>
     public sealed class PlazaException : Exception
     {

@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 
 namespace NakamaPlaza
 {
@@ -8,25 +7,13 @@ namespace NakamaPlaza
     {
         internal Refusal(PlazaException error) => (Token, Message) = (error.Token, error.Cause);
 
-        internal Refusal(ReadOnlySpan<byte> bytes)
-        {
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: Token = reader.Text; break;
-                    case 2: Message = reader.Text; break;
-                    case 3: Op = reader.Long; break;
-                    case 4: Input = reader.Number; break;
-                }
-            }
-        }
+        internal Refusal(Proto.Refusal message) => (Token, Message, Op, Input) = (message.Token, message.Message, message.Op, message.Input);
 
         /// <summary>A stable token, such as "illegal_move" or "muted".</summary>
-        public string Token { get; } = "";
+        public string Token { get; }
 
         /// <summary>The cause, for a developer to read.</summary>
-        public string Message { get; } = "";
+        public string Message { get; }
 
         /// <summary>The op code of the refused message, or 0 if there is none or it is not known.</summary>
         public long Op { get; }

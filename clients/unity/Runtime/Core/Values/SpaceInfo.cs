@@ -1,5 +1,4 @@
 #nullable enable
-using System;
 
 namespace NakamaPlaza
 {
@@ -21,26 +20,15 @@ namespace NakamaPlaza
     /// <summary>A portal that your avatar has stepped into.</summary>
     public sealed class Portal
     {
-        internal Portal(ReadOnlySpan<byte> bytes)
-        {
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: Name = reader.Text; break;
-                    case 2: Space = reader.Text; break;
-                    case 3: Instance = reader.Text; break;
-                }
-            }
-        }
+        internal Portal(Proto.Portal message) => (Name, Space, Instance) = (message.Name, message.Space, message.Instance);
 
         /// <summary>Its name in the layout, or empty if server code opened it.</summary>
-        public string Name { get; } = "";
+        public string Name { get; }
 
         /// <summary>The space that it leads to.</summary>
-        public string Space { get; } = "";
+        public string Space { get; }
 
         /// <summary>The instance that it leads to, or empty.</summary>
-        public string Instance { get; } = "";
+        public string Instance { get; }
     }
 }

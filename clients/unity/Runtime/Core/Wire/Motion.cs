@@ -17,22 +17,9 @@ namespace NakamaPlaza
 
         public static Vec Round(Vector3 real) => new((int)MathF.Round(real.X), (int)MathF.Round(real.Y), (int)MathF.Round(real.Z));
 
-        public static Vec Read(ReadOnlySpan<byte> bytes)
-        {
-            int x = 0, y = 0, z = 0;
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: x = (int)reader.Signed; break;
-                    case 2: y = (int)reader.Signed; break;
-                    case 3: z = (int)reader.Signed; break;
-                }
-            }
-            return new Vec(x, y, z);
-        }
+        public static Vec Of(Proto.Vec? vec) => vec == null ? default : new Vec(vec.X, vec.Y, vec.Z);
 
-        public ProtoWriter Write() => new ProtoWriter().Signed(1, X).Signed(2, Y).Signed(3, Z);
+        public Proto.Vec ToProto() => new() { X = X, Y = Y, Z = Z };
 
         public bool SameAs(Vec other) => X == other.X && Y == other.Y && Z == other.Z;
     }
@@ -47,23 +34,8 @@ namespace NakamaPlaza
         public Motion(Vec position, Vec velocity, uint facing, long since) =>
             (Position, Velocity, Facing, Since) = (position, velocity, facing, since);
 
-        public static Motion Read(ReadOnlySpan<byte> bytes)
-        {
-            Vec position = default, velocity = default;
-            uint facing = 0;
-            long since = 0;
-            for (var reader = new ProtoReader(bytes); reader.Next();)
-            {
-                switch (reader.Field)
-                {
-                    case 1: position = Vec.Read(reader.Span); break;
-                    case 2: velocity = Vec.Read(reader.Span); break;
-                    case 3: facing = reader.UInt; break;
-                    case 4: since = reader.Long; break;
-                }
-            }
-            return new Motion(position, velocity, facing, since);
-        }
+        public static Motion Of(Proto.Motion? motion) =>
+            motion == null ? default : new Motion(Vec.Of(motion.Position), Vec.Of(motion.Velocity), motion.Facing, motion.Since);
 
         public Vec At(long time)
         {

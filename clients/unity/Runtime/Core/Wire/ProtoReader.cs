@@ -12,7 +12,7 @@ namespace NakamaPlaza
         private const int VarintType = 0, Fixed64Type = 1, BytesType = 2, Fixed32Type = 5;
 
         private ReadOnlySpan<byte> _rest;
-        private bool _isPacked;
+        private bool _isLoneNumber;
 
         public ProtoReader(ReadOnlySpan<byte> message) : this() => _rest = message;
 
@@ -26,13 +26,23 @@ namespace NakamaPlaza
 
         public long Long => (long)Number;
 
-        public long Signed => Unzigzag(Number);
+        public long Signed => (long)(Number >> 1) ^ -(long)(Number & 1);
+
+        public int SignedInt => (int)Signed;
 
         public bool Bool => Number != 0;
 
         public string Text => Encoding.UTF8.GetString(Span);
 
-        public static long Unzigzag(ulong value) => (long)(value >> 1) ^ -(long)(value & 1);
+        public byte[] Bytes => Span.ToArray();
+
+        /// <summary>Adds to a repeated field, which has a list of its own only once it has an item.</summary>
+        public static void Add<T>(ref IReadOnlyList<T> field, T item)
+        {
+            List<T> list = field as List<T> ?? new List<T>();
+            list.Add(item);
+            field = list;
+        }
 
         public bool Next()
         {
@@ -41,7 +51,7 @@ namespace NakamaPlaza
             if (tag >> 3 is 0 or > int.MaxValue) throw new FormatException("a field has no valid number");
             int type = (int)(tag & 7);
             Field = (int)(tag >> 3);
-            _isPacked = type == BytesType;
+            _isLoneNumber = type == VarintType;
             Number = type == VarintType ? TakeVarint() : 0;
             Span = Take(type switch
             {
@@ -54,19 +64,19 @@ namespace NakamaPlaza
             return true;
         }
 
-        /// <summary>Adds this field's numbers to a list, whether or not they are packed.</summary>
-        public void AddTo(ref List<ulong>? numbers)
+        /// <summary>Steps to the next number of a repeated field, whether or not they are packed.</summary>
+        public bool NextNumber()
         {
-            numbers ??= new List<ulong>();
-            if (!_isPacked)
+            if (Span.IsEmpty)
             {
-                numbers.Add(Number);
-                return;
+                bool found = _isLoneNumber;
+                _isLoneNumber = false;
+                return found;
             }
-            for (var packed = new ProtoReader(Span); !packed._rest.IsEmpty;)
-            {
-                numbers.Add(packed.TakeVarint());
-            }
+            var packed = new ProtoReader(Span);
+            Number = packed.TakeVarint();
+            Span = packed._rest;
+            return true;
         }
 
         private ReadOnlySpan<byte> Take(ulong count)

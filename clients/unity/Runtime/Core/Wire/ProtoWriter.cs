@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Text;
 
 namespace NakamaPlaza
 {
@@ -9,17 +10,24 @@ namespace NakamaPlaza
     {
         private readonly List<byte> _bytes = new();
 
-        public ProtoWriter Number(int field, ulong value)
+        public ProtoWriter Number(int field, ulong value, bool evenIfZero = false)
         {
-            if (value == 0) return this;
+            if (value == 0 && !evenIfZero) return this;
             Varint((ulong)field << 3);
             Varint(value);
             return this;
         }
 
-        public ProtoWriter Signed(int field, long value) => Number(field, (ulong)((value << 1) ^ (value >> 63)));
+        public ProtoWriter Long(int field, long value, bool evenIfZero = false) => Number(field, (ulong)value, evenIfZero);
 
-        public ProtoWriter Bytes(int field, ReadOnlySpan<byte> value) => value.IsEmpty ? this : Delimited(field, value);
+        public ProtoWriter Signed(int field, long value, bool evenIfZero = false) => Long(field, (value << 1) ^ (value >> 63), evenIfZero);
+
+        public ProtoWriter Bool(int field, bool value, bool evenIfZero = false) => Long(field, value ? 1 : 0, evenIfZero);
+
+        public ProtoWriter Bytes(int field, ReadOnlySpan<byte> value, bool evenIfZero = false) =>
+            value.IsEmpty && !evenIfZero ? this : Delimited(field, value);
+
+        public ProtoWriter Text(int field, string value, bool evenIfZero = false) => Bytes(field, Encoding.UTF8.GetBytes(value), evenIfZero);
 
         /// <summary>Writes a nested message, even an empty one.</summary>
         public ProtoWriter Message(int field, ProtoWriter message) => Delimited(field, message.ToArray());

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace NakamaPlaza
 {
@@ -19,7 +20,7 @@ namespace NakamaPlaza
         /// <param name="frame">The next frame.</param>
         /// <param name="beforeDespawns">Runs when the frame's events are due, while all who caused them are in view.</param>
         /// <exception cref="FormatException">The frame changes an entity that is not in view. The view is as it was.</exception>
-        public bool Apply(Frame frame, Action beforeDespawns)
+        public bool Apply(Proto.Frame frame, Action beforeDespawns)
         {
             if (frame.Ended)
             {
@@ -32,17 +33,17 @@ namespace NakamaPlaza
 
             if (frame.Base == 0) Entities.Clear();
             (Epoch, Cell, Number) = (frame.Epoch, frame.Cell, frame.Number);
-            foreach (EntityRecord spawn in frame.Spawns) Entities[spawn.Id] = spawn;
-            foreach (EntityUpdate update in frame.Updates) update.ApplyTo(Entities[update.Id]);
+            foreach (Proto.Spawn spawn in frame.Spawns) Entities[spawn.Id] = new EntityRecord(spawn);
+            foreach (Proto.Update update in frame.Updates) Entities[update.Id].Apply(update);
             uint id = 0;
-            for (int row = 0; row < frame.MoveCount; row++)
+            for (int row = 0; row < frame.Moved.Count; row++)
             {
-                EntityRecord entity = Entities[id += frame.IdStep(row)];
-                entity.Motion = frame.Moved(row, entity.Motion);
-                entity.Jumped = frame.Jumped(id);
+                EntityRecord entity = Entities[id += frame.Moved[row]];
+                entity.Motion = Moved(entity.Motion, frame, row);
+                entity.Jumped = frame.Jumped.Contains(id);
             }
             beforeDespawns();
-            foreach (ulong gone in frame.Despawns) Entities.Remove((uint)gone);
+            foreach (uint gone in frame.Despawns) Entities.Remove(gone);
             return true;
         }
 
@@ -52,16 +53,27 @@ namespace NakamaPlaza
         public GameStatus? GameOf(EntityRecord entity) =>
             entity.Game ?? (Entities.TryGetValue(entity.Anchor, out EntityRecord? stage) ? stage.Game : null);
 
-        private void CheckReferences(Frame frame)
+        /// <summary>Gives the motion that one row of the move columns makes of an entity's old one.</summary>
+        private static Motion Moved(Motion old, Proto.Frame frame, int row)
+        {
+            T At<T>(IReadOnlyList<T> column) where T : struct => row < column.Count ? column[row] : default;
+            long since = frame.Time - At(frame.Age);
+            Vec expected = old.At(since);
+            return new Motion(
+                new Vec(expected.X + At(frame.Dx), expected.Y + At(frame.Dy), expected.Z + At(frame.Dz)),
+                new Vec(At(frame.Vx), At(frame.Vy), At(frame.Vz)), At(frame.Facing), since);
+        }
+
+        private void CheckReferences(Proto.Frame frame)
         {
             void Require(uint id)
             {
                 if (frame.Base == 0 || !Entities.ContainsKey(id)) throw new FormatException($"the frame changes entity {id}, which is not in view");
             }
 
-            foreach (EntityUpdate update in frame.Updates) Require(update.Id);
+            foreach (Proto.Update update in frame.Updates) Require(update.Id);
             uint moved = 0;
-            for (int row = 0; row < frame.MoveCount; row++) Require(moved += frame.IdStep(row));
+            for (int row = 0; row < frame.Moved.Count; row++) Require(moved += frame.Moved[row]);
         }
     }
 }

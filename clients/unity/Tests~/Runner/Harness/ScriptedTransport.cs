@@ -93,7 +93,7 @@ internal sealed class ScriptedSocket(ScriptedTransport server, string world) : I
 
     public void Cell(ProtoWriter frame) => Inbox?.AddStreamData(StreamMode.Cell, "", "", Convert.ToBase64String(frame.ToArray()));
 
-    public void Watched(ProtoWriter frame) => Inbox?.AddStreamData(StreamMode.Watch, "far", "node", Convert.ToBase64String(frame.ToArray()));
+    public void Watched(ProtoWriter frame) => Inbox?.AddStreamData(StreamMode.Game, "far", "node", Convert.ToBase64String(frame.ToArray()));
 
     public void Presence(string json) => Inbox?.AddStreamData(StreamMode.Presence, "", "", json);
 

@@ -1,5 +1,4 @@
 global using static NakamaPlaza.Tests.Wire;
-using System.Text;
 
 namespace NakamaPlaza.Tests;
 
@@ -8,15 +7,13 @@ internal static class Wire
 {
     public static ProtoWriter Message() => new();
 
-    public static ProtoWriter Text(this ProtoWriter message, int field, string text) => message.Bytes(field, Encoding.UTF8.GetBytes(text));
-
     public static ProtoWriter Each(this ProtoWriter message, int field, params ProtoWriter[] items) =>
         items.Aggregate(message, (whole, item) => whole.Message(field, item));
 
     public static string Base64(this ProtoWriter message) => Convert.ToBase64String(message.ToArray());
 
     public static ProtoWriter Line(Vec position, Vec velocity = default, long since = 0, uint facing = 0) =>
-        Message().Message(1, position.Write()).Message(2, velocity.Write()).Number(3, facing).Number(4, (ulong)since);
+        Message().Message(1, position.ToProto().Write()).Message(2, velocity.ToProto().Write()).Number(3, facing).Number(4, (ulong)since);
 
     public static ProtoWriter PayloadOf(uint type, string text) => Message().Number(1, type).Text(2, text);
 
@@ -58,6 +55,9 @@ internal static class Wire
 
     public static ProtoWriter CorrectionOf(uint number, CorrectionReason reason, Vec at = default) =>
         Message().Number(1, number).Number(2, (ulong)reason).Message(3, Line(at));
+
+    /// <summary>Reads a Motion, or the part of a Move that is the same.</summary>
+    public static Motion MotionIn(byte[] message) => Motion.Of(Proto.Motion.Read(message));
 
     /// <summary>Reads a number from a message that the kit has sent.</summary>
     public static ulong NumberIn(Sent sent, int field)

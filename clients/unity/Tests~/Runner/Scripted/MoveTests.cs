@@ -46,7 +46,7 @@ internal static class MoveTests
             if (frame % 23 == 22) rig.Now += 60; // The garbage collector runs between the game's physics and its call.
             rig.Plaza.Move(position, 90);
         }
-        Between(3400, 3700, rig.Socket.SentOf(Op.Move).Max(sent => Motion.Read(sent.Data).Velocity.X));
+        Between(3400, 3700, rig.Socket.SentOf(Op.Move).Max(sent => MotionIn(sent.Data).Velocity.X));
     }
 
     public static void StartsStopsAndTurnsAreReportedAndRestIsFree()
@@ -58,18 +58,18 @@ internal static class MoveTests
         Between(3000, 3100, reports[0].Since - start);
         Between(3500, 3600, reports[1].Since - start);
         rig.Plaza.Move(new Point(1, 0, 0), 180);
-        Equal(270u, Motion.Read(rig.Socket.SentOf(Op.Move)[2].Data).Facing);
+        Equal(270u, MotionIn(rig.Socket.SentOf(Op.Move)[2].Data).Facing);
     }
 
     public static void AGivenVelocityIsUsedAtOnceAndHeldToTheLimits()
     {
         var rig = Rig.InTown();
         rig.Plaza.Move(default, 90, new Point(30, -500, 40));
-        True(Motion.Read(rig.Socket.SentOf(Op.Move).Single().Data).Velocity.SameAs(new(360, 480, -6000)));
+        True(MotionIn(rig.Socket.SentOf(Op.Move).Single().Data).Velocity.SameAs(new(360, 480, -6000)));
         rig.Socket.Tell("town", Op.Speed, Message().Number(1, 590));
         rig.Run(1000);
         rig.Plaza.Move(new Point(3.6f, -60, 4.8f), 90, new Point(30, -500, 40));
-        True(Motion.Read(rig.Socket.SentOf(Op.Move)[1].Data).Velocity.SameAs(new(354, 472, -6000)));
+        True(MotionIn(rig.Socket.SentOf(Op.Move)[1].Data).Velocity.SameAs(new(354, 472, -6000)));
     }
 
     public static void BadNumbersThrowAndSendNothing()
@@ -124,7 +124,7 @@ internal static class MoveTests
         rig.Step();
         rig.Plaza.Move(default, 90, new Point(35, 0, 0));
         Sent move = rig.Socket.SentOf(Op.Move).Single();
-        Equal(("game", 1ul, 3500), (move.MatchId, NumberIn(move, 5), Motion.Read(move.Data).Velocity.X));
+        Equal(("game", 1ul, 3500), (move.MatchId, NumberIn(move, 5), MotionIn(move.Data).Velocity.X));
     }
 
     public static void StandingStillDoesNotEndAWalkAndAnAnimationIsSentOnce()
@@ -144,6 +144,6 @@ internal static class MoveTests
             rig.Step(frameTime());
             rig.Plaza.Move(path((rig.Now - start) / 1000), 90);
         }
-        return [.. rig.Socket.SentOf(Op.Move).Select(sent => Motion.Read(sent.Data))];
+        return [.. rig.Socket.SentOf(Op.Move).Select(sent => MotionIn(sent.Data))];
     }
 }

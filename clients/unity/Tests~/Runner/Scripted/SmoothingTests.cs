@@ -11,7 +11,7 @@ internal static class SmoothingTests
         Near(new Point(0, 0, 0.5f), rig.Find("cat").Velocity);
         Equal((270, 90), (rig.Find("cat").Facing, rig.Find("ben").Facing));
         rig.Plaza.Move(new Point(1, 3, 2), -720.2f);
-        var sent = Motion.Read(rig.Socket.SentOf(Op.Move).Single().Data);
+        var sent = MotionIn(rig.Socket.SentOf(Op.Move).Single().Data);
         True(sent.Position.SameAs(new(100, 200, 300)) && sent.Facing == 90 && sent.Since == rig.ServerNow);
     }
 

@@ -1,11 +1,28 @@
 using System.Text.Json;
 using System.Text.Json.Nodes;
+using System.Text.Json.Serialization;
+using System.Text.Json.Serialization.Metadata;
 
 namespace NakamaPlaza.Tests;
 
 /// <summary>The vectors that the server's own encoder writes into api/vectors.</summary>
 internal static class VectorTests
 {
+    private static readonly JsonSerializerOptions AsInProto = new()
+    {
+        IncludeFields = true,
+        TypeInfoResolver = new DefaultJsonTypeInfoResolver().WithAddedModifier(type =>
+        {
+            foreach (JsonPropertyInfo field in type.Properties)
+            {
+                field.Name = JsonNamingPolicy.SnakeCaseLower.ConvertName(field.Name == "Value" ? type.Type.Name : field.Name);
+            }
+        }),
+        UnmappedMemberHandling = JsonUnmappedMemberHandling.Disallow,
+    };
+
+    private delegate object Reader(ReadOnlySpan<byte> bytes);
+
     public static void MotionGivesTheSamePlaces()
     {
         foreach (JsonNode? one in Cases("motion"))
@@ -20,22 +37,9 @@ internal static class VectorTests
     {
         foreach (JsonNode? one in Cases("messages", from: "client"))
         {
-            Json fields = Json.Parse(one!["fields"]!.ToJsonString());
-            Vec VecAt(string key) => new(fields[key]["x"].Int, fields[key]["y"].Int, fields[key]["z"].Int);
-            uint UInt(string key) => (uint)fields[key].Long;
-            byte[] encoded = (long)one["op"]! switch
-            {
-                Op.Ping => ClientMessages.Ping(fields["echo"].Long),
-                Op.Resync => ClientMessages.Resync(),
-                Op.Move => ClientMessages.Move(new Motion(VecAt("position"), VecAt("velocity"), UInt("facing"), fields["time"].Long), UInt("correction")),
-                Op.WalkTo => ClientMessages.WalkTo(VecAt("target"), UInt("speed")),
-                Op.Animate => ClientMessages.Animate(UInt("anim")),
-                Op.Emote => ClientMessages.Emote(UInt("id")),
-                Op.Say => ClientMessages.Say(fields["text"].Text),
-                Op.GameInput => ClientMessages.GameInput((ulong)fields["number"].Long, (uint)fields["payload"]["type"].Long, fields["payload"]["data"].Bytes),
-                long op => throw new NotSupportedException($"op {op}"),
-            };
-            Equal((string?)one["bytes"], Convert.ToBase64String(encoded));
+            Type type = TypeOf(one!);
+            var writer = (ProtoWriter?)type.GetMethod("Write")?.Invoke(one!["fields"].Deserialize(type, AsInProto), null);
+            Equal((string?)one!["bytes"], writer?.Base64() ?? "");
         }
     }
 
@@ -43,19 +47,9 @@ internal static class VectorTests
     {
         foreach (JsonNode? one in Cases("messages", from: "server"))
         {
-            byte[] bytes = Convert.FromBase64String((string)one!["bytes"]!);
-            Same(one["fields"], Fields((long)one["op"]! switch
-            {
-                Op.Pong => new Pong(bytes),
-                Op.Refusal => new Refusal(bytes),
-                Op.Removed => new Removed(bytes),
-                Op.Welcome => new Welcome(bytes),
-                Op.Correction => new Correction(bytes),
-                Op.Portal => new Portal(bytes),
-                Op.Speed => new SpeedChange(bytes),
-                Op.GameUpdate => (object)new GameUpdate(bytes),
-                long op => throw new NotSupportedException($"op {op}"),
-            }));
+            Type type = TypeOf(one!);
+            object read = type.GetMethod("Read")!.CreateDelegate<Reader>()(Convert.FromBase64String((string)one!["bytes"]!));
+            Same(Fields(one["fields"].Deserialize(type, AsInProto)), Fields(read));
         }
     }
 
@@ -65,11 +59,11 @@ internal static class VectorTests
         foreach (JsonNode? step in Cases("frames"))
         {
             if ((bool)step!["first"]!) view = new View();
-            Frame? frame = null;
+            Proto.Frame? frame = null;
             string outcome;
             try
             {
-                frame = new Frame(Convert.FromBase64String((string)step["frame"]!));
+                frame = Proto.Frame.Read(Convert.FromBase64String((string)step["frame"]!));
                 outcome = view.Apply(frame, () => { }) ? "applied" : "gap";
             }
             catch (FormatException)
@@ -79,11 +73,14 @@ internal static class VectorTests
             Equal((string?)step["outcome"], outcome);
             Equal(((uint)step["epoch"]!, (uint)step["cell"]!, (uint)step["number"]!), (view.Epoch, view.Cell, view.Number));
             var entities = step["entities"]!.AsArray();
-            foreach (JsonNode? entity in entities) entity!.AsObject().TryAdd("game", null);
+            foreach (JsonNode? entity in entities)
+            {
+                entity!["game"] = entity["game"].Deserialize<Proto.GameStatus>(AsInProto) is { } status ? Fields(new GameStatus(status)) : null;
+            }
             Same(entities, view.Entities.Values.OrderBy(entity => entity.Id).Select(Describe));
             if (outcome != "applied") continue;
-            Same(step["events"], frame!.Events.Select(Fields));
-            Same(step["jumped"], view.Entities.Keys.Order().Where(id => frame.Jumped(id) && view.Entities[id].Jumped));
+            Same(Fields(step["events"].Deserialize<Proto.Event[]>(AsInProto)), frame!.Events.Where(e => (e.Speech ?? e.Emote ?? (object?)e.Game) != null).Select(Fields));
+            Same(step["jumped"], view.Entities.Keys.Order().Where(id => frame.Jumped.Contains(id) && view.Entities[id].Jumped));
         }
     }
 
@@ -99,7 +96,7 @@ internal static class VectorTests
                 bytes[random.Next(bytes.Length)] = (byte)random.Next(256);
                 try
                 {
-                    new View().Apply(new Frame(bytes.AsSpan(0, bytes.Length - (round % 2))), () => { });
+                    new View().Apply(Proto.Frame.Read(bytes.AsSpan(0, bytes.Length - (round % 2))), () => { });
                 }
                 catch (FormatException)
                 {
@@ -143,39 +140,11 @@ internal static class VectorTests
         game = Fields(e.Game),
     };
 
-    /// <summary>Gives a decoded message as the vectors have it: by the names in the .proto file, less what is zero.</summary>
-    private static object? Fields(object? message) => message switch
+    private static Type TypeOf(JsonNode vector)
     {
-        Pong m => Set(("echo", m.Echo), ("time", m.Time), ("held", m.Held), ("epoch", m.Epoch), ("cell", m.Cell), ("number", m.Number)),
-        Refusal m => Set(("token", m.Token), ("message", m.Message), ("op", m.Op), ("input", m.Input)),
-        Removed m => Set(("token", m.Token), ("message", m.Message)),
-        Welcome m => Set(("space", m.Space), ("epoch", m.Epoch), ("time", m.Time), ("avatar", m.Avatar), ("motion", m.Motion), ("speed", m.Speed),
-            ("in_game", m.InGame), ("instance", m.Instance)),
-        Correction m => Set(("number", m.Number), ("reason", m.Reason), ("motion", m.Motion)),
-        Portal m => Set(("name", m.Name), ("space", m.Space), ("instance", m.Instance)),
-        SpeedChange m => Set(("speed", m.Speed)),
-        GameUpdate m => Set(("time", m.Time), ("last_input", m.LastInput), ("snapshot", m.Snapshot), ("events", m.Events)),
-        GameEvent m => Set(("number", m.Number), ("payload", m.Payload)),
-        Snapshot m => Set(("epoch", m.Epoch), ("last_event", m.LastEvent), ("seat", m.Seat), ("team", m.Team), ("view", m.View), ("offset", m.Offset),
-            ("size", m.Size), ("version", m.Version), ("last_input", m.LastInput), ("spectator", m.Spectator), ("status", m.Status)),
-        GameStatus m => Set(("game_id", m.GameId), ("match_id", m.MatchId), ("game", m.Game), ("station", m.Station), ("phase", m.Phase),
-            ("phase_began", m.PhaseBegan), ("phase_ends", m.PhaseEnds), ("clock", m.Clock), ("seats", m.Seats), ("admitting", m.Admitting),
-            ("view_type", m.ViewType), ("result", m.Result), ("steered", m.Steered)),
-        Seat m => Set(("team", m.Team), ("state", m.State), ("user_id", m.UserId), ("avatar", m.Avatar), ("held_until", m.HeldUntil), ("bot", m.Bot)),
-        GameResult m => Set(("standings", m.Standings), ("data", m.Data), ("aborted", m.Aborted), ("final", m.Final)),
-        Standing m => Set(("user_id", m.UserId), ("seat", m.Seat), ("team", m.Team), ("rank", m.Rank), ("score", m.Score), ("outcome", m.Outcome),
-            ("bot", m.Bot)),
-        FrameEvent { Emote: uint emote } m => new { entity = m.Entity, emote },
-        FrameEvent m => Set(("entity", m.Entity), ("speech", m.Speech), ("game", m.Game), ("number", m.Number)),
-        Payload m => Set(("type", m.Type), ("data", m.Data)),
-        Motion m => Set(("position", m.Position.SameAs(default) ? null : m.Position), ("velocity", m.Velocity.SameAs(default) ? null : m.Velocity),
-            ("facing", m.Facing), ("since", m.Since)),
-        Vec m => Set(("x", m.X), ("y", m.Y), ("z", m.Z)),
-        IEnumerable<object> items => items.Select(Fields),
-        _ => message,
-    };
+        Equal((long)vector["op"]!, typeof(Op).GetField((string)vector["message"]!)!.GetValue(null));
+        return typeof(Op).Assembly.GetType($"NakamaPlaza.Proto.{vector["message"]}", throwOnError: true)!;
+    }
 
-    private static Dictionary<string, object?> Set(params (string Name, object? Value)[] fields) => fields
-        .Where(field => JsonSerializer.Serialize(Fields(field.Value)) is not ("null" or "0" or "false" or "\"\"" or "[]"))
-        .ToDictionary(field => field.Name, field => Fields(field.Value));
+    private static JsonNode? Fields(object? message) => JsonSerializer.SerializeToNode(message, AsInProto);
 }
