@@ -4,6 +4,11 @@ name: plaza
 # With no grace, Nakama exits without telling matches, and players get no word.
 shutdown_grace_sec: 10
 
+# PostgreSQL allows 100 connections, and each world keeps as many as it has ever needed. This leaves room for three.
+database:
+  max_open_conns: 30
+  max_idle_conns: 30
+
 logger:
   level: INFO
 

@@ -55,7 +55,8 @@ func run(ctx context.Context, m *testing.M) (err error) {
 		defer func() { err = errors.Join(err, judgeRaces(reports)) }()
 	}
 	var stopDatabase func()
-	if database, stopDatabase, err = stack.StartScratchPostgres(ctx); err != nil {
+	// The servers of all tests share this one.
+	if database, stopDatabase, err = stack.StartScratchPostgres(ctx, stack.ConnectionsFor(12)); err != nil {
 		return err
 	}
 	defer stopDatabase()

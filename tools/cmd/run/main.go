@@ -72,7 +72,7 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 
 	var db *stack.Postgres
 	if err := stack.Step("Starting PostgreSQL", func() (err error) {
-		db, err = stack.StartPostgres(ctx, clusterDir)
+		db, err = stack.StartPostgres(ctx, clusterDir, stack.ConnectionsFor(*worlds))
 		return err
 	}); err != nil {
 		return err

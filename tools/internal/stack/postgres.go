@@ -36,7 +36,7 @@ type cluster struct {
 // StartPostgres starts the cluster in dir, and creates it first if there is none. As root it runs the cluster as an
 // unprivileged user, since PostgreSQL refuses root.
 func StartPostgres(ctx context.Context, dir string, settings ...string) (*Postgres, error) {
-	c := cluster{dir: dir, settings: append(settings, "unix_socket_directories=", "max_connections=300")}
+	c := cluster{dir: dir, settings: append(settings, "unix_socket_directories=")}
 	var err error
 	if c.programs, err = findPostgres(ctx, c.dataDir()); err != nil {
 		return nil, err
@@ -74,6 +74,17 @@ func (db *Postgres) Start(ctx context.Context) error {
 	}
 	db.Process = process
 	return process.awaitReady(ctx, func() bool { return c.command(ctx, "pg_isready", append(address, "-U", "postgres")...).Run() == nil })
+}
+
+// ConnectionsFor is the setting that gives a cluster room for some servers. Up to three fit in PostgreSQL's default.
+func ConnectionsFor(servers int) string {
+	const pool, spare = 30, 10 // The pool is local.yml's.
+	return fmt.Sprint("max_connections=", max(3, servers)*pool+spare)
+}
+
+// Environment has psql find the cluster and sign in, at any address of loopback.
+func (db *Postgres) Environment() []string {
+	return []string{"PATH=" + db.cluster.programs + ":" + os.Getenv("PATH"), "PGPORT=" + strconv.Itoa(db.port), "PGPASSWORD=" + db.password}
 }
 
 // SQL runs statements in Nakama's database, and returns their rows as text.
