@@ -25,26 +25,22 @@ const refreshEvent = "plaza_refresh_friends"
 // afterwards is when friends are read again, counted from a before-hook, which cannot know when its call has ended.
 var afterwards = []time.Duration{100 * time.Millisecond, time.Second, 5 * time.Second}
 
-// friends is told of whatever may have changed a user's sockets or friends.
-type friends interface {
-	Look(userID string)
-	Refresh(ctx context.Context, userIDs ...string) error
-}
+type refresher = func(ctx context.Context, userIDs ...string) error
 
 // registrar takes the slots that the studio has left free.
 type registrar struct {
 	neighbours.Registry
-	friends friends
+	refreshFriends refresher
 	// following has the refreshes that follow before-hooks, by user id.
 	following guard.Lanes
 }
 
 // Register takes Plaza's hooks. It displaces no hook that it can see. Session events add up, and displace nothing.
-func Register(server neighbours.Registry, friends friends, limitInput limiter, seatMatched seater, hasInstances bool) error {
-	r := &registrar{Registry: server, friends: friends}
+func Register(server neighbours.Registry, lookAtSockets func(userID string), refreshFriends refresher, limitInput limiter, seatMatched seater, hasInstances bool) error {
+	r := &registrar{Registry: server, refreshFriends: refreshFriends}
 	on := server.Initializer
 	sessionEvent := func(ctx context.Context, logger runtime.Logger, _ *nakama.Event) {
-		_ = guard.Run(logger, "a session event", func() { friends.Look(userOf(ctx)) }) // Run logs a panic.
+		_ = guard.Run(logger, "a session event", func() { lookAtSockets(userOf(ctx)) }) // Run logs a panic.
 	}
 	err := errors.Join(
 		on.RegisterEventSessionStart(sessionEvent), on.RegisterEventSessionEnd(sessionEvent), on.RegisterEvent(r.hearEvent),
@@ -88,7 +84,7 @@ func watchFriends[Request any](r *registrar, name string,
 ) error {
 	if !slices.Contains(r.Skipped, name) && r.Holder(neighbours.Slot{When: neighbours.After, Name: name}) == "" {
 		return after(func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, _ Request) (err error) {
-			panicked := guard.Run(logger, "the hook after "+name, func() { err = r.friends.Refresh(ctx, userOf(ctx)) })
+			panicked := guard.Run(logger, "the hook after "+name, func() { err = r.refreshFriends(ctx, userOf(ctx)) })
 			return errors.Join(panicked, err)
 		})
 	}
@@ -107,7 +103,7 @@ func (r *registrar) refresh(userID string, delays ...time.Duration) {
 	for _, delay := range delays {
 		r.following.Add(fmt.Sprint(userID, delay), 1, func() {
 			time.Sleep(delay)
-			_ = guard.Run(r.Log, "refreshing friends", func() { _ = r.friends.Refresh(context.Background(), userID) }) // It takes effect later.
+			_ = guard.Run(r.Log, "refreshing friends", func() { _ = r.refreshFriends(context.Background(), userID) }) // It takes effect later.
 		})
 	}
 }

@@ -15,7 +15,7 @@ import (
 const metricsInterval = 5 * time.Second
 
 // reportMetrics hands Plaza's figures to Nakama until ctx ends. No label holds an id.
-func reportMetrics(ctx context.Context, post delivery.Post, console *operator.Console, others *relay.Worlds) {
+func reportMetrics(ctx context.Context, post delivery.Post, console *operator.Console, others *relay.Relay) {
 	gauge := func(name string, value int, label ...string) {
 		post.Nakama.MetricsGaugeSet("plaza_"+name, tags(label), float64(value))
 	}

@@ -27,7 +27,7 @@ func canonical(userID string) string {
 // socket opens, when their friends, blocks and status have been read. Of one who is on another world, it has
 // only what friends see: an invisible player is offline, and none is muted.
 func (p *Plaza) Presence(userID string) (presence Presence, online bool) {
-	found, online := p.friends.Presence(canonical(userID))
+	found, online := p.people.Online.Presence(canonical(userID))
 	return Presence{
 		Username: found.Username, World: found.World, Space: found.Space, Game: found.Game,
 		Text: found.Text, Invisible: found.Invisible, Muted: found.Muted,
@@ -36,7 +36,7 @@ func (p *Plaza) Presence(userID string) (presence Presence, online bool) {
 
 // Friends returns the user ids of all a player's mutual friends, from memory. It has none for one who is not on this world.
 func (p *Plaza) Friends(userID string) []string {
-	if circle := p.friends.Circle(canonical(userID)); circle != nil {
+	if circle := p.people.Circles.Of(canonical(userID)); circle != nil {
 		return circle.Friends.Strings()
 	}
 	return nil
@@ -44,16 +44,16 @@ func (p *Plaza) Friends(userID string) []string {
 
 // AreFriends reports whether two players are each other's friends, from memory. It is false unless one is on this world.
 func (p *Plaza) AreFriends(userID, otherID string) bool {
-	if circle := p.friends.Circle(canonical(userID)); circle != nil {
+	if circle := p.people.Circles.Of(canonical(userID)); circle != nil {
 		return circle.Friends.Has(otherID)
 	}
-	circle := p.friends.Circle(canonical(otherID))
+	circle := p.people.Circles.Of(canonical(otherID))
 	return circle != nil && circle.Friends.Has(userID)
 }
 
 // Blocks reports whether a player has blocked another, from memory. It is false unless the blocker is on this world.
 func (p *Plaza) Blocks(blockerID, otherID string) bool {
-	circle := p.friends.Circle(canonical(blockerID))
+	circle := p.people.Circles.Of(canonical(blockerID))
 	return circle != nil && circle.Blocked.Has(otherID)
 }
 
@@ -61,7 +61,7 @@ func (p *Plaza) Blocks(blockerID, otherID string) bool {
 // hook that takes the place of Plaza's. One user of each changed pair is enough; for a block, name the blocker. It
 // waits for the database, two seconds at most. After an error the change still takes effect, later.
 func (p *Plaza) RefreshFriends(ctx context.Context, userIDs ...string) error {
-	return p.friends.Refresh(ctx, userIDs...)
+	return p.people.Loader.Refresh(ctx, userIDs...)
 }
 
 // Mute refuses a player's speech, messages and status texts, and hides the status that they have, for a period from
@@ -71,5 +71,5 @@ func (p *Plaza) Mute(ctx context.Context, userID string, period time.Duration) e
 	if !ok {
 		return fmt.Errorf("plaza: %.64q is not a user id", userID)
 	}
-	return p.friends.Mute(ctx, id, period)
+	return p.people.Statuses.Mute(ctx, id, period)
 }

@@ -23,8 +23,8 @@ type Plaza struct {
 	rooms      *rooms.Book
 	seating    *seating.Desk
 	storage    *storage.Keeper
-	friends    *presence.Service
-	worlds     *relay.Worlds
+	people     *presence.Service
+	topics     *relay.Topics
 	limitInput func(context.Context, *rtapi.Envelope) error
 }
 

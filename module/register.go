@@ -27,6 +27,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/service/presence"
 	"github.com/nakama-plaza/plaza/internal/service/reconnect"
+	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/service/seating"
 	"github.com/nakama-plaza/plaza/internal/service/storage"
 	"github.com/nakama-plaza/plaza/internal/stats"
@@ -75,10 +76,6 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	if registry.Neighbours, err = neighbours.Find(post.Nakama, initializer); err != nil {
 		post.Log.Warn("plaza: cannot see all other modules' hooks, and may displace some; name those in PLAZA_SKIP_HOOKS: %v", err)
 	}
-	others, err := config.joinWorlds(ctx, post.Log, nakamaConfig)
-	if err != nil {
-		return nil, err
-	}
 	inputLimit := ratelimit.Limit{PerSecond: float64(config.InputRate), Burst: 1.5 * float64(config.InputRate)}
 	frameBytes := delivery.FrameBytes(config.ByteBudget / places.TickRate)
 
@@ -94,13 +91,18 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		NewGameID: seating.NewGameID, Waited: post.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})
 
-	friendsChanged := changes.NewQueue()
-	friends := presence.New(presence.Config{
+	others, err := config.joinWorlds(post.Log, nakamaConfig, directory.Draining)
+	if err != nil {
+		return nil, err
+	}
+	topics, friendsChanged := relay.NewTopics(others), changes.NewQueue()
+	people := presence.New(presence.Config{
 		Post: post, DB: db, World: config.World, OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
-		Worlds: others, Directory: directory, Rooms: book, FriendsChanged: friendsChanged, FilterText: config.FilterText,
+		Relay: others, Topics: topics, Asks: relay.NewAsks(others), Seats: directory, Rooms: book, FriendsChanged: friendsChanged,
+		FilterText: config.FilterText, Hears: config.Hears,
 	})
 
-	plaza, ready := &Plaza{friends: friends, worlds: others, rooms: book}, make(chan struct{})
+	plaza, ready := &Plaza{people: people, topics: topics, rooms: book}, make(chan struct{})
 	var onResult func(context.Context, minigame.Record) error
 	if config.OnResult != nil {
 		// Results from before a restart are due at once, and must not see a Plaza that is half made.
@@ -132,8 +134,8 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	governor := &pace.Governor{}
 	spaces, err := places.Start(ctx, places.Config{
 		Layout: plan, Directory: directory, Rooms: book, Post: post, FrameBytes: frameBytes,
-		Matches: spaceMatches, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: hears(post.Log, friends, config.Hears),
-		Filter: friends.Filter(), AwaitFriends: friends.AwaitLoaded,
+		Matches: spaceMatches, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: people.Circles.Hears,
+		Filter: people.Filter, AwaitFriends: people.Loader.AwaitLoaded,
 		Pace: governor, Lease: keeper.Lease,
 	})
 	if err != nil {
@@ -149,7 +151,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show,
 	})
 
-	backfill := seating.Start(ctx, seating.Config{Directory: directory, Launch: rounds.Launch, Tell: friends.Tell, Ranks: catalogue.Ranks, Log: post.Log})
+	backfill := seating.Start(ctx, seating.Config{Directory: directory, Launch: rounds.Launch, Tell: people.Online.Tell, Ranks: catalogue.Ranks, Log: post.Log})
 	desk := &seating.Desk{
 		Catalogue: catalogue, Layout: plan, Post: post, Directory: directory, Rooms: book, Spaces: spaces, Entrance: entrance, Games: rounds,
 		Backfills: backfill, RestoreGameOf: returns.RestoreGameOf,
@@ -162,15 +164,18 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 
 	hasInstances := slices.ContainsFunc(plan.Spaces, func(s *layout.Space) bool { return s.Instanced })
 	if err := errors.Join(
-		hooks.Register(registry, friends, plaza.limitInput, hooks.MatchedSeater(desk), hasInstances),
-		rpc.Register(registry, post, config.AcceptBuild, entrance, desk, rounds, returns, friends, others, console),
+		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, plaza.limitInput, hooks.MatchedSeater(desk), hasInstances),
+		rpc.Register(registry, post, config.AcceptBuild, entrance, desk, rounds, returns,
+			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages}, others, console),
 		initializer.RegisterHttp(healthPath, serveHealth),
 	); err != nil {
 		return nil, err
 	}
 	close(ready)
 
-	go friends.Run(ctx)
+	go others.Run(ctx)
+	go topics.Run(ctx)
+	go people.Run(ctx)
 	go friendsChanged.Serve(ctx, post.Log, "checking instances", entrance.FriendsChanged)
 	go governor.Run(ctx, post.Log)
 	go guard.Every(ctx, post.Log, "sweeping rooms", time.Second, nil, func() { book.Sweep(clock.Now()) })
@@ -191,15 +196,4 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	go reportMetrics(ctx, post, console, others)
 	logWhatIsServed(post.Log, plan, config.World, others.Shared(), gameNames)
 	return plaza, nil
-}
-
-// hears adds the studio's word, if it has one, to that of the blocks.
-func hears(log guard.Logger, friends *presence.Service, own func(listenerID, speakerID string) bool) func(listenerID, speakerID string) bool {
-	if own == nil {
-		return friends.Hears
-	}
-	prompt := guard.NewPrompt(log, "Config.Hears")
-	return func(listenerID, speakerID string) bool {
-		return friends.Hears(listenerID, speakerID) && guard.Ask(prompt, listenerID, false, func() bool { return own(listenerID, speakerID) })
-	}
 }

@@ -34,14 +34,14 @@ func (p *Plaza) Publish(topic string, data []byte) error {
 	if strings.HasPrefix(topic, relay.OwnTopics) {
 		return fmt.Errorf("plaza: topics that start with %q are Plaza's own", relay.OwnTopics)
 	}
-	return p.worlds.Publish(topic, data)
+	return p.topics.Publish(topic, data)
 }
 
 // Subscribe has handle called for each publication on a topic, until cancel is called. The calls are made one at a time,
 // on a goroutine of the subscription's own, and may block for three seconds. An error or a panic is logged, and so is a
 // publication that is dropped because 1,024 wait.
 func (p *Plaza) Subscribe(topic string, handle func(ctx context.Context, publication Publication) error) (cancel func()) {
-	return p.worlds.Subscribe(topic, func(ctx context.Context, world string, data []byte) error {
+	return p.topics.Subscribe(topic, func(ctx context.Context, world string, data []byte) error {
 		return handle(ctx, Publication{World: world, Data: data})
 	})
 }
@@ -84,15 +84,17 @@ func wholeAddress(given string) (string, error) {
 	return u.Scheme + "://" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port, map[string]string{"http": "80", "https": "443"}[u.Scheme])), nil
 }
 
-// joinWorlds fills in the world's name and address, and starts the relay.
-func (c *Config) joinWorlds(ctx context.Context, log runtime.Logger, server runtime.Config) (*relay.Worlds, error) {
+// joinWorlds fills in the world's name and address, and connects the relay.
+func (c *Config) joinWorlds(log runtime.Logger, server runtime.Config, draining func() bool) (*relay.Relay, error) {
 	if c.World = cmp.Or(c.World, server.GetName()); c.Address == "" {
 		socket := server.GetSocket()
 		if c.Address = "http://" + net.JoinHostPort(cmp.Or(socket.GetAddress(), "127.0.0.1"), strconv.Itoa(socket.GetPort())); c.NATSURL != "" {
 			log.Warn("plaza: PLAZA_ADDRESS is not set, so other worlds send players to %s", c.Address)
 		}
 	}
-	return relay.Start(ctx, relay.Config{World: c.World, Address: c.Address, Capacity: c.Capacity, Log: log, NATS: relay.NATS{
-		URL: c.NATSURL, Prefix: c.NATSPrefix, CredsFile: c.NATSCreds, CAFile: c.NATSCA, CertFile: c.NATSCert, KeyFile: c.NATSKey,
-	}})
+	config := relay.Config{World: c.World, Address: c.Address, Capacity: c.Capacity, Draining: draining, Prefix: c.NATSPrefix, Log: log}
+	if c.NATSURL != "" {
+		config.Dial = relay.NATS{URL: c.NATSURL, World: c.World, CredsFile: c.NATSCreds, CAFile: c.NATSCA, CertFile: c.NATSCert, KeyFile: c.NATSKey, Log: log}.Dial
+	}
+	return relay.New(config)
 }

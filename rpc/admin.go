@@ -31,8 +31,8 @@ type console interface {
 // admins serves the RPCs of operators: the console with no user id, and the HTTP key.
 type admins struct {
 	console    console
-	friends    people
-	worlds     *relay.Worlds
+	people     People
+	worlds     *relay.Relay
 	post       delivery.Post
 	forPlayers []endpoint
 }
@@ -167,7 +167,7 @@ type announceRequest struct {
 }
 
 func (a *admins) announce(_ context.Context, request announceRequest) (any, error) {
-	err := a.friends.Announce(request.Text)
+	err := a.people.Messages.Announce(request.Text)
 	// An error here would have the operator send it again, and this world's players read it twice.
 	cut := errors.Is(err, relay.ErrCut)
 	if err != nil && !cut {

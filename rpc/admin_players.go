@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"time"
 
 	nakama "github.com/heroiclabs/nakama-common/api"
 
@@ -13,14 +12,6 @@ import (
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/userid"
 )
-
-type people interface {
-	Presence(userID string) (presence model.Presence, online bool)
-	Inspect(ctx context.Context, userID string) (model.Person, error)
-	Explain(ctx context.Context, viewerID, friendID string) (sees bool, why string, err error)
-	Announce(text string) error
-	Mute(ctx context.Context, userID string, period time.Duration) error
-}
 
 // who names a player. Either key takes either form, since an operator pastes what they have.
 type who struct {
@@ -77,7 +68,7 @@ func (a *admins) player(ctx context.Context, request playerRequest) (_ any, err 
 	if reply.named, err = a.find(ctx, request.given()); err != nil {
 		return nil, err
 	}
-	if reply.Person, err = a.friends.Inspect(ctx, reply.UserID); err != nil {
+	if reply.Person, err = a.people.Statuses.Inspect(ctx, reply.UserID); err != nil {
 		return nil, err
 	}
 	if reply.Whereabouts, err = a.console.Whereabouts(ctx, reply.UserID); err != nil || request.Friend == "" {
@@ -86,7 +77,7 @@ func (a *admins) player(ctx context.Context, request playerRequest) (_ any, err 
 	friend := &friendReport{}
 	if friend.named, err = a.find(ctx, request.Friend); err == nil {
 		reply.Friend = friend
-		friend.Seen, friend.Why, err = a.friends.Explain(ctx, reply.UserID, friend.UserID)
+		friend.Seen, friend.Why, err = a.people.Friends.Explain(ctx, reply.UserID, friend.UserID)
 	}
 	return reply, err
 }
@@ -109,7 +100,7 @@ func (a *admins) kick(ctx context.Context, request kickRequest) (any, error) {
 	}
 	had := a.console.Kick(player.UserID, reason)
 	sockets := a.post.Sockets(player.UserID)
-	if found, online := a.friends.Presence(player.UserID); online && len(had)+len(sockets) == 0 && found.World != a.worlds.Own().World {
+	if found, online := a.people.Online.Presence(player.UserID); online && len(had)+len(sockets) == 0 && found.World != a.worlds.Own().World {
 		return nil, api.NotFound.Errorf("that player is on the world %q; kick them from its console", found.World)
 	}
 	for i := 0; request.Disconnect && i < len(sockets); i++ {
@@ -137,12 +128,12 @@ func (a *admins) mute(ctx context.Context, request muteRequest) (any, error) {
 	}
 	player, err := a.find(ctx, request.given())
 	if err == nil {
-		err = a.friends.Mute(ctx, player.UserID, period)
+		err = a.people.Statuses.Mute(ctx, player.UserID, period)
 	}
 	if err != nil {
 		return nil, err
 	}
 	a.post.Log.Info("plaza: an operator muted user %s for %s", player.UserID, text)
-	person, err := a.friends.Inspect(ctx, player.UserID)
+	person, err := a.people.Statuses.Inspect(ctx, player.UserID)
 	return map[string]any{"user_id": player.UserID, "muted": person.MutedUntil != "", "muted_until": person.MutedUntil}, err
 }

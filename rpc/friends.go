@@ -4,19 +4,34 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/userid"
 )
 
-type friends interface {
-	Look(userID string)
-	Socket(userID, sessionID string) (model.Client, error)
-	Reach(ctx context.Context, userID, friendID string) error
-	List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error)
-	SetStatus(ctx context.Context, userID string, invisible *bool, text *string) (model.Status, error)
-	Message(ctx context.Context, fromID, toID, id, text string) (string, error)
+// People are the parts of presence.
+type People struct {
+	Online interface {
+		Look(userID string)
+		Socket(userID, sessionID string) (model.Client, error)
+		Presence(userID string) (presence model.Presence, online bool)
+	}
+	Friends interface {
+		Reach(ctx context.Context, userID, friendID string) error
+		List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error)
+		Explain(ctx context.Context, viewerID, friendID string) (sees bool, why string, err error)
+	}
+	Statuses interface {
+		SetStatus(ctx context.Context, userID string, invisible *bool, text *string) (model.Status, error)
+		Mute(ctx context.Context, userID string, period time.Duration) error
+		Inspect(ctx context.Context, userID string) (model.Person, error)
+	}
+	Messages interface {
+		Message(ctx context.Context, fromID, toID, id, text string) (string, error)
+		Announce(text string) error
+	}
 }
 
 // userID takes an id as it is pasted, in either case and with space around it.
@@ -41,7 +56,7 @@ func (p players) listFriends(ctx context.Context, from caller, request friendsRe
 	if request.Cursor != "" && !userid.IsCanonical(request.Cursor) {
 		return nil, api.BadRequest.Errorf("cursor must be one that plaza_friends returned")
 	}
-	entries, cursor, err := p.friends.List(ctx, from.userID, request.Cursor)
+	entries, cursor, err := p.people.Friends.List(ctx, from.userID, request.Cursor)
 	return friendsReply{entries, cursor}, err
 }
 
@@ -57,7 +72,7 @@ type statusReply struct {
 }
 
 func (p players) status(ctx context.Context, from caller, request statusRequest) (any, error) {
-	status, err := p.friends.SetStatus(ctx, from.userID, request.Invisible, request.Text)
+	status, err := p.people.Statuses.SetStatus(ctx, from.userID, request.Invisible, request.Text)
 	return statusReply(status), err
 }
 
@@ -80,7 +95,7 @@ func (p players) message(ctx context.Context, from caller, request messageReques
 	if len(request.ID) > model.MaxMessageID {
 		return nil, api.BadRequest.Errorf("id has %d bytes, and the limit is %d", len(request.ID), model.MaxMessageID)
 	}
-	id, err := p.friends.Message(ctx, from.userID, to, string(request.ID), request.Text)
+	id, err := p.people.Messages.Message(ctx, from.userID, to, string(request.ID), request.Text)
 	return messageReply{id}, err
 }
 

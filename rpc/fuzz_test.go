@@ -72,8 +72,6 @@ func FuzzDecode(f *testing.F) {
 
 // backend stands for all that is behind the RPCs, and checks what gets past their validation.
 type backend struct {
-	friends
-	people
 	console
 	entrance
 	t *testing.T
@@ -163,6 +161,12 @@ func (backend) Rematch(context.Context, string) (model.Seat, error) { return mod
 func (backend) Reconnect(context.Context, string, string) (model.Return, error) {
 	return model.Return{}, nil
 }
+func (backend) Look(string) {}
+
+func (b backend) Explain(_ context.Context, viewerID, friendID string) (bool, string, error) {
+	return false, "", b.want(true, viewerID, friendID)
+}
+
 func (backend) Presence(string) (model.Presence, bool)      { return model.Presence{}, false }
 func (backend) Leave(context.Context, string) (bool, error) { return false, nil }
 func (backend) Census() model.Census                        { return model.Census{} }
@@ -196,14 +200,14 @@ func (d database) UsersGetUsername(_ context.Context, names []string) ([]*nakama
 // FuzzRequests gives a payload to every RPC.
 func FuzzRequests(f *testing.F) {
 	addPayloads(f)
-	alone, err := relay.Start(f.Context(), relay.Config{World: "oak"})
+	alone, err := relay.New(relay.Config{World: "oak"})
 	if err != nil {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, payload string) {
 		b := backend{t: t}
 		post := delivery.Post{Nakama: database{backend: b}, Log: quiet{}, Stats: &stats.Stats{}}
-		p, a := players{entrance: b, seating: b, games: b, returns: b, friends: b, worlds: alone, post: post}, &admins{console: b, friends: b, worlds: alone, post: post}
+		p, a := players{entrance: b, seating: b, games: b, returns: b, people: People{b, b, b, b}, worlds: alone, post: post}, &admins{console: b, people: People{b, b, b, b}, worlds: alone, post: post}
 		builds := newBuildCheck(func(build string) bool { return build == "" }, nil)
 		for _, e := range append(p.endpoints(), a.endpoints()...) {
 			switch reply, err := e.serve(t.Context(), caller{userID: someUser}, payload, builds); {

@@ -18,8 +18,8 @@ type players struct {
 	seating  seating
 	games    watching
 	returns  returning
-	friends  friends
-	worlds   *relay.Worlds
+	people   People
+	worlds   *relay.Relay
 	post     delivery.Post
 	calls    *ratelimit.Keyed
 	builds   buildCheck
@@ -57,7 +57,7 @@ func (p players) reachable(ctx context.Context, from caller, given string) (stri
 	if err != nil {
 		return "", err
 	}
-	return friendID, p.friends.Reach(ctx, from.userID, friendID)
+	return friendID, p.people.Friends.Reach(ctx, from.userID, friendID)
 }
 
 type watching interface {
@@ -90,5 +90,5 @@ func (p players) watcher(from caller, request watchRequest) (model.Client, error
 	if request.MatchID == "" {
 		return model.Client{}, api.BadRequest.Errorf("match_id is missing")
 	}
-	return p.friends.Socket(from.userID, from.sessionID)
+	return p.people.Online.Socket(from.userID, from.sessionID)
 }

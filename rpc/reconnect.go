@@ -15,7 +15,7 @@ type returning interface {
 
 // sessionOf returns the socket that a call applies to, or "" if the user has none.
 func (p players) sessionOf(from caller) string {
-	client, _ := p.friends.Socket(from.userID, from.sessionID)
+	client, _ := p.people.Online.Socket(from.userID, from.sessionID)
 	return client.SessionID
 }
 

@@ -63,13 +63,10 @@ func (p players) endpoints() []endpoint {
 
 // Register makes the RPCs known to Nakama.
 func Register(server neighbours.Registry, post delivery.Post, acceptBuild func(string) bool, entrance entrance, seating seating,
-	games watching, returns returning, friends interface {
-		friends
-		people
-	}, worlds *relay.Worlds, console console,
+	games watching, returns returning, people People, worlds *relay.Relay, console console,
 ) (err error) {
-	p := players{entrance, seating, games, returns, friends, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
-	a := &admins{console: console, friends: friends, worlds: worlds, post: post, forPlayers: p.endpoints()}
+	p := players{entrance, seating, games, returns, people, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
+	a := &admins{console: console, people: people, worlds: worlds, post: post, forPlayers: p.endpoints()}
 	for _, e := range a.forPlayers {
 		err = errors.Join(err, register(server, post, e, p.call))
 	}
@@ -110,7 +107,7 @@ func (p players) call(ctx context.Context, from caller, e endpoint, payload stri
 		return nil, api.RateLimited.Errorf("make at most %g calls a second", callLimit.PerSecond)
 	}
 	// A call can beat its socket's start event, and that event can be lost.
-	p.friends.Look(from.userID)
+	p.people.Online.Look(from.userID)
 	reply, err := e.serve(ctx, from, payload, p.builds)
 	if way, elsewhere := errors.AsType[*model.Redirect](err); elsewhere {
 		return redirectReply{"redirect", way}, nil

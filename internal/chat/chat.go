@@ -36,8 +36,8 @@ func Clean(channel api.Channel, text string) (string, error) {
 type Mutes interface {
 	// CachedMute reads memory only. known is false for a user who is not loaded.
 	CachedMute(userID string) (muted, known bool)
-	// Muted waits for the database if it must.
-	Muted(ctx context.Context, userID string) (bool, error)
+	// StoredMute waits for the database.
+	StoredMute(ctx context.Context, userID string) (bool, error)
 }
 
 // Filter refuses the text of those who are muted, and runs the studio's filter on the rest.
@@ -58,12 +58,29 @@ func (f *Filter) PassesAll(userID string) bool {
 	return f.filter == nil && known && !muted
 }
 
+// Check is Clean and then Apply.
+func (f *Filter) Check(ctx context.Context, text api.Text) (_ string, err error) {
+	if text.Body, err = Clean(text.Channel, text.Body); err != nil {
+		return "", err
+	}
+	body, refusal := f.Apply(ctx, text)
+	if refusal != nil {
+		return "", refusal
+	}
+	return body, nil
+}
+
 var errUnchecked = api.Unavailable.Errorf("the text could not be checked, and was not sent")
 
 // Apply returns what is to be shown in place of a clean text. If the filter fails or is slow, the text is refused.
 // It waits for the filter, so no tick may call it.
 func (f *Filter) Apply(ctx context.Context, text api.Text) (string, *api.Error) {
-	switch muted, err := f.mutes.Muted(ctx, text.SenderID); {
+	var err error
+	muted, known := f.mutes.CachedMute(text.SenderID)
+	if !known {
+		muted, err = f.mutes.StoredMute(ctx, text.SenderID)
+	}
+	switch {
 	case err != nil:
 		return "", errUnchecked
 	case muted:

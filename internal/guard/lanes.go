@@ -5,6 +5,7 @@ import "sync"
 // Lanes runs work in order for each key, and side by side for different keys. A key with no work has no goroutine.
 // The zero value is ready.
 type Lanes struct {
+	running sync.WaitGroup
 	mu      sync.Mutex
 	waiting map[string][]func()
 }
@@ -21,14 +22,17 @@ func (l *Lanes) Add(key string, limit int, work func()) bool {
 		l.waiting = map[string][]func(){}
 	}
 	if l.waiting[key] = append(queue, work); !running {
-		go func() {
+		l.running.Go(func() {
 			for work := l.next(key); work != nil; work = l.next(key) {
 				work()
 			}
-		}()
+		})
 	}
 	return true
 }
+
+// Wait returns when no key has work. Nothing may be added meanwhile.
+func (l *Lanes) Wait() { l.running.Wait() }
 
 // Busy reports whether a key has work under way.
 func (l *Lanes) Busy(key string) bool {

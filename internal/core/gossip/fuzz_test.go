@@ -44,7 +44,7 @@ func FuzzReceive(f *testing.F) {
 					t.Fatalf("it sends %s to %q: %v", out.Data, out.To, err)
 				}
 			}
-			if m.Major != Major && (len(effects.Letters) > 0 || !maps.Equal(before, after)) {
+			if m.Major != Major && (len(effects.Datagrams) > 0 || !maps.Equal(before, after)) {
 				t.Fatal("another major was heard")
 			}
 			for _, copies := range []map[copyKey]string{before, after} {

@@ -16,14 +16,14 @@ const (
 
 // The types of message. One of an unknown type is from a later minor, and is skipped.
 const (
-	typeHello    = "hello"    // asks for typeIdentify
-	typeIdentify = "identify" // accepts the version, and claims a world id
-	typeRefuse   = "refuse"
-	typeBeat     = "beat"   // Info, and the Number of the last update
-	typeUpdate   = "update" // changes to Entries
-	typeResync   = "resync" // asks for pages
-	typePage     = "page"   // a part of all Entries, as of Number
-	typeLetter   = "letter"
+	typeHello     = "hello"    // asks for typeIdentify
+	typeIdentify  = "identify" // accepts the version, and claims a world id
+	typeRefuse    = "refuse"
+	typeHeartbeat = "beat"   // Info, and the Number of the last update
+	typeUpdate    = "update" // changes to Entries
+	typeResync    = "resync" // asks for pages
+	typePage      = "page"   // a part of all Entries, as of Number
+	typeDatagram  = "letter"
 )
 
 const (
@@ -62,9 +62,9 @@ type Message struct {
 	// Entries has null for a key that has gone.
 	Entries map[string]json.RawMessage `json:"entries,omitempty"`
 	// Page counts from 0.
-	Page   int     `json:"page,omitempty"`
-	Pages  int     `json:"pages,omitempty"`
-	Letter *Letter `json:"letter,omitempty"`
+	Page     int       `json:"page,omitempty"`
+	Pages    int       `json:"pages,omitempty"`
+	Datagram *Datagram `json:"letter,omitempty"`
 }
 
 // Info is what a world says of itself.
@@ -75,8 +75,8 @@ type Info struct {
 	Draining   bool   `json:"draining,omitempty"`
 }
 
-// Letter is sent once, and can be lost. Its meaning is the caller's.
-type Letter struct {
+// Datagram is sent once, and can be lost. Its meaning is the caller's.
+type Datagram struct {
 	Kind    string `json:"kind"`
 	Subject string `json:"subject,omitempty"`
 	ID      uint64 `json:"id,omitempty"`
@@ -99,8 +99,8 @@ func Decode(data []byte) (*Message, error) {
 		return nil, errors.New("its header is not valid")
 	case m.Major != Major:
 		return m, nil
-	case m.Type == typeLetter && m.Letter == nil, m.Type == typePage && (m.Page < 0 || m.Page >= m.Pages),
-		(m.Type == typeBeat || m.Type == typeIdentify) && (m.Info == nil || len(m.Info.Address) > MaxAddressBytes):
+	case m.Type == typeDatagram && m.Datagram == nil, m.Type == typePage && (m.Page < 0 || m.Page >= m.Pages),
+		(m.Type == typeHeartbeat || m.Type == typeIdentify) && (m.Info == nil || len(m.Info.Address) > MaxAddressBytes):
 		return nil, fmt.Errorf("it is not a whole %s", m.Type)
 	}
 	for key, value := range m.Entries {

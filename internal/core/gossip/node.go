@@ -1,5 +1,5 @@
 // Package gossip is the core of the protocol between worlds. Each world shares a map of entries that the others keep a
-// copy of, and can send letters. docs/worlds.md describes the conversation.
+// copy of, and can send datagrams. docs/worlds.md describes the conversation.
 //
 // A Node does no I/O and has no clock: messages and the time go in, and Take gives what came of them. It is not safe
 // for concurrent use.
@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	beatInterval = time.Second
+	heartbeatInterval = time.Second
 	// deadAfter is the silence after which a world is forgotten. It is also the time that one has to identify.
 	deadAfter = 5 * time.Second
 	// replacedAfter is the silence after which a world gives way to a later start of itself.
@@ -22,7 +22,7 @@ const (
 	retryInterval = 500 * time.Millisecond
 
 	maxPeers = 512
-	// maxUnsent bounds the letters that wait for Take.
+	// maxUnsent bounds the datagrams that wait for Take.
 	maxUnsent = 8192
 	// maxEntries bounds those of one world.
 	maxEntries = 200_000
@@ -50,18 +50,18 @@ type Outgoing struct {
 	Data []byte
 }
 
-// Received is a letter from another world.
+// Received is a datagram from another world.
 type Received struct {
 	World string
-	Letter
+	Datagram
 }
 
 // Effects are what a Node has for its caller.
 type Effects struct {
 	Send []Outgoing
 	// Changed has the keys whose entries on other worlds may have changed. Read them again with Lookup.
-	Changed []string
-	Letters []Received
+	Changed   []string
+	Datagrams []Received
 }
 
 // Node is one world's side of the relay.
@@ -82,8 +82,8 @@ type Node struct {
 	own   map[string]string
 	dirty map[string]struct{}
 	// number is that of the last update.
-	number   uint64
-	nextBeat time.Duration
+	number        uint64
+	nextHeartbeat time.Duration
 	// duplicateUntil is when this world stops giving way to an older one with its id.
 	duplicateUntil time.Duration
 	effects        Effects
@@ -107,15 +107,15 @@ func (n *Node) Take() (effects Effects) {
 func (n *Node) Tick(now time.Duration) {
 	n.now = now
 	n.sendUpdates()
-	if now >= n.nextBeat {
-		n.nextBeat = now + beatInterval
-		n.send("", typeBeat, Message{Info: &n.Info, Number: n.number})
+	if now >= n.nextHeartbeat {
+		n.nextHeartbeat = now + heartbeatInterval
+		n.send("", typeHeartbeat, Message{Info: &n.Info, Number: n.number})
 	}
 	n.peers = slices.DeleteFunc(n.peers, n.forgetIfDue)
 }
 
 // Reconnected says that the link to the broker is new, so that a heartbeat goes at once. Its number shows any gap.
-func (n *Node) Reconnected() { n.nextBeat = 0 }
+func (n *Node) Reconnected() { n.nextHeartbeat = 0 }
 
 // Receive takes a decoded message.
 func (n *Node) Receive(now time.Duration, m *Message) {
@@ -131,7 +131,7 @@ func (n *Node) Receive(now time.Duration, m *Message) {
 		return
 	}
 	switch m.Type {
-	case typeBeat:
+	case typeHeartbeat:
 		p.info, p.announced = *m.Info, max(p.announced, m.Number)
 	case typeUpdate:
 		n.applyUpdate(p, m)
@@ -139,14 +139,14 @@ func (n *Node) Receive(now time.Duration, m *Message) {
 		n.applyPage(p, m)
 	case typeResync:
 		n.sendPages(p)
-	case typeLetter:
-		n.effects.Letters = append(n.effects.Letters, Received{p.World, *m.Letter})
+	case typeDatagram:
+		n.effects.Datagrams = append(n.effects.Datagrams, Received{p.World, *m.Datagram})
 	}
 	n.resyncIfBehind(p)
 }
 
-// Post sends a letter to a world, or to all if that is empty. It reports whether it could.
-func (n *Node) Post(world string, letter Letter) bool {
+// Post sends a datagram to a world, or to all if that is empty. It reports whether it could.
+func (n *Node) Post(world string, datagram Datagram) bool {
 	if len(n.effects.Send) >= maxUnsent {
 		return false
 	}
@@ -158,9 +158,9 @@ func (n *Node) Post(world string, letter Letter) bool {
 		}
 		to = p.Start
 	}
-	// The letter may well be about a change that was made before it.
+	// The datagram may well be about a change that was made before it.
 	n.sendUpdates()
-	n.send(to, typeLetter, Message{Letter: &letter})
+	n.send(to, typeDatagram, Message{Datagram: &datagram})
 	return true
 }
 

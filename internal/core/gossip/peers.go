@@ -49,7 +49,7 @@ func (n *Node) meet(m *Message) *peer {
 	case m.Major != Major:
 		n.refuse(p, fmt.Sprintf("%q speaks relay protocol %d.%d, and %q speaks %d.%d", p.World, m.Major, m.Minor, n.self.World, Major, Minor))
 	case p.World == n.self.World && n.self.olderThan(p.Header):
-		n.refuse(p, duplicate(p.World))
+		n.refuse(p, DuplicateCause(p.World))
 	case p.World == n.self.World:
 		n.giveWay()
 	case n.Duplicate():
@@ -68,7 +68,8 @@ func (n *Node) meet(m *Message) *peer {
 	return nil
 }
 
-func duplicate(world string) string {
+// DuplicateCause says that a world id is taken.
+func DuplicateCause(world string) string {
 	return fmt.Sprintf("a live world has the id %q already; give each its own PLAZA_WORLD", world)
 }
 
@@ -85,7 +86,7 @@ func (n *Node) refuse(p *peer, cause string) {
 // giveWay keeps this world out of the relay for as long as an older one with its id is heard.
 func (n *Node) giveWay() {
 	if !n.Duplicate() {
-		n.log.Error("plaza: this world is left out of the relay: %s", duplicate(n.self.World))
+		n.log.Error("plaza: this world is left out of the relay: %s", DuplicateCause(n.self.World))
 	}
 	n.duplicateUntil = n.now + replacedAfter
 	for _, p := range n.peers {
@@ -103,11 +104,11 @@ func (n *Node) identify(p *peer, info Info) {
 	case holder == nil:
 	case p.olderThan(holder.Header):
 		n.unidentify(holder)
-		n.refuse(holder, duplicate(p.World))
+		n.refuse(holder, DuplicateCause(p.World))
 	case n.now-holder.heardAt >= replacedAfter:
 		n.unidentify(holder)
-	case holder.heardAt-p.metAt >= beatInterval:
-		n.refuse(p, duplicate(p.World))
+	case holder.heardAt-p.metAt >= heartbeatInterval:
+		n.refuse(p, DuplicateCause(p.World))
 		return
 	default:
 		return

@@ -13,13 +13,15 @@ import (
 
 // Worlds is the other worlds, as far as presence goes. Its calls read and write memory.
 type Worlds interface {
-	// Share says how a user of this world looks. The value is JSON, or empty for one who does not show.
-	Share(userID, value string)
-	// Shared calls visit with the value of each other world on which a user shows.
-	Shared(userID string, visit func(world, value string))
+	// Set shares a JSON value, or takes it away if it is empty. Lookup visits those of the other worlds.
+	Set(key, value string)
+	Lookup(key string, visit func(world, value string))
 	// Malformed is told of a value that cannot be read.
 	Malformed(cause error)
 }
+
+// SightingKey and a user id make the key of how that user looks to their friends.
+const SightingKey = "u:"
 
 // sighting is an entry as it goes between worlds. Its keys are only ever added.
 type sighting struct {
@@ -42,7 +44,7 @@ func (c *Core) share(userID string, e *entry) {
 	if e != nil {
 		value = wire.JSON(sighting{e.name, e.text, e.place.Space, e.place.Game, e.place.Joinable, e.since})
 	}
-	c.config.Worlds.Share(userID, string(value))
+	c.config.Worlds.Set(SightingKey+userID, string(value))
 }
 
 // readElsewhere returns a user's best entry among the other worlds, or nil.
@@ -50,7 +52,7 @@ func (c *Core) readElsewhere(userID string) (best *entry) {
 	if c.config.Worlds == nil {
 		return nil
 	}
-	c.config.Worlds.Shared(userID, func(world, value string) {
+	c.config.Worlds.Lookup(SightingKey+userID, func(world, value string) {
 		var s sighting
 		if err := json.Unmarshal([]byte(value), &s); err != nil || len(value) > maxSightingBytes {
 			c.config.Worlds.Malformed(cmp.Or(err, errors.New("a presence is too large")))

@@ -13,11 +13,11 @@ type stranger struct {
 	malformed bool
 }
 
-func (*stranger) Share(string, string) {}
-func (s *stranger) Malformed(error)    { s.malformed = true }
+func (*stranger) Set(string, string) {}
+func (s *stranger) Malformed(error)  { s.malformed = true }
 
-func (s *stranger) Shared(userID string, visit func(world, value string)) {
-	if userID == "user1" {
+func (s *stranger) Lookup(key string, visit func(world, value string)) {
+	if key == SightingKey+"user1" {
 		visit("elm", s.value)
 	}
 }

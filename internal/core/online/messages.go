@@ -18,6 +18,9 @@ const (
 // ErrUnreachable is the one answer about someone who is offline, invisible, has blocked the caller, or is no friend.
 var ErrUnreachable = api.NotFound.Errorf("no friend with that user id is online")
 
+// ErrFlooded is the answer about someone for whom too many messages wait.
+var ErrFlooded = api.RateLimited.Errorf("that friend is getting too many messages; try again in a moment")
+
 // Message is a private message.
 type Message struct {
 	ID   string `json:"id"`
@@ -59,7 +62,7 @@ func (c *Core) Deliver(now time.Duration, m Message) error {
 	}
 	for _, s := range to.sockets {
 		if len(s.messages) >= maxWaitingMessages {
-			return api.RateLimited.Errorf("that friend is getting too many messages; try again in a moment")
+			return ErrFlooded
 		}
 	}
 	encoded := wire.JSON(m)

@@ -30,6 +30,9 @@ func (c *Core) Reload(userID string) {
 	}
 }
 
+// Loading reports whether a Reload waits for TakeLoads.
+func (c *Core) Loading() bool { return len(c.urgent) > 0 }
+
 // Fresh reports whether every Reload of a user so far has been answered.
 func (c *Core) Fresh(userID string) bool {
 	u := c.byID[userID]

@@ -24,9 +24,9 @@ type member struct {
 	start string
 }
 
-func (m *member) Share(userID, value string)                            { m.node.Set(userID, value) }
-func (m *member) Shared(userID string, visit func(world, value string)) { m.node.Lookup(userID, visit) }
-func (m *member) Malformed(cause error)                                 { m.Fatal(cause) }
+func (m *member) Set(key, value string)                              { m.node.Set(key, value) }
+func (m *member) Lookup(key string, visit func(world, value string)) { m.node.Lookup(key, visit) }
+func (m *member) Malformed(cause error)                              { m.Fatal(cause) }
 
 type quiet struct{}
 
@@ -89,8 +89,8 @@ func (c *cluster) pass(length time.Duration) {
 			m.pass(step)
 			m.node.Tick(c.now)
 			effects := m.node.Take()
-			for _, userID := range effects.Changed {
-				m.core.LookElsewhere(c.now, userID)
+			for _, key := range effects.Changed {
+				m.core.LookElsewhere(c.now, strings.TrimPrefix(key, SightingKey))
 			}
 			for _, out := range effects.Send {
 				c.send(m, out)

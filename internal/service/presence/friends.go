@@ -1,177 +1,137 @@
-// Package presence knows who is online and who their friends are, and carries what they say to each other.
 package presence
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
-	"slices"
-	"sync"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"time"
 
-	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/changes"
-	"github.com/nakama-plaza/plaza/internal/chat"
-	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/online"
-	"github.com/nakama-plaza/plaza/internal/core/rooms"
-	"github.com/nakama-plaza/plaza/internal/core/seats"
-	"github.com/nakama-plaza/plaza/internal/delivery"
-	"github.com/nakama-plaza/plaza/internal/guard"
-	"github.com/nakama-plaza/plaza/internal/model"
-	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/presence/store"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
-	"github.com/nakama-plaza/plaza/internal/userid"
+	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
-// Circle is a user's mutual friends, and those whom they block. Nothing changes it.
-type Circle struct{ Friends, Blocked userid.Set }
+const (
+	// listBatch is more friends than fit one reply.
+	listBatch = 250
+	firstID   = "00000000-0000-0000-0000-000000000000"
+)
 
-// Config describes a Service.
-type Config struct {
-	Post                        delivery.Post
-	DB                          *sql.DB
-	World                       string
-	OfflineGrace, FriendRefresh time.Duration
-	Worlds                      *relay.Worlds
-	Directory                   *seats.Directory
-	Rooms                       *rooms.Book
-	// FriendsChanged gets those whose friends or blocks have changed.
-	FriendsChanged *changes.Queue
-	FilterText     func(context.Context, api.Text) (string, error)
+// Friends answers what a user may know of another.
+type Friends struct {
+	db     store.Store
+	world  string
+	relay  worlds
+	online *Online
 }
 
-// Service connects the online core to Nakama and the database.
-type Service struct {
-	config Config
-	store  store.Store
-	filter *chat.Filter
-	worlds *relay.Worlds
-	// letters has the messages from other worlds, by sender.
-	letters guard.Lanes
-	// circles has each loaded user's. Spaces read it on their ticks, so it is not behind mu.
-	circles                sync.Map // user id to *Circle
-	messages, statusEdit   *ratelimit.Keyed
-	wakeLoader, wakeSender guard.Wake
-
-	// mu is never held across I/O.
-	mu   sync.Mutex
-	core *online.Core
-	// loadEnded is closed, and replaced, after each load.
-	loadEnded chan struct{}
-	// announced has the changes that this world tells others of, and unsure those of others that need the database.
-	announced map[string]change
-	unsure    map[string]bool
-}
-
-// New returns the service.
-func New(config Config) *Service {
-	f := &Service{
-		config: config, store: store.Store{DB: config.DB, Nakama: config.Post.Nakama, Log: config.Post.Log},
-		messages: ratelimit.NewKeyed(messageLimit), statusEdit: ratelimit.NewKeyed(statusLimit),
-		wakeLoader: guard.NewWake(), wakeSender: guard.NewWake(), loadEnded: make(chan struct{}),
-		worlds: config.Worlds, announced: map[string]change{}, unsure: map[string]bool{},
+// Reach returns nil if a user sees a friend on this world, or a redirect to the world that has them.
+func (f *Friends) Reach(ctx context.Context, userID, friendID string) error {
+	world, err := f.locate(ctx, userID, friendID)
+	if err != nil || world == f.world {
+		return err
 	}
-	f.filter = chat.NewFilter(f, config.FilterText, config.Post.Log)
-	coreConfig := online.Config{
-		World: config.World, OfflineGrace: config.OfflineGrace, ReloadInterval: config.FriendRefresh,
-		Origin: time.Now().Add(-clock.Now()), Sockets: config.Post.Sockets, Place: f.placeOf,
-		Moved: func() []string { return append(config.Rooms.TakeMoved(), config.Directory.TakeMoved()...) },
+	if way := f.relay.Find(world); way != nil {
+		return way
 	}
-	if f.worlds.Shared() {
-		coreConfig.Worlds = otherWorlds{f.worlds}
-	}
-	f.core = online.New(coreConfig)
-	return f
+	return online.ErrUnreachable
 }
 
-// Filter returns the filter of players' text.
-func (f *Service) Filter() *chat.Filter { return f.filter }
-
-func (f *Service) placeOf(userID string) (place model.Place) {
-	id, _ := f.config.Rooms.SpaceOf(userID)
-	place.Space = id.Name
-	place.Game, place.Joinable = f.config.Directory.GameOf(clock.Now(), userID)
-	return place
-}
-
-// Run returns when ctx has ended.
-func (f *Service) Run(ctx context.Context) {
-	f.worlds.Handle(relay.Handlers{Changed: f.hearChanges, Asked: f.takeLetter, Describe: func() (population int, draining bool) {
-		f.with(func(core *online.Core, _ time.Duration) { population = core.Population() })
-		return population, f.config.Directory.Draining()
-	}})
-	f.worlds.Subscribe(announcementTopic, f.hearAnnouncement)
-	go guard.Every(ctx, f.config.Post.Log, "loading friends", retryInterval, f.wakeLoader, func() {
-		f.settleChanges(ctx)
-		f.loadAll(ctx)
-	})
-	go guard.Every(ctx, f.config.Post.Log, "saving last_seen", saveInterval, nil, func() { f.saveAll(ctx) })
-	guard.Repeat(ctx, f.config.Post.Log, "presence", f.wakeSender, f.tick)
-}
-
-// with runs work on the core.
-func (f *Service) with(work func(core *online.Core, now time.Duration)) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	wasSending := f.core.Sending()
-	if work(f.core, clock.Now()); !wasSending && f.core.Sending() {
-		f.wakeSender.Signal()
-	}
-}
-
-func (f *Service) tick() (wait time.Duration) {
-	var out []online.Outgoing
-	f.with(func(core *online.Core, now time.Duration) {
-		var gone []string
-		out, gone = core.Tick(now)
-		wait = core.Rest(now)
-		for _, userID := range gone {
-			f.circles.Delete(userID)
-			f.config.Directory.Withdraw(userID)
-		}
-	})
-	for _, message := range out {
-		f.config.Post.Notify(message.To, message.Data, message.First)
-	}
-	return wait
-}
-
-func (f *Service) Look(userID string) {
-	f.with(func(core *online.Core, now time.Duration) {
-		if core.Look(now, userID); !core.Fresh(userID) {
-			f.wakeLoader.Signal()
-		}
-	})
-}
-
-func (f *Service) Tell(userID string, news model.SeatNews) {
-	f.with(func(core *online.Core, now time.Duration) { core.Tell(now, userID, news) })
-}
-
-func (f *Service) Socket(userID, sessionID string) (model.Client, error) {
-	var clients []model.Client
-	f.with(func(core *online.Core, _ time.Duration) { clients = core.Sockets(userID) })
-	for _, client := range slices.Backward(clients) {
-		if sessionID == "" || sessionID == client.SessionID {
-			return client, nil
+// locate returns the world on which a user sees a friend.
+func (f *Friends) locate(ctx context.Context, userID, friendID string) (world string, err error) {
+	var linked, known bool
+	f.online.with(func(core *online.Core, _ time.Duration) { linked, known = core.Linked(userID, friendID) })
+	// A caller with no socket, or one that has only just opened, is not loaded.
+	if !known {
+		if linked, err = f.db.Mutual(ctx, userID, friendID); err != nil {
+			return "", unavailable(f.db, err)
 		}
 	}
-	return model.Client{}, api.NoSocket.Errorf("this call needs the user to have an open socket")
+	f.online.with(func(core *online.Core, _ time.Duration) { world = core.WorldOf(friendID) })
+	switch {
+	case linked && world != "":
+		return world, nil
+	case f.relay.Cut(): // They may well be online, on a world that is not heard.
+		return "", relay.ErrCut
+	}
+	return "", online.ErrUnreachable
 }
 
-func (f *Service) Circle(userID string) *Circle {
-	found, _ := f.circles.Load(userID)
-	circle, _ := found.(*Circle)
-	return circle
+// List returns the entries of a user's mutual friends after a cursor, as many as fit a reply.
+func (f *Friends) List(ctx context.Context, userID, cursor string) (entries []json.RawMessage, next string, err error) {
+	found, err := f.db.Friends(ctx, userID, cmp.Or(cursor, firstID), listBatch)
+	if err != nil {
+		return nil, "", unavailable(f.db, err)
+	}
+	// Memory is read before storage, so a time that is being stored just now is found in one or the other.
+	ids, unsaved := make([]string, len(found)), make([]int64, len(found))
+	entries = make([]json.RawMessage, len(found))
+	f.online.with(func(core *online.Core, _ time.Duration) {
+		for i, friend := range found {
+			ids[i] = friend.UserID
+			entries[i], unsaved[i] = core.Shown(friend.UserID)
+		}
+	})
+	stored, err := f.db.LastSeen(ctx, ids)
+	if err != nil {
+		return nil, "", unavailable(f.db, err)
+	}
+	var page wire.Page
+	for i, friend := range found {
+		if entries[i] == nil {
+			entries[i] = online.Offline(friend.UserID, friend.Username, max(unsaved[i], stored[friend.UserID]))
+		}
+		if !page.Add(entries[i]) {
+			return entries[:i], ids[i-1], nil
+		}
+	}
+	return entries, "", nil
 }
 
-func (f *Service) Hears(listenerID, speakerID string) bool {
-	circle := f.Circle(listenerID)
-	return circle != nil && !circle.Blocked.Has(speakerID)
-}
-
-func (f *Service) Presence(userID string) (found model.Presence, known bool) {
-	f.with(func(core *online.Core, now time.Duration) { found, known = core.Presence(now, userID) })
-	return found, known
+// Explain says whether a user sees another online, and why.
+func (f *Friends) Explain(ctx context.Context, viewerID, friendID string) (sees bool, why string, _ error) {
+	own, ownErr := f.db.Edge(ctx, viewerID, friendID)
+	theirs, theirsErr := f.db.Edge(ctx, friendID, viewerID)
+	status, statusErr := f.db.Status(ctx, friendID)
+	if err := errors.Join(ownErr, theirsErr, statusErr); err != nil {
+		return false, "", err
+	}
+	var linked, loaded bool
+	var world string
+	f.online.with(func(core *online.Core, _ time.Duration) {
+		linked, loaded = core.Linked(viewerID, friendID)
+		world = core.WorldOf(friendID)
+	})
+	mutual := own == store.Friends && theirs == store.Friends
+	sees = linked && world != ""
+	switch {
+	case sees && mutual:
+		why = fmt.Sprintf("they are friends, and the friend is online on the world %q", world)
+	case sees:
+		why = "they are friends no more, which this world will notice within PLAZA_FRIEND_REFRESH"
+	case own == store.Blocks:
+		why = "the player has blocked the other"
+	case theirs == store.Blocks:
+		why = "the other has blocked the player"
+	case own == store.Invites:
+		why = "the other has not accepted the player's friend request"
+	case theirs == store.Invites:
+		why = "the player has not accepted the other's friend request"
+	case !mutual:
+		why = "they are not friends"
+	case status.Invisible:
+		why = "the friend is invisible"
+	case world == "" && f.relay.Cut():
+		why = "the friend is not on this world, and other worlds cannot be reached"
+	case world == "":
+		why = "the friend is offline"
+	case !loaded:
+		why = "the player is not online on this world, or their friends have not been read yet"
+	default:
+		why = "they have become friends, which this world will notice within PLAZA_FRIEND_REFRESH"
+	}
+	return sees, why, nil
 }

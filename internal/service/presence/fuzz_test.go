@@ -12,27 +12,27 @@ import (
 
 const ada, ben = "6ba7b810-9dad-11d1-80b4-00c04fd430c8", "6ba7b811-9dad-11d1-80b4-00c04fd430c8"
 
-// FuzzLetter wants each message that is taken to fit a page. One that does not would hold up all behind it for good.
-func FuzzLetter(f *testing.F) {
-	whole := letter{ID: "7", From: ada, To: ben, Text: "Hello <b>\n\"you\""}
-	if got, err := parseLetter(wire.JSON(whole)); err != nil || letter(got) != whole {
+// FuzzRelayed wants each message that is taken to fit a page. One that does not would hold up all behind it for good.
+func FuzzRelayed(f *testing.F) {
+	whole := relayed{ID: "7", From: ada, To: ben, Text: "Hello <b>\n\"you\""}
+	if got, err := parseRelayed(wire.JSON(whole)); err != nil || relayed(got) != whole {
 		f.Fatalf("%+v came through as %+v, %v", whole, got, err)
 	}
-	for _, l := range []letter{
+	for _, l := range []relayed{
 		whole, {From: ada, To: ben, Text: "padded" + strings.Repeat(" ", 20_000)}, {From: ada + strings.Repeat(" ", 20_000), To: ben, Text: "x"},
 		{ID: strings.Repeat("\x01", model.MaxMessageID), From: ada, To: ben, Text: "a" + strings.Repeat("\u2028", 498) + "z"},
 	} {
 		f.Add([]byte(wire.JSON(l)))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		message, err := parseLetter(data)
+		message, err := parseRelayed(data)
 		if err != nil {
 			return
 		}
 		if !new(wire.Page).Add(wire.JSON(message)) {
 			t.Fatalf("took a message of %d bytes", len(wire.JSON(message)))
 		}
-		if again, err := parseLetter(wire.JSON(letter(message))); err != nil || again != message {
+		if again, err := parseRelayed(wire.JSON(relayed(message))); err != nil || again != message {
 			t.Fatalf("%+v came through again as %+v, %v", message, again, err)
 		}
 	})

@@ -7,87 +7,92 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/internal/core/online"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/service/presence/store"
 	"github.com/nakama-plaza/plaza/internal/userid"
 )
 
 const (
 	loadBatch = 50
-	saveBatch = 500
 	// retryInterval is also how often the loader looks for users whose turn has come round.
 	retryInterval   = time.Second
-	saveInterval    = time.Second
 	databaseTimeout = 10 * time.Second
 	refreshTimeout  = 2 * time.Second
 )
 
-// loadAll loads batch after batch. Users who arrive while one is under way share the next.
-func (f *Service) loadAll(ctx context.Context) {
-	for {
+// Loader reads the friends, blocks and status of those who are online.
+type Loader struct {
+	db      store.Store
+	online  *Online
+	circles *Circles
+	news    *news
+	// loadEnded is closed, and replaced, after each load. It changes with the core, and so is under the same lock.
+	loadEnded chan struct{}
+}
+
+// run loads batch after batch. Users who arrive while one is under way share the next.
+func (l *Loader) run(ctx context.Context) {
+	guard.Repeat(ctx, l.db.Log, "loading friends", l.online.wakeLoader, func() time.Duration {
 		var userIDs []string
-		f.with(func(core *online.Core, now time.Duration) { userIDs = core.TakeLoads(now, loadBatch) })
-		if len(userIDs) == 0 {
-			return
+		if l.online.with(func(core *online.Core, now time.Duration) { userIDs = core.TakeLoads(now, loadBatch) }); userIDs == nil {
+			return retryInterval
 		}
-		if err := f.load(ctx, userIDs); err != nil {
-			f.config.Post.Log.Warn("plaza: could not load friends, and will try again: %v", err)
+		if err := l.load(ctx, userIDs); err != nil {
+			l.db.Log.Warn("plaza: could not load friends, and will try again: %v", err)
 			select {
 			case <-ctx.Done():
-				return
 			case <-time.After(retryInterval):
 			}
 		}
-	}
+		return 0
+	})
 }
 
-func (f *Service) load(ctx context.Context, userIDs []string) (err error) {
+func (l *Loader) load(ctx context.Context, userIDs []string) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
 	defer cancel()
 	var profiles map[string]*store.Profile
 	// Deferred, so that even a panic leaves nobody waiting for a load that never ends.
-	defer f.with(func(core *online.Core, now time.Duration) {
-		close(f.loadEnded)
-		if f.loadEnded = make(chan struct{}); err != nil || profiles == nil {
+	defer l.online.with(func(core *online.Core, now time.Duration) {
+		close(l.loadEnded)
+		if l.loadEnded = make(chan struct{}); err != nil || profiles == nil {
 			core.LoadFailed(userIDs)
 			return
 		}
 		for _, id := range userIDs {
 			if core.Loaded(now, profiles[id].Profile) {
-				f.cache(id, &Circle{Friends: userid.NewSet(profiles[id].Friends), Blocked: userid.NewSet(profiles[id].Blocked)})
+				l.circles.set(profiles[id])
 			}
 		}
 	})
-	profiles, err = f.store.Profiles(ctx, userIDs)
+	profiles, err = l.db.Profiles(ctx, userIDs)
 	return err
 }
 
-func (f *Service) cache(userID string, circle *Circle) {
-	if old := f.Circle(userID); old == nil || !slices.Equal(old.Friends, circle.Friends) || !slices.Equal(old.Blocked, circle.Blocked) {
-		f.circles.Store(userID, circle)
-		f.config.FriendsChanged.Add(userID)
-	}
-}
-
-func (f *Service) Refresh(ctx context.Context, given ...string) error {
+// Refresh loads some users again, who need not be online, and all whom a change of theirs concerns, on every world.
+func (l *Loader) Refresh(ctx context.Context, given ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
 	userIDs := userid.NewSet(given).Strings()
 	before := map[string]*Circle{}
 	for _, id := range userIDs {
-		before[id] = f.Circle(id)
+		before[id] = l.circles.Of(id)
 	}
-	f.reload(userIDs)
-	friends, err := f.readFriends(ctx, userIDs)
-	for _, id := range userIDs {
-		if err != nil {
-			before[id] = nil
+	l.online.reload(userIDs...)
+	profiles, err := l.db.Profiles(ctx, userIDs)
+	for id, old := range before {
+		if err != nil || old == nil {
+			l.news.tell(id, nil, true)
+			continue
 		}
-		f.announceFriends(id, before[id], friends[id])
+		after := userid.NewSet(profiles[id].Friends)
+		gained, lost := slices.DeleteFunc(after.Strings(), old.Friends.Has), slices.DeleteFunc(old.Friends.Strings(), after.Has)
+		l.news.tell(id, append(gained, lost...), false)
 	}
 	if err == nil {
-		others := f.otherEnds(friends)
-		f.reload(others)
-		err = f.awaitFresh(ctx, append(userIDs, others...))
+		others := l.circles.otherEnds(profiles)
+		l.online.reload(others...)
+		err = l.awaitFresh(ctx, append(userIDs, others...))
 	}
 	if err != nil {
 		return fmt.Errorf("plaza: the friends will be loaded when the database answers: %w", err)
@@ -95,53 +100,23 @@ func (f *Service) Refresh(ctx context.Context, given ...string) error {
 	return nil
 }
 
-func (f *Service) reload(userIDs []string) {
-	f.with(func(core *online.Core, _ time.Duration) {
-		for _, id := range userIDs {
-			core.Reload(id)
-		}
-	})
-	f.wakeLoader.Signal()
-}
-
-// readFriends reads the friends of some users, who need not be online.
-func (f *Service) readFriends(ctx context.Context, userIDs []string) (map[string]userid.Set, error) {
-	profiles, err := f.store.Profiles(ctx, userIDs)
-	friends := map[string]userid.Set{}
-	for id, profile := range profiles {
-		friends[id] = userid.NewSet(profile.Friends)
-	}
-	return friends, err
-}
-
-// otherEnds returns those whose cached friends no longer agree with those of some users.
-func (f *Service) otherEnds(friends map[string]userid.Set) (others []string) {
-	for other, circle := range f.circles.Range {
-		for id, theirs := range friends {
-			if circle.(*Circle).Friends.Has(id) != theirs.Has(other.(string)) {
-				others = append(others, other.(string))
-			}
-		}
-	}
-	return others
-}
-
-func (f *Service) AwaitLoaded(ctx context.Context, userID string) error {
+// AwaitLoaded waits until a user who is online has a Circle.
+func (l *Loader) AwaitLoaded(ctx context.Context, userID string) error {
 	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
 	// A new socket has the user loaded again. If that takes long, the friends from before will do.
-	if err := f.awaitFresh(ctx, []string{userID}); err != nil && f.Circle(userID) == nil {
-		return f.databaseError(err)
+	if err := l.awaitFresh(ctx, []string{userID}); err != nil && l.circles.Of(userID) == nil {
+		return unavailable(l.db, err)
 	}
 	return nil
 }
 
 // awaitFresh waits until no load is due for some users.
-func (f *Service) awaitFresh(ctx context.Context, waiting []string) error {
-	for {
+func (l *Loader) awaitFresh(ctx context.Context, waiting []string) error {
+	for ctx.Err() == nil {
 		var loadEnded <-chan struct{}
-		f.with(func(core *online.Core, _ time.Duration) {
-			waiting, loadEnded = slices.DeleteFunc(waiting, core.Fresh), f.loadEnded
+		l.online.with(func(core *online.Core, _ time.Duration) {
+			waiting, loadEnded = slices.DeleteFunc(waiting, core.Fresh), l.loadEnded
 		})
 		if len(waiting) == 0 {
 			return nil
@@ -149,25 +124,7 @@ func (f *Service) awaitFresh(ctx context.Context, waiting []string) error {
 		select {
 		case <-loadEnded:
 		case <-ctx.Done():
-			return ctx.Err()
 		}
 	}
-}
-
-func (f *Service) saveAll(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
-	defer cancel()
-	for more := true; more; {
-		var times map[string]int64
-		f.with(func(core *online.Core, _ time.Duration) { times = core.Unsaved(saveBatch) })
-		if len(times) == 0 {
-			return
-		}
-		if err := f.store.SaveLastSeen(ctx, times); err != nil {
-			f.config.Post.Log.Warn("plaza: could not store last_seen, and will try again: %v", err)
-			return
-		}
-		f.with(func(core *online.Core, _ time.Duration) { core.Saved(times) })
-		more = len(times) == saveBatch
-	}
+	return ctx.Err()
 }

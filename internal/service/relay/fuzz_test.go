@@ -28,21 +28,25 @@ func FuzzReceive(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		w, err := Start(t.Context(), Config{World: "oak", Log: quiet{}})
+		w, err := New(Config{World: "oak", Log: quiet{}})
 		if err != nil {
 			t.Fatal(err)
 		}
 		w.link = &link{outgoing: make(chan gossip.Outgoing, 16)}
-		w.Handle(Handlers{Asked: func(_ []byte, reply func(error)) { reply(api.NotFound.Errorf("nobody is here")) }})
+		w.link.maxPayload.Store(1 << 20)
+		asks := NewAsks(w)
 		w.receive([]byte(elm + `"hello"}`))
 		w.receive([]byte(elm + `"identify","info":{}}`))
 		if w.Find("elm") == nil {
 			t.Fatal("the worlds have not met")
 		}
 		answer, sent := make(chan error, 1), len(w.link.outgoing)
-		w.asks.waiting.Store(uint64(7), answer)
+		asks.waiting.Store(uint64(7), answer)
 
 		w.receive(data)
+		for len(w.asks) > 0 {
+			asks.take(<-w.asks, func(_ []byte, reply func(error)) { reply(api.NotFound.Errorf("nobody is here")) })
+		}
 		_, err = gossip.Decode(data)
 		if malformed := w.malformed.Load() == 1; malformed != (err != nil) || malformed && len(w.link.outgoing)+len(answer) > sent {
 			t.Fatalf("a message with the error %v was miscounted or acted on", err)

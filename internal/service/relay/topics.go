@@ -3,9 +3,8 @@ package relay
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"fmt"
-	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,71 +25,84 @@ const (
 	topicTimeout   = 3 * time.Second
 )
 
-// topics are the studio's subscriptions on this world.
-type topics struct {
-	ctx   context.Context
-	log   guard.Logger
+// Topics has this world's subscriptions, and brings them what any world publishes. A Relay has one.
+type Topics struct {
+	relay *Relay
 	lanes guard.Lanes
 
-	mu      sync.Mutex
-	last    int
-	byTopic map[string][]*subscription
+	mu sync.Mutex
+	// byTopic has each topic's subscriptions by their lanes.
+	byTopic map[string]map[string]*subscription
 }
 
 type subscription struct {
-	lane      string
 	callback  guard.Callback
 	handle    func(ctx context.Context, world string, data []byte) error
 	cancelled atomic.Bool
 }
 
+// NewTopics returns the Topics of a relay.
+func NewTopics(relay *Relay) *Topics {
+	return &Topics{relay: relay, byTopic: map[string]map[string]*subscription{}}
+}
+
 // Subscribe has handle called with what any world publishes on a topic, one call at a time.
-func (w *Worlds) Subscribe(topic string, handle func(ctx context.Context, world string, data []byte) error) (cancel func()) {
-	t := &w.topics
+func (t *Topics) Subscribe(topic string, handle func(ctx context.Context, world string, data []byte) error) (cancel func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.last++; t.byTopic == nil {
-		t.byTopic = map[string][]*subscription{}
+	if t.byTopic[topic] == nil {
+		t.byTopic[topic] = map[string]*subscription{}
 	}
-	s := &subscription{lane: strconv.Itoa(t.last), handle: handle, callback: guard.Callback{Name: "the subscriber of topic " + topic, Timeout: topicTimeout, Log: t.log}}
-	t.byTopic[topic] = append(t.byTopic[topic], s)
+	lane := rand.Text()
+	s := &subscription{handle: handle, callback: guard.Callback{Name: "the subscriber of topic " + topic, Timeout: topicTimeout, Log: t.relay.config.Log}}
+	t.byTopic[topic][lane] = s
 	return func() {
 		s.cancelled.Store(true)
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if t.byTopic[topic] = slices.DeleteFunc(t.byTopic[topic], func(other *subscription) bool { return other == s }); len(t.byTopic[topic]) == 0 {
+		if delete(t.byTopic[topic], lane); len(t.byTopic[topic]) == 0 {
 			delete(t.byTopic, topic)
 		}
 	}
 }
 
 // Publish sends data to a topic's subscribers on every world. ErrCut means that only this world's have it.
-func (w *Worlds) Publish(topic string, data []byte) error {
+func (t *Topics) Publish(topic string, data []byte) error {
 	if topic == "" || len(topic) > maxTopicBytes || !utf8.ValidString(topic) || len(data) > maxPublishedBytes {
 		return fmt.Errorf("plaza: a topic is text of 1 to %d bytes, and takes up to %d bytes of data", maxTopicBytes, maxPublishedBytes)
 	}
-	w.topics.deliver(w.config.World, topic, data)
-	if w.Shared() && !w.post("", gossip.Letter{Kind: kindTopic, Subject: topic, Data: data}) {
+	datagram := gossip.Datagram{Kind: kindTopic, Subject: topic, Data: bytes.Clone(data)}
+	if !offer(t.relay.publications, gossip.Received{World: t.relay.config.World, Datagram: datagram}) {
+		return fmt.Errorf("plaza: %d publications wait already, and this one is not sent", queueSize)
+	}
+	if t.relay.Shared() && !t.relay.post("", datagram) {
 		return ErrCut
 	}
 	return nil
 }
 
-func (t *topics) deliver(world, topic string, data []byte) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, s := range t.byTopic[topic] {
-		own := bytes.Clone(data)
-		queued := t.lanes.Add(s.lane, maxUndelivered, func() {
-			if s.cancelled.Load() {
-				return
+// Run calls the subscribers until ctx ends.
+func (t *Topics) Run(ctx context.Context) {
+	defer t.lanes.Wait()
+	drain(ctx, t.relay.publications, func(publication gossip.Received) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		for lane, s := range t.byTopic[publication.Subject] {
+			if !t.lanes.Add(lane, maxUndelivered, func() { s.call(ctx, publication) }) {
+				s.callback.Log.Error("plaza: %s is %d messages behind, and misses one", s.callback.Name, maxUndelivered)
 			}
-			if err := s.callback.Do(t.ctx, func(ctx context.Context) error { return s.handle(ctx, world, own) }); err != nil {
-				t.log.Error("plaza: %v", err)
-			}
-		})
-		if !queued {
-			t.log.Error("plaza: %s is %d messages behind, and misses one", s.callback.Name, maxUndelivered)
 		}
+	})
+}
+
+func (s *subscription) call(ctx context.Context, publication gossip.Received) {
+	if s.cancelled.Load() || ctx.Err() != nil {
+		return
+	}
+	err := s.callback.Do(ctx, func(ctx context.Context) error {
+		return s.handle(ctx, publication.World, bytes.Clone(publication.Data))
+	})
+	if err != nil {
+		s.callback.Log.Error("plaza: %v", err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/nakama-plaza/plaza/internal/core/gossip"
-	"github.com/nakama-plaza/plaza/internal/service/relay"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/tools/bot"
 )
 
@@ -54,7 +54,7 @@ func newSimulation(address string) (_ *simulation, err error) {
 
 func (s *simulation) move(player int) {
 	s.spaces[player] = fmt.Sprint("street-", rand.IntN(1000))
-	s.nodes[simulatedWorld(player)].Set(relay.Online+simulatedID(player),
+	s.nodes[simulatedWorld(player)].Set(online.SightingKey+simulatedID(player),
 		fmt.Sprintf(`{"n":"simulated%d","t":"Looking for a group","s":%q,"c":%d}`, player, s.spaces[player], s.began.UnixMilli()))
 }
 

@@ -19,11 +19,11 @@ func (l *testLog) Error(format string, v ...any) {
 // broker passes messages between nodes at once, unless lose says otherwise.
 type broker struct {
 	*testing.T
-	now     time.Duration
-	nodes   []*Node
-	lose    func(from *Node, m *Message) bool
-	letters []Received
-	largest int
+	now       time.Duration
+	nodes     []*Node
+	lose      func(from *Node, m *Message) bool
+	datagrams []Received
+	largest   int
 }
 
 func (b *broker) start(world string) *Node {
@@ -42,7 +42,7 @@ func (b *broker) pass(length time.Duration) {
 		for _, from := range b.nodes {
 			from.Tick(b.now)
 			effects := from.Take()
-			b.letters = append(b.letters, effects.Letters...)
+			b.datagrams = append(b.datagrams, effects.Datagrams...)
 			for _, out := range effects.Send {
 				m, err := Decode(out.Data)
 				if err != nil {
@@ -81,13 +81,13 @@ func TestAnotherMinorIsAcceptedAndAnotherMajorRefused(t *testing.T) {
 	elm.self.Minor, ash.self.Major = 7, 2
 	elm.Set("k", "1")
 	ash.Set("k", "2")
-	ash.Post("", Letter{Kind: "topic"})
+	ash.Post("", Datagram{Kind: "topic"})
 	b.pass(time.Minute)
 	b.wantEntry(oak, "k", "elm=1")
 	b.wantLog(oak, `"ash" (start ash-0) is refused: "ash" speaks relay protocol 2.0, and "oak" speaks 1.0`)
 	b.wantLog(ash, `"oak" refuses this one`, `"elm" refuses this one`)
-	if len(b.letters) > 0 {
-		t.Fatal(b.letters)
+	if len(b.datagrams) > 0 {
+		t.Fatal(b.datagrams)
 	}
 }
 
@@ -98,10 +98,10 @@ func TestAWorldThatDoesNotIdentifyIsIgnoredAndForgotten(t *testing.T) {
 	b.pass(time.Second)
 	first := oak.peers[0]
 	elm.Set("k", "1")
-	elm.Post("", Letter{Kind: "topic"})
+	elm.Post("", Datagram{Kind: "topic"})
 	b.pass(deadAfter)
-	if b.wantEntry(oak, "k", ""); len(b.letters)+len(oak.Worlds()) > 0 || slices.Contains(oak.peers, first) {
-		t.Fatal(b.letters, oak.Worlds(), oak.peers)
+	if b.wantEntry(oak, "k", ""); len(b.datagrams)+len(oak.Worlds()) > 0 || slices.Contains(oak.peers, first) {
+		t.Fatal(b.datagrams, oak.Worlds(), oak.peers)
 	}
 	b.lose = nil
 	b.pass(2 * time.Second)
