@@ -77,7 +77,7 @@ export class OwnGame extends Round<GameEvents> implements Game {
   update(update: GameUpdate): void {
     const { clock, link, emit } = this.#context;
     clock.note(update.time);
-    this.#inbox.receive(update, link.heartbeat.isBacklog(update.time));
+    this.#inbox.receive(update, link.pinger.isBacklog(update.time));
     if (this.#inbox.started) {
       this.#acknowledge(update.lastInput);
       if (!this.joined) emit("gameJoined", this);
@@ -88,7 +88,7 @@ export class OwnGame extends Round<GameEvents> implements Game {
 
   frame(frame: Frame): void {
     this.#context.clock.note(frame.time);
-    if (!this.scene.apply(frame) || this.#context.link.heartbeat.isBacklog(frame.time)) return;
+    if (!this.scene.apply(frame) || this.#context.link.pinger.isBacklog(frame.time)) return;
     this.#context.show();
     this.refresh();
   }
@@ -106,10 +106,10 @@ export class OwnGame extends Round<GameEvents> implements Game {
   }
 
   #goLive(): void {
-    const { connection, heartbeat } = this.#context.link;
+    const { connection, pinger } = this.#context.link;
     this.#joinedOn = connection;
     for (const { encoded } of this.#unacknowledged) connection.send(this.matchId, Op.GameInput, encoded);
-    heartbeat.ping();
+    pinger.ping();
   }
 
   #snapshot(snapshot: Snapshot): void {

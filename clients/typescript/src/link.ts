@@ -4,7 +4,7 @@ import { Connection } from "./connection.js";
 import { type Dialed, Dialer } from "./dialer.js";
 import { atomically, type Emit } from "./emitter.js";
 import { PlazaError, toPlazaError } from "./errors.js";
-import { Heartbeat } from "./heartbeat.js";
+import { Pinger } from "./pinger.js";
 import type { LinkState, PlazaEvents, PlazaOptions } from "./types.js";
 import { Op, Ping } from "./wire/messages.js";
 import { encode } from "./wire/protobuf.js";
@@ -39,7 +39,7 @@ export interface Cargo {
 export class Link {
   state: LinkState = "connected";
   connection: Connection;
-  heartbeat: Heartbeat;
+  pinger: Pinger;
   readonly #dialer: Dialer;
   #timer: ReturnType<typeof setInterval> | undefined;
   #attempts = 0;
@@ -61,7 +61,7 @@ export class Link {
   ) {
     this.#dialer = new Dialer(session, options, clock, () => emit("sessionRefreshed", session));
     this.connection = new Connection(socket, clock, options);
-    this.heartbeat = this.#newHeartbeat();
+    this.pinger = this.#newPinger();
     this.#listen();
     this.#startTicking();
   }
@@ -184,7 +184,7 @@ export class Link {
     atomically(() => {
       dialed.inherit(old.socket);
       old.close();
-      [this.connection, this.client, this.heartbeat] = [dialed.connection, dialed.client, this.#newHeartbeat()];
+      [this.connection, this.client, this.pinger] = [dialed.connection, dialed.client, this.#newPinger()];
       this.clock.forget();
       this.cargo.socketChanged();
       this.emit("socketChanged", this.connection.socket, this.client);
@@ -194,25 +194,25 @@ export class Link {
 
   #listen(): void {
     this.connection.listen({
-      heard: () => this.heartbeat.heard(),
+      heard: () => this.pinger.heard(),
       matchData: (matchId, op, data) => this.cargo.matchData(matchId, op, data),
       streamData: (message) => this.cargo.streamData(message),
       dropped: () => this.lose(new PlazaError("disconnected", "the socket closed")),
     });
   }
 
-  #newHeartbeat(): Heartbeat {
-    const heartbeat: Heartbeat = new Heartbeat(this.clock, {
+  #newPinger(): Pinger {
+    const pinger: Pinger = new Pinger(this.clock, {
       ping: (echo) => {
         const matches = this.cargo.matches();
         for (const matchId of matches) this.connection.sendNow(matchId, Op.Ping, encode(Ping, { echo }));
-        if (matches.length === 0) this.connection.ping().then(() => atomically(() => heartbeat.answered({ echo })), () => undefined);
+        if (matches.length === 0) this.connection.ping().then(() => atomically(() => pinger.answered({ echo })), () => undefined);
       },
       dead: () => this.lose(new PlazaError("timeout", "the server has stopped answering")),
       woke: (serverTime) => this.cargo.freeze(serverTime),
       caughtUp: () => this.cargo.thaw(),
     });
-    return heartbeat;
+    return pinger;
   }
 
   #startTicking(): void {
@@ -221,7 +221,7 @@ export class Link {
 
   #tick(): void {
     if (this.connection.ended) return;
-    this.heartbeat.tick();
+    this.pinger.tick();
     this.cargo.tick();
     this.connection.flush();
     this.#dialer.tick(this.client);

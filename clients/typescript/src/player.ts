@@ -192,7 +192,7 @@ export class Player implements Context, Cargo {
 
   #pong(pong: Pong, from: Visit | OwnGame | undefined): void {
     from?.scene.check(pong);
-    this.link.heartbeat.answered(pong);
+    this.link.pinger.answered(pong);
   }
 
   #refusal(data: Uint8Array): void {

@@ -38,7 +38,7 @@ export class Visit {
     this.reporter.topSpeed = welcome.speed;
     this.reporter.reset(welcome.motion, 0);
     this.context.corrected(this.reporter, "entered");
-    link.heartbeat.ping();
+    link.pinger.ping();
   }
 
   correct(correction: Correction): void {
@@ -52,6 +52,6 @@ export class Visit {
     if (!this.live || frame.epoch !== this.#epoch) return;
     this.context.clock.note(frame.time);
     const happenings = this.scene.apply(frame);
-    if (happenings && !this.context.link.heartbeat.isBacklog(frame.time)) this.context.show(happenings);
+    if (happenings && !this.context.link.pinger.isBacklog(frame.time)) this.context.show(happenings);
   }
 }

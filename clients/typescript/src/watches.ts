@@ -87,7 +87,7 @@ export class Watches {
     }
     this.context.clock.note(frame.time);
     const happenings = watch.scene.apply(frame);
-    if (happenings && !this.context.link.heartbeat.isBacklog(frame.time)) watch.show(happenings);
+    if (happenings && !this.context.link.pinger.isBacklog(frame.time)) watch.show(happenings);
   }
 
   tick(): void {

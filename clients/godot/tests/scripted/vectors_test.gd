@@ -1,7 +1,7 @@
 extends "../case.gd"
 
 const Axes := preload("res://addons/plaza/internal/axes.gd")
-const Feed := preload("res://addons/plaza/internal/feed.gd")
+const Viewer := preload("res://addons/plaza/internal/viewer.gd")
 const Motion := preload("res://addons/plaza/internal/motion.gd")
 const Schema := preload("res://addons/plaza/internal/schema.gd")
 const View := preload("res://addons/plaza/internal/view.gd")
@@ -24,16 +24,16 @@ func test_the_motion_vectors() -> void:
 
 
 func test_the_frame_vectors() -> void:
-	var feed: Feed
+	var viewer: Viewer
 	var raised := []
 	for vector: Dictionary in _read("frames"):
 		if vector.first:
-			feed = Feed.new()
-			feed.event_came.connect(func(_source: View.Record, event: Dictionary) -> void: raised.append(event))
+			viewer = Viewer.new()
+			viewer.event_came.connect(func(_source: View.Record, event: Dictionary) -> void: raised.append(event))
 		raised.clear()
 		var frame := Wire.decode(&"Frame", Marshalls.base64_to_raw(vector.frame))
-		equal(str(View.Outcome.find_key(feed.take(frame, 0))).to_lower(), vector.outcome, vector.name)
-		var view := feed.view
+		equal(str(View.Outcome.find_key(viewer.take(frame, 0))).to_lower(), vector.outcome, vector.name)
+		var view := viewer.view
 		equal([view.epoch, view.cell, view.number], [vector.epoch, vector.cell, vector.number], vector.name)
 		equal(raised, _each(&"Event", vector.events), vector.name)
 		equal(view.records.size(), (vector.entities as Array).size(), vector.name)

@@ -72,7 +72,7 @@ describe("on the real server", { concurrency: true }, () => {
 
   test("speech, emotes, animation, refusals and a studio's messages arrive", async (t) => {
     const [ada, ben] = [await arrive(t, "reports"), await arrive(t, "reports")];
-    const [spoken, emotes, letters, refusals] = [ben.log("spoke"), ben.log("emoted"), ada.log("spaceMessageReceived"), ada.log("refused")];
+    const [spoken, emotes, messages, refusals] = [ben.log("spoke"), ben.log("emoted"), ada.log("spaceMessageReceived"), ada.log("refused")];
     // A player speaks and hears only once their settings and blocks have loaded, which this call waits for.
     for (const { plaza } of [ada, ben]) await plaza.listFriends();
     ada.plaza.say("Zoë <b>猫</b>");
@@ -80,7 +80,7 @@ describe("on the real server", { concurrency: true }, () => {
     ada.plaza.animate(5);
     ada.plaza.sendToSpace(2, Uint8Array.of(9, 0, 255).subarray(1));
     ada.plaza.say("x".repeat(300));
-    const echoes = (): number[][] => letters.filter(([{ type }]) => type === 2).map(([{ data }]) => [...data]);
+    const echoes = (): number[][] => messages.filter(([{ type }]) => type === 2).map(([{ data }]) => [...data]);
     await until("all of it", () => spoken.length > 0 && emotes.length > 0 && ben.sees(ada)?.anim === 5 && echoes().length === 2 && refusals.some(([{ token }]) => token === "bad_request"));
     assert.deepEqual([spoken[0], emotes, echoes()], [[ben.sees(ada), "Zoë <b>猫</b>"], [[ben.sees(ada), 0]], [[0, 255], [0, 255]]]);
     assert.equal(textOf(ben.sees(ada)?.look ?? new Uint8Array()), `coat of ${ada.device.session.username ?? ""}`);

@@ -50,7 +50,7 @@ namespace NakamaPlaza
         private void TakePresence(Json message)
         {
             _friends.TakeStream(message);
-            foreach (Json letter in message["messages"].Items) Events.Raise(() => MessageReceived, new FriendMessage(letter));
+            foreach (Json sent in message["messages"].Items) Events.Raise(() => MessageReceived, new FriendMessage(sent));
             foreach (Json notice in message["notices"].Items) Events.Raise(() => Noticed, new Notice(notice));
             if (message["seat"]["match_id"].Exists) _ = InBackground(SitAsync(_link, message["seat"]));
         }

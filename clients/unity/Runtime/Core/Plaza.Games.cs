@@ -149,7 +149,7 @@ namespace NakamaPlaza
                     Correct(correction);
                     break;
                 case Op.Pong:
-                    TakePong(game.Feed, message);
+                    TakePong(game.Viewer, message);
                     break;
                 case Op.Removed:
                     var removed = Proto.Removed.Read(message.Data);

@@ -136,7 +136,7 @@ namespace NakamaPlaza
             {
                 switch (message.Op)
                 {
-                    case Op.Pong: TakePong(_visit.Feed, message); break;
+                    case Op.Pong: TakePong(_visit.Viewer, message); break;
                     case Op.Correction: TakeSpaceCorrection(_visit, new Correction(Proto.Correction.Read(message.Data))); break;
                     case Op.Speed: _visit.Speed = Proto.Speed.Read(message.Data).Value; break;
                     case Op.Portal: TakePortal(new Portal(Proto.Portal.Read(message.Data))); break;
@@ -191,9 +191,9 @@ namespace NakamaPlaza
             var frame = Proto.Frame.Read(Convert.FromBase64String(message.Text));
             if (frame.Epoch != visit.Epoch) return;
             _loop.Server.Observe(frame.Time, message.At);
-            visit.Feed.Apply(frame, ShowEntities, happening =>
+            visit.Viewer.Apply(frame, ShowEntities, happening =>
             {
-                if (_roster.Find(visit.Feed, happening.Entity) is not Entity source) return;
+                if (_roster.Find(visit.Viewer, happening.Entity) is not Entity source) return;
                 if (happening.Speech != null) Events.Raise(() => Spoke, source, happening.Speech);
                 if (happening.Emote is uint emote) Events.Raise(() => Emoted, source, emote);
                 if (happening.Game != null && !IsOwnGame(source.Game)) Events.Raise(() => PublicEventReceived, source, Payload.Of(happening.Game));
@@ -204,15 +204,15 @@ namespace NakamaPlaza
         {
             if (_visit is not Visit visit) return;
             _visit = null;
-            _roster.Show(null, _game?.Feed);
+            _roster.Show(null, _game?.Viewer);
             Events.Raise(() => Exited, visit.Space, token);
         }
 
         private void ShowEntities() =>
-            _roster.Show(_visit?.Feed, _game?.Feed, _game?.Feed.Begun == true ? _game.GameId : _finishedGameId, _visit == null ? null : IsFellowPlayer);
+            _roster.Show(_visit?.Viewer, _game?.Viewer, _game?.Viewer.Begun == true ? _game.GameId : _finishedGameId, _visit == null ? null : IsFellowPlayer);
 
         private bool IsFellowPlayer(Entity entity) => entity.UserId.Length > 0
-            && (entity.Source != _visit?.Feed || (_game?.HasStatus == true && _game.Status.Seats.Any(seat => seat.UserId == entity.UserId)));
+            && (entity.Source != _visit?.Viewer || (_game?.HasStatus == true && _game.Status.Seats.Any(seat => seat.UserId == entity.UserId)));
 
         /// <summary>A space match that is being joined.</summary>
         private sealed class Arrival

@@ -132,18 +132,18 @@ namespace NakamaPlaza
         /// <summary>Stops all entities where they are drawn, and skips frames until each view has come afresh.</summary>
         private void SkipFrames()
         {
-            _visit?.Feed.Wake();
-            _game?.Feed.Wake();
+            _visit?.Viewer.Wake();
+            _game?.Viewer.Wake();
             _roster.Freeze();
             foreach (Watch watch in _watches.Values) watch.Freeze();
         }
 
-        private void TakePong(Feed feed, Incoming message)
+        private void TakePong(Viewer viewer, Incoming message)
         {
             var pong = Proto.Pong.Read(message.Data);
             // An answer that has lain in the socket through a sleep says nothing of the network.
             if (pong.Echo >= Math.Floor(_wokeAt)) _loop.Server.Measure(pong, message.At);
-            feed.Check(pong);
+            viewer.Check(pong);
         }
 
         private void Refuse(PlazaException error) => Events.Raise(() => Refused, new Refusal(error));

@@ -42,8 +42,8 @@ func _init(plaza: Plaza) -> void:
 	link.match_data_came.connect(_on_match_data)
 	link.stream_data_came.connect(_on_stream_data)
 	worlds.leaving.connect(_quit.bind(PlazaError.new(&"left", "you moved to another world")))
-	space.member.feed.changed.connect(_show_entities)
-	space.member.feed.event_came.connect(_on_event)
+	space.member.viewer.changed.connect(_show_entities)
+	space.member.viewer.event_came.connect(_on_event)
 	space.placed.connect(_on_placed_by_space)
 	space.removed.connect(_on_removed.bind(space.forget))
 	games.scene_changed.connect(_show_entities)
@@ -120,7 +120,7 @@ func _stop(state: Plaza.State, reason: PlazaError) -> void:
 func _show_entities() -> void:
 	if link.is_catching_up and games.seat != null:
 		return  # The game's frames are applied for their result, but they are old.
-	roster.update(_plaza, space.member.feed, games.feed())
+	roster.update(_plaza, space.member.viewer, games.viewer())
 
 
 func _on_match_data(match_id: String, op: int, data: PackedByteArray) -> void:
@@ -155,7 +155,7 @@ func _on_stream_data(mode: int, subject: String, label: String, data: String) ->
 
 
 func _on_event(source: View.Record, event: Dictionary) -> void:
-	var entity := roster.entity_of(space.member.feed.view, source)
+	var entity := roster.entity_of(space.member.viewer.view, source)
 	if entity == null:
 		return
 	if event.has(&"speech"):

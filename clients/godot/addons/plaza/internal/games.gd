@@ -1,7 +1,7 @@
 extends RefCounted
 ## Gets seats and gives them up. The player has one at a time.
 
-const Feed := preload("feed.gd")
+const Viewer := preload("viewer.gd")
 const Json := preload("json.gd")
 const Link := preload("link.gd")
 const Seat := preload("seat.gd")
@@ -39,10 +39,10 @@ func game() -> PlazaGame:
 	return seat.game if seat != null else null
 
 
-func feed() -> Feed:
+func viewer() -> Viewer:
 	if seat != null:
-		return seat.member.feed
-	return _next.member.feed if _next != null else null
+		return seat.member.viewer
+	return _next.member.viewer if _next != null else null
 
 
 func seat_in(match_id: String) -> Seat:
@@ -203,7 +203,7 @@ func _promote(joined: Seat) -> void:
 	if seat != null:
 		forget(PlazaError.new(&"game_over" if _has_result(seat) else &"left", "you have a seat in another round"))
 	seat = joined
-	seat.member.feed.changed.connect(scene_changed.emit)
+	seat.member.viewer.changed.connect(scene_changed.emit)
 	seat.placed.connect(placed.emit)
 	seat.removed.connect(removed.emit)
 	_link.raise(_link.plaza.game_joined, [seat.game])

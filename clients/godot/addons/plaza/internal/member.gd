@@ -2,7 +2,7 @@ extends RefCounted
 ## What being in a space's match and in a game's have in common: joining, pings, frames and reports of motion.
 
 const Axes := preload("axes.gd")
-const Feed := preload("feed.gd")
+const Viewer := preload("viewer.gd")
 const Link := preload("link.gd")
 const Motion := preload("motion.gd")
 const Mover := preload("mover.gd")
@@ -15,7 +15,7 @@ const _LONGEST_UNPINGED := 10_000
 
 var match_id := ""
 var is_joined := false
-var feed := Feed.new()
+var viewer := Viewer.new()
 var mover := Mover.new()
 var top_speed := Axes.MAX_CENTIMETRES / 100.0
 
@@ -27,7 +27,7 @@ var _pinged_at := 0
 func _init(link: Link) -> void:
 	_link = link
 	link.socket_ended.connect(drop_out)
-	link.caught_up.connect(feed.want_whole)
+	link.caught_up.connect(viewer.want_whole)
 
 
 ## Joins until the match has said something. Nakama does nothing about a join while it still lists the socket there.
@@ -47,7 +47,7 @@ func begin(id: String) -> void:
 	match_id = id
 	is_joined = true
 	_ping_due = 0
-	feed.restart()
+	viewer.restart()
 
 
 func drop_out() -> void:
@@ -61,7 +61,7 @@ func receive(op: int, message: Dictionary) -> void:
 		_link.raise(_link.plaza.refused, [PlazaError.new(message.token, message.message)])
 	elif op == Schema.Op.PONG and not _link.is_catching_up and message.echo <= _link.now():
 		_link.clock.measure(message.echo, message.time, message.held, _link.now())
-		feed.check(message)
+		viewer.check(message)
 
 
 ## Takes a Correction, and returns its reason.
@@ -74,7 +74,7 @@ func take_frame(frame: Dictionary) -> void:
 	_note_life()
 	if frame.has(&"time"):
 		_link.clock.stamp(frame.time, _link.now())
-	feed.take(frame, _link.now())
+	viewer.take(frame, _link.now())
 
 
 func tick() -> void:
@@ -85,7 +85,7 @@ func tick() -> void:
 		_ping_due = _link.ran + Link.PING_AFTER
 		_link.note_ping()
 		_link.tell(match_id, Schema.Op.PING, {echo = _link.now()})
-	if feed.take_request(_link.now()):
+	if viewer.take_request(_link.now()):
 		_link.tell(match_id, Schema.Op.RESYNC, {})
 	report()
 

@@ -6,7 +6,7 @@ const Motion := preload("motion.gd")
 
 const _DRIFT := 0.25
 const _SHORTEST_INTERVAL := 100
-const _HEARTBEAT := 1000
+const _REPORT_EVERY := 1000
 const _TURN_DEGREES := 20
 const _TOP_FALL_SPEED := 60.0
 ## A position that has not changed for this long is a stop. A slow physics tick is not.
@@ -94,7 +94,7 @@ func _has_news(now: int, top_speed: float) -> bool:
 	var turned := absi(wrapi(Axes.to_degrees(facing) - _line.facing, -180, 180))
 	if _line.velocity == Vector3i.ZERO:
 		return velocity != Vector3i.ZERO or turned > 0 or Axes.to_centimetres(place) != _line.position
-	if velocity == Vector3i.ZERO or now - _reported_at >= _HEARTBEAT:
+	if velocity == Vector3i.ZERO or now - _reported_at >= _REPORT_EVERY:
 		return true
 	return maxf(turned, rad_to_deg(Vector3(velocity).angle_to(Vector3(_line.velocity)))) >= _TURN_DEGREES
 

@@ -1,7 +1,7 @@
 extends RefCounted
 ## The entities that the game sees: each once, whichever frames bring it, and the same object for as long as can be.
 
-const Feed := preload("feed.gd")
+const Viewer := preload("viewer.gd")
 const Link := preload("link.gd")
 const Motion := preload("motion.gd")
 const Track := preload("track.gd")
@@ -65,9 +65,9 @@ func entity_of(view: View, record: View.Record) -> PlazaEntity:
 	return shown.entity if shown != null else null
 
 
-## Raises the differences on an owner with the signals spawned, updated and despawned. own is the feed of the player's
+## Raises the differences on an owner with the signals spawned, updated and despawned. own is the viewer of the player's
 ## own game, or null.
-func update(owner: Object, near: Feed, own: Feed = null) -> void:
+func update(owner: Object, near: Viewer, own: Viewer = null) -> void:
 	var seen := _look(near.view, own.view if own != null else null)
 	var missing: Array[String] = []
 	for key in _shown:
@@ -148,7 +148,7 @@ func _new_shown(record: View.Record) -> Shown:
 	return shown
 
 
-func _remove(owner: Object, missing: Array[String], near: Feed, own: Feed) -> bool:
+func _remove(owner: Object, missing: Array[String], near: Viewer, own: Viewer) -> bool:
 	var now := _link.now()
 	var before := _shown.size()
 	is_lingering = false
@@ -156,10 +156,10 @@ func _remove(owner: Object, missing: Array[String], near: Feed, own: Feed) -> bo
 		var shown := _shown[key]
 		if shown.missing_since < 0:
 			shown.missing_since = now
-		var feed := own if shown.last.is_own else near
+		var viewer := own if shown.last.is_own else near
 		# With no space in view there is nothing to hand over to, or from.
 		var is_handed_over := (own != null or shown.last.is_own) and not near.view.records.is_empty()
-		if feed != null and feed.is_refilling(now):
+		if viewer != null and viewer.is_refilling(now):
 			is_lingering = true
 		elif is_handed_over and not shown.entity.user_id.is_empty() and now - shown.missing_since < _HANDOVER:
 			is_lingering = true

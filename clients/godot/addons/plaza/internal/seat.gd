@@ -88,7 +88,7 @@ func end(reason: PlazaError) -> void:
 	is_over = true
 	member.drop_out()
 	_story.stop()
-	billboard.show_stage(member.feed.view.stage() if _link.is_catching_up else null)
+	billboard.show_stage(member.viewer.view.stage() if _link.is_catching_up else null)
 	_link.raise(game.ended, [reason])
 
 
@@ -109,7 +109,7 @@ func receive(op: int, message: Dictionary) -> void:
 		Schema.Op.FRAME:
 			member.take_frame(message)
 			if not _link.is_catching_up:
-				billboard.show_stage(member.feed.view.stage())
+				billboard.show_stage(member.viewer.view.stage())
 		Schema.Op.CORRECTION:
 			is_steered = true
 			placed.emit(member.correct(message))
@@ -146,7 +146,7 @@ func _send(type: int, data: PackedByteArray) -> PlazaError:
 func _on_snapshot(first_page: Dictionary) -> void:
 	game.seat = first_page.seat
 	game.team = first_page.team
-	if first_page.has(&"status") and not member.feed.is_current():
+	if first_page.has(&"status") and not member.viewer.is_current():
 		billboard.show_status(first_page.status)
 
 

@@ -109,7 +109,7 @@ func forget(reason: PlazaError) -> void:
 	speed = 0.0
 	is_held = false
 	member.drop_out()
-	member.feed.clear()
+	member.viewer.clear()
 	_link.raise(_link.plaza.exited, [former, reason])
 
 
@@ -172,8 +172,8 @@ func take_frame(frame: Dictionary) -> void:
 	if not member.is_joined or _link.is_catching_up or frame.get(&"epoch", _epoch) != _epoch:
 		return
 	member.take_frame(frame)
-	var own: View.Record = member.feed.view.records.get(_avatar)
-	if _doubts_hold and own != null and member.feed.is_current():
+	var own: View.Record = member.viewer.view.records.get(_avatar)
+	if _doubts_hold and own != null and member.viewer.is_current():
 		_doubts_hold = false
 		if is_held and own.anchor == 0:
 			is_held = false

@@ -2,7 +2,7 @@ extends RefCounted
 ## The games that are watched from afar.
 
 const Billboard := preload("billboard.gd")
-const Feed := preload("feed.gd")
+const Viewer := preload("viewer.gd")
 const Link := preload("link.gd")
 const Roster := preload("roster.gd")
 const View := preload("view.gd")
@@ -17,7 +17,7 @@ var _by_match: Dictionary[String, Screen] = {}
 
 class Screen:
 	var watch := PlazaWatch.new()
-	var feed := Feed.new()
+	var viewer := Viewer.new()
 
 	var _link: Link
 	var _roster: Roster
@@ -27,21 +27,21 @@ class Screen:
 		_link = link
 		_roster = Roster.new(link)
 		_billboard = Billboard.new(link, watch)
-		feed.want_whole()
-		feed.changed.connect(_show)
-		feed.event_came.connect(_on_event)
-		link.socket_ended.connect(feed.restart)
-		link.socket_ended.connect(feed.want_whole)
-		link.caught_up.connect(feed.want_whole)
+		viewer.want_whole()
+		viewer.changed.connect(_show)
+		viewer.event_came.connect(_on_event)
+		link.socket_ended.connect(viewer.restart)
+		link.socket_ended.connect(viewer.want_whole)
+		link.caught_up.connect(viewer.want_whole)
 
 	func tick() -> void:
 		if _roster.is_lingering:
 			_show()
 
 	func _show() -> void:
-		_roster.update(watch, feed)
+		_roster.update(watch, viewer)
 		watch.entities = _roster.entities
-		_billboard.show_stage(feed.view.stage())
+		_billboard.show_stage(viewer.view.stage())
 
 	func _on_event(_source: View.Record, event: Dictionary) -> void:
 		if event.has(&"game"):
@@ -86,13 +86,13 @@ func take_frame(match_id: String, frame: Dictionary) -> void:
 	elif not _link.is_catching_up:
 		if frame.has(&"time"):
 			_link.clock.stamp(frame.time, _link.now())
-		_by_match[match_id].feed.take(frame, _link.now())
+		_by_match[match_id].viewer.take(frame, _link.now())
 
 
 func tick() -> void:
 	for screen: Screen in _by_match.values():
 		screen.tick()
-		if _link.is_up() and not _link.is_catching_up and screen.feed.take_request(_link.now()):
+		if _link.is_up() and not _link.is_catching_up and screen.viewer.take_request(_link.now()):
 			_ask(screen)
 
 
@@ -106,5 +106,5 @@ func _ask(screen: Screen) -> void:
 func _end(match_id: String, reason: PlazaError) -> void:
 	var screen := _by_match[match_id]
 	_by_match.erase(match_id)
-	screen.feed.clear()
+	screen.viewer.clear()
 	_link.raise(screen.watch.ended, [reason])

@@ -59,7 +59,7 @@ namespace NakamaPlaza
             (Link, MatchId, Joining, _joined, LastCorrection) = (link, seat["match_id"].Text, true, false, 0);
             try
             {
-                Feed.Restart();
+                Viewer.Restart();
                 _log.Restart();
                 _inputs.SendAllAgain();
                 await _log.ReadAsync(link, MatchId, seat);
@@ -82,15 +82,15 @@ namespace NakamaPlaza
         /// <summary>Has a snapshot take the place of the events that have piled up.</summary>
         internal void Wake()
         {
-            Feed.Wake();
+            Viewer.Wake();
             _log.NeedsSnapshot = true;
         }
 
         internal void Update()
         {
             if (!Live) return;
-            Feed.AskIfStale();
-            Feed.PingIfDue(Link, MatchId);
+            Viewer.AskIfStale();
+            Viewer.PingIfDue(Link, MatchId);
             _log.Update(Link, MatchId);
             _inputs.Flush(Link, MatchId);
         }
@@ -107,7 +107,7 @@ namespace NakamaPlaza
             if (EndToken != null) return;
             _inputs.Acknowledge(snapshot.LastInput);
             // Frames bring the status in order, which a fetched snapshot may not.
-            if (snapshot.Status != null && (Feed.Stale || !HasStatus)) SetStatus(new GameStatus(snapshot.Status));
+            if (snapshot.Status != null && (Viewer.Stale || !HasStatus)) SetStatus(new GameStatus(snapshot.Status));
             Events.Raise(() => SnapshotReceived, view);
         }
     }

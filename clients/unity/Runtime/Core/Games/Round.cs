@@ -12,7 +12,7 @@ namespace NakamaPlaza
         private protected Round(MainLoop loop, string matchId)
         {
             (Loop, MatchId, Events) = (loop, matchId, new EventQueue(loop.Log));
-            Feed = new Feed(loop, AskForWholeView);
+            Viewer = new Viewer(loop, AskForWholeView);
         }
 
         /// <summary>An event of the game's: each once, and in order.</summary>
@@ -42,7 +42,7 @@ namespace NakamaPlaza
         /// <summary>The game's own clock in milliseconds, which runs only during play.</summary>
         public double Clock => Status.Clock + (Status.Phase == GamePhase.Playing ? Math.Max(0, Loop.Server.Time - Status.PhaseBegan) : 0);
 
-        internal Feed Feed { get; }
+        internal Viewer Viewer { get; }
 
         internal bool HasStatus => _status != null;
 
@@ -71,7 +71,7 @@ namespace NakamaPlaza
             {
                 if (update.Game?.Result != null) Result = new GameResult(update.Game, update.Game.Result);
             }
-            Feed.Apply(frame, () =>
+            Viewer.Apply(frame, () =>
             {
                 show();
                 ReadStage();
@@ -102,7 +102,7 @@ namespace NakamaPlaza
 
         private void ReadStage()
         {
-            EntityRecord? stage = Feed.View.Entities.Values.FirstOrDefault(entity => entity.Game != null);
+            EntityRecord? stage = Viewer.View.Entities.Values.FirstOrDefault(entity => entity.Game != null);
             if (stage?.Game is not GameStatus status) return;
             SetStatus(status);
             if (status.ViewType == PublicView.Type && stage.State.AsSpan().SequenceEqual(PublicView.Data)) return;

@@ -21,7 +21,7 @@ namespace NakamaPlaza
                 EntityChange.Updated => Updated,
                 _ => Despawned,
             }, entity));
-            Feed.Restart();
+            Viewer.Restart();
         }
 
         /// <summary>An entity has come into the round.</summary>
@@ -43,19 +43,19 @@ namespace NakamaPlaza
         internal void Take(Proto.Frame frame)
         {
             if (frame.Ended) End(Tokens.GameOver);
-            else Apply(frame, () => _roster.Show(null, Feed));
+            else Apply(frame, () => _roster.Show(null, Viewer));
         }
 
         internal void Freeze()
         {
-            Feed.Invalidate();
+            Viewer.Invalidate();
             _roster.Freeze();
         }
 
         internal void Update(Link link)
         {
             _link = link;
-            if (!_asking) Feed.AskIfStale();
+            if (!_asking) Viewer.AskIfStale();
         }
 
         internal override void End(string token, GameResult? result = null)
@@ -77,7 +77,7 @@ namespace NakamaPlaza
             }
             catch (PlazaException error)
             {
-                // After any other fault the feed is still stale, and asks again.
+                // After any other fault the viewer is still stale, and asks again.
                 if (error.Token is Tokens.NotFound) End(Tokens.GameOver);
                 if (error.Token is Tokens.Forbidden or Tokens.Full) End(error.Token);
             }

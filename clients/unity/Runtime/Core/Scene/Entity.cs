@@ -11,7 +11,7 @@ namespace NakamaPlaza
         private EntityRecord _record;
         private Motion _motion;
 
-        internal Entity(ServerClock clock, Feed source, EntityRecord record)
+        internal Entity(ServerClock clock, Viewer source, EntityRecord record)
         {
             (_clock, Source, _record) = (clock, source, record);
             _track.Add(_motion = record.Motion, true, clock.RenderTime);
@@ -51,7 +51,7 @@ namespace NakamaPlaza
         /// <summary>Its yaw at <see cref="Position"/>, in degrees.</summary>
         public float Facing => Angles.ToYaw(_track.FacingAt(_clock.RenderTime));
 
-        internal Feed Source { get; private set; }
+        internal Viewer Source { get; private set; }
 
         /// <summary>Gives its smooth position at a <see cref="Plaza.ServerTime"/>. A time ahead is a guess along its last line.</summary>
         public Point PositionAt(double time) => Point.FromServer(_track.PositionAt(time));
@@ -59,7 +59,7 @@ namespace NakamaPlaza
         internal void Freeze() => _track.Freeze(_clock.RenderTime);
 
         /// <summary>Takes on a view's record, and reports whether more than the motion has changed.</summary>
-        internal bool Show(Feed source, EntityRecord record)
+        internal bool Show(Viewer source, EntityRecord record)
         {
             if (!source.Stale && (record != _record || !record.Motion.SameAs(_motion)))
             {

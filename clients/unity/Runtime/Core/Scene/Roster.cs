@@ -28,15 +28,15 @@ namespace NakamaPlaza
 
         public Entity? AvatarOf(string userId) => _entities.GetValueOrDefault((userId, 0u, 0u));
 
-        public Entity? Find(Feed feed, uint id) =>
-            feed.View.Entities.TryGetValue(id, out EntityRecord? record) ? _entities.GetValueOrDefault(KeyOf(feed, record)) : null;
+        public Entity? Find(Viewer viewer, uint id) =>
+            viewer.View.Entities.TryGetValue(id, out EntityRecord? record) ? _entities.GetValueOrDefault(KeyOf(viewer, record)) : null;
 
         /// <summary>Makes the entities equal to the views.</summary>
-        /// <param name="space">The space's feed, if there is one.</param>
-        /// <param name="game">The feed of a game, which wins where both have an entity.</param>
+        /// <param name="space">The space's viewer, if there is one.</param>
+        /// <param name="game">The viewer of a game, which wins where both have an entity.</param>
         /// <param name="ownGameId">A game whose copies in the space are left out, but for avatars.</param>
         /// <param name="isPlayer">Says whether an avatar is one that the two views may be handing over.</param>
-        public void Show(Feed? space, Feed? game, string? ownGameId = null, Func<Entity, bool>? isPlayer = null)
+        public void Show(Viewer? space, Viewer? game, string? ownGameId = null, Func<Entity, bool>? isPlayer = null)
         {
             _present.Clear();
             if (game != null) ShowAllOf(game, null);
@@ -64,27 +64,27 @@ namespace NakamaPlaza
         }
 
         // Avatars and games have names that hold in every view. An id holds only in its epoch.
-        private static (string, uint, uint) KeyOf(Feed feed, EntityRecord record) => record switch
+        private static (string, uint, uint) KeyOf(Viewer viewer, EntityRecord record) => record switch
         {
             { UserId: { Length: > 0 } } => (record.UserId, 0, 0),
             { Game: { GameId: { Length: > 0 } } } => (record.Game.GameId, 0, 0),
-            _ => ("", feed.View.Epoch, record.Id),
+            _ => ("", viewer.View.Epoch, record.Id),
         };
 
-        private void ShowAllOf(Feed feed, string? exceptGameId)
+        private void ShowAllOf(Viewer viewer, string? exceptGameId)
         {
-            foreach (EntityRecord record in feed.View.Entities.Values)
+            foreach (EntityRecord record in viewer.View.Entities.Values)
             {
-                if (exceptGameId != null && record.UserId.Length == 0 && feed.View.GameOf(record)?.GameId == exceptGameId) continue;
-                (string, uint, uint) key = KeyOf(feed, record);
+                if (exceptGameId != null && record.UserId.Length == 0 && viewer.View.GameOf(record)?.GameId == exceptGameId) continue;
+                (string, uint, uint) key = KeyOf(viewer, record);
                 if (!_present.Add(key)) continue;
                 if (!_entities.TryGetValue(key, out Entity? entity))
                 {
-                    _report(EntityChange.Spawned, _entities[key] = new Entity(_loop.Server, feed, record));
+                    _report(EntityChange.Spawned, _entities[key] = new Entity(_loop.Server, viewer, record));
                     continue;
                 }
                 _lingering.Remove(entity);
-                if (entity.Show(feed, record)) _report(EntityChange.Updated, entity);
+                if (entity.Show(viewer, record)) _report(EntityChange.Updated, entity);
             }
         }
 

@@ -8,12 +8,12 @@ namespace NakamaPlaza
         public Visit(MainLoop loop, SpaceInfo space, Link link)
         {
             (Space, Link) = (space, link);
-            Feed = new Feed(loop, () => Send(Op.Resync, ClientMessages.Resync()));
+            Viewer = new Viewer(loop, () => Send(Op.Resync, ClientMessages.Resync()));
         }
 
         public SpaceInfo Space { get; }
 
-        public Feed Feed { get; }
+        public Viewer Viewer { get; }
 
         public Link Link { get; private set; }
 
@@ -38,7 +38,7 @@ namespace NakamaPlaza
         {
             (Link, MatchId, Epoch, Speed, InGame) = (link, matchId, welcome.Epoch, welcome.Speed, welcome.InGame);
             (LastCorrection, Anim) = (0, null);
-            Feed.Restart();
+            Viewer.Restart();
         }
 
         public void Take(Correction correction)
@@ -58,8 +58,8 @@ namespace NakamaPlaza
 
         public void Update()
         {
-            Feed.AskIfStale();
-            Feed.PingIfDue(Link, MatchId);
+            Viewer.AskIfStale();
+            Viewer.PingIfDue(Link, MatchId);
         }
     }
 }

@@ -22,7 +22,7 @@ internal sealed class Journal
         plaza.Corrected += correction => Note($"corrected {correction.Reason}");
         plaza.Emoted += (entity, id) => Note($"emoted {entity.Name} {id}");
         plaza.Spoke += (entity, text) => Note($"spoke {entity.Name} {text}");
-        plaza.SpaceMessageReceived += payload => Note($"letter {Show(payload)}");
+        plaza.SpaceMessageReceived += payload => Note($"studio {Show(payload)}");
         plaza.PublicEventReceived += (entity, payload) => Note($"public {entity.Name} {Show(payload)}");
         plaza.GameMissed += result => Note($"missed {result.GameId}");
         plaza.Noticed += notice => Note($"noticed {notice.Type} {notice.Game}{notice.Text}");

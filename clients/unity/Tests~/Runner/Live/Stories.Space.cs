@@ -17,7 +17,7 @@ internal static partial class Stories
         Between(325, 327, seen.Facing);
         stage.Hear(ben, $"emoted {ada.Account.Name} 7");
         stage.Hear(ben, $"spoke {ada.Account.Name} <b>Zoë</b> 🎈");
-        stage.Hear(ada, "letter 2:echo", 2);
+        stage.Hear(ada, "studio 2:echo", 2);
         ada.Plaza.Say(new string('a', 300));
         stage.Hear(ada, "refused bad_request");
         Fails("not_found", () => stage.Await(ada.Plaza.EnterAsync("nowhere")));

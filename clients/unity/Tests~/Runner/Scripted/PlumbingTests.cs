@@ -111,7 +111,7 @@ internal static class PlumbingTests
         rig.Journal.Expect("message kept");
         for (int count = 0; count < 2 * Inbox.Capacity; count++) rig.Socket.Tell("town", Op.Studio, Message());
         rig.Step();
-        Equal((Inbox.Capacity, 1), (rig.Journal.Count("letter"), rig.Journal.Count("state Reconnecting")));
+        Equal((Inbox.Capacity, 1), (rig.Journal.Count("studio"), rig.Journal.Count("state Reconnecting")));
     }
 
     public static void TheLocalClockCountsASleepAndNeverGoesBack()

@@ -148,7 +148,7 @@ internal static class SpaceTests
         rig.Socket.Inbox.AddError("rate_limited: send at most 40 messages a second");
         rig.Socket.Tell("town", Op.Speed, Message());
         rig.Step();
-        rig.Journal.Expect("letter 4294967295:hi", "letter 3:", "refused muted 0", "refused rate_limited 0");
+        rig.Journal.Expect("studio 4294967295:hi", "studio 3:", "refused muted 0", "refused rate_limited 0");
         Equal(0, rig.Plaza.Speed);
     }
 

@@ -4,7 +4,7 @@ using System;
 namespace NakamaPlaza
 {
     /// <summary>Keeps one view true: notices a missed frame, asks for the whole view again, and pings a silent match.</summary>
-    internal sealed class Feed
+    internal sealed class Viewer
     {
         private const double AskEvery = 1000, MeasureEvery = 10_000;
 
@@ -16,7 +16,7 @@ namespace NakamaPlaza
         private double _askedAt, _heardAt, _pingedAt;
         private int _partialFramesLeft;
 
-        public Feed(MainLoop loop, Action askForWhole) => (_loop, _askForWhole) = (loop, askForWhole);
+        public Viewer(MainLoop loop, Action askForWhole) => (_loop, _askForWhole) = (loop, askForWhole);
 
         public View View { get; } = new();
 

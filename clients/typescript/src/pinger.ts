@@ -8,7 +8,7 @@ const MEASURE_MS = 10_000;
 const ASLEEP_MS = 5000;
 const STALE_MS = 1000;
 
-export interface HeartbeatListener {
+export interface PingerListener {
   /** Sends a ping. Its answer goes to `answered`. */
   ping(echo: number): void;
   dead(): void;
@@ -18,7 +18,7 @@ export interface HeartbeatListener {
 }
 
 /** Notices that a link is dead, and that the program has been asleep. */
-export class Heartbeat {
+export class Pinger {
   #ranAt: number;
   #heardAt: number;
   #echo = 0;
@@ -29,7 +29,7 @@ export class Heartbeat {
 
   constructor(
     private readonly clock: Clock,
-    private readonly listener: HeartbeatListener,
+    private readonly listener: PingerListener,
   ) {
     this.#ranAt = this.#heardAt = this.#pingedAt = clock.now();
   }
