@@ -147,7 +147,8 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	}
 
 	rounds := games.New(games.Config{
-		Games: catalogue.Definitions, Places: catalogue.Places, Directory: directory, Keeper: keeper, Post: post,
+		Games: catalogue.Definitions, Places: catalogue.Places, Rounds: directory, Ledgers: directory, HoldingOf: directory.HoldingOf,
+		Checkpoints: keeper, Results: keeper, Post: post,
 		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show,
 	})
 
@@ -182,16 +183,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 
 	go guard.Every(ctx, post.Log, "sweeping rematches", time.Second, nil, func() { directory.SweepRematches(clock.Now()) })
 
-	var sweptAt time.Duration
-	go guard.Every(ctx, post.Log, "sweeping games", time.Second, nil, func() {
-		// If this goroutine was held up too, the whole server stood still, and no game is to blame.
-		if now := clock.Now(); now-sweptAt < 2*time.Second {
-			rounds.EndStalled(now)
-		}
-		sweptAt = clock.Now()
-		rounds.DropClosedWatchers()
-	})
-
+	go rounds.Run(ctx)
 	go returns.Run(ctx)
 	go reportMetrics(ctx, post, console, others)
 	logWhatIsServed(post.Log, plan, config.World, others.Shared(), gameNames)

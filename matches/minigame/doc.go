@@ -1,16 +1,23 @@
-// Package minigame is what a studio writes a game against.
+// Package minigame is what a studio writes a game against. Plaza owns the seats, the lobby, the countdown, pauses,
+// reconnects and the showing of the game to passers-by. A game is only its rules.
 //
-// Implement [Game], describe it in a [Definition], add that to module.Config.Games, and name it at a station in the
-// layout file. The packages under matches/games are two complete examples, and package gametest plays a game
-// with no server.
+// # A first game
 //
-// Plaza makes a new Game for every round and gives it a [Round], through which it reads the clock and acts. Plaza owns
-// the seats, the lobby, the countdown, pauses, reconnects and the showing of the game to passers-by.
+//  1. Write a type that embeds [Base], and give it the two methods that [Game] still needs. Input takes a player's
+//     message, or refuses it with an error. View describes the round to whoever asks.
+//  2. Describe it in a [Definition]: a name, the teams, and a New that keeps the [Round] that it is given. Through
+//     that the game reads the clock, sets timers, sends events, and ends with a [Result].
+//  3. Add the definition to module.Config.Games, and name the game at a station in the layout file.
 //
-// All calls for one round are made on one goroutine, so a Game needs no locks. It must not block, and must not use its
-// Round from another goroutine. A panic in a Game aborts that round and is logged with its stack. So does a call to
-// the Round that breaks one of its stated limits. A round that blocks for five seconds is ended and its seats are freed.
+// The example does the first two, and plays the game with package gametest. Those under matches/games go further.
 //
-// State is secret by default. Only what is addressed [ToSpectators], and the round's avatars and entities, are seen by
-// anyone without a seat.
+// # Secrets
+//
+// Only what is addressed [ToSpectators], and the round's avatars and entities, are seen by anyone without a seat.
+//
+// # Goroutines and faults
+//
+// Each round has a new Game, which is called on one goroutine and so needs no locks. It must not block, and must not use
+// its Round from another goroutine: slow work goes through [Round.Ask]. A panic, or a call that breaks a stated limit,
+// aborts that round and is logged with its stack. A round that blocks for five seconds is ended and its seats are freed.
 package minigame

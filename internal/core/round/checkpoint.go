@@ -9,15 +9,13 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
-
-const maxSavedBytes = 1 << 20
 
 // Checkpoint is a round in play, as it is stored. Times are milliseconds: on the round's clock, or remaining.
 // Its JSON is a stored format, so keys are only ever added.
@@ -102,7 +100,7 @@ func axes(v interest.Vec) [3]int32      { return [3]int32{v.X, v.Y, v.Z} }
 func vecOf(a [3]int32) interest.Vec     { return interest.Vec{X: a[0], Y: a[1], Z: a[2]} }
 func durationOf(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond }
 
-func saveActor(a *actor) SavedActor {
+func saveActor(a *scene.Actor) SavedActor {
 	m := a.Motion
 	return SavedActor{a.Kind, a.Name, axes(m.Position), axes(m.Velocity), m.Facing, m.Since, a.Look, a.State, a.Anim, a.Borrowed != ""}
 }
@@ -124,62 +122,6 @@ func (p SavedPlace) Place() minigame.Place {
 
 func (s SavedSeat) player() minigame.Player {
 	return minigame.Player{Seat: s.Seat, Team: s.Team, UserID: s.UserID, Username: s.Username, Party: s.Party, Bot: s.Bot, Data: s.Data}
-}
-
-// Checkpoint returns the round as it is now. It returns nil unless the round is in play and its game can be restored.
-func (r *Round) Checkpoint() (c *Checkpoint) {
-	if r.setup.Definition.Restore == nil || !r.started {
-		return nil
-	}
-	r.call("Save", func() {
-		state := r.game.(minigame.Saver).Save()
-		if len(state) > maxSavedBytes {
-			panic(fmt.Sprintf("Save gave %d bytes, and the limit is %d", len(state), maxSavedBytes))
-		}
-		c = r.checkpoint(bytes.Clone(state))
-	})
-	return c
-}
-
-func (r *Round) checkpoint(state []byte) *Checkpoint {
-	place := r.setup.Place
-	c := &Checkpoint{
-		GameID: r.setup.GameID, Game: r.setup.Definition.Name, GameVersion: r.setup.Definition.Version, State: state,
-		Place:  SavedPlace{place.Space.Name, place.Space.Instance, place.Station, axes(units.Centimetres(place.Position)), place.Radius, place.Facing, place.Props},
-		Params: r.setup.Params, Clock: r.clock().Milliseconds(), Timers: map[int]int64{}, Entities: map[string]SavedActor{},
-	}
-	c.Random, _ = r.source.MarshalBinary() // It never fails.
-	terms := r.setup.Ledger.TermsOf(r.now, r.setup.GameID)
-	if c.Admission, c.Kicked = terms.Admission.Milliseconds(), terms.Kicked; terms.Admission < 0 {
-		c.Admission = -1
-	}
-	for id, due := range r.timers {
-		c.Timers[id] = (due - r.clock()).Milliseconds()
-	}
-	for _, request := range r.requests {
-		c.Requests = append(c.Requests, SavedRequest(request.Message))
-	}
-	for key, a := range r.cast.byKey {
-		c.Entities[key] = saveActor(a)
-	}
-	for _, s := range r.seats {
-		saved := SavedSeat{Seat: s.Seat, Team: s.Team}
-		if s.taken() {
-			hold := r.setup.Definition.RejoinGrace
-			if s.state == api.Seat_HELD {
-				hold = s.heldUntil - r.now
-			}
-			saved = SavedSeat{
-				s.Seat, s.Team, s.UserID, s.Username, s.Party, s.Bot, s.state == api.Seat_HELD,
-				hold.Milliseconds(), s.pauseLeft.Milliseconds(), s.outbox.lastInput, new(saveActor(s.avatar)), s.steering.reported, s.Data, s.attributes,
-			}
-		}
-		c.Seats = append(c.Seats, saved)
-	}
-	for _, leaver := range r.leavers {
-		c.Leavers = append(c.Leavers, SavedSeat{Seat: leaver.Seat, Team: leaver.Team, UserID: leaver.UserID, Away: leaver.timedOut})
-	}
-	return c
 }
 
 // Fits reports whether a checkpoint has the seats of a game as it is defined now, and can be shown.
@@ -205,7 +147,7 @@ func (c *Checkpoint) Fits(d minigame.Definition) bool {
 // fitsStatus reports whether a checkpoint brings no more text to a status than a round can have had. A grid refuses a
 // status that is too large, and the grid may be that of a whole space.
 func (c *Checkpoint) fitsStatus() bool {
-	const idBytes = 36 // a UUID
+	const idBytes, stationBytes = 36, 64 // a UUID, and a name in a layout
 	size := len(c.GameID) + len(c.Place.Station)
 	for _, s := range c.Seats {
 		size += 2 * len(s.UserID) // A result lists them again.
@@ -213,7 +155,7 @@ func (c *Checkpoint) fitsStatus() bool {
 	for _, s := range c.Leavers {
 		size += len(s.UserID)
 	}
-	return len(c.Leavers) <= maxLeavers && size <= layout.MaxNameBytes+idBytes*(1+2*len(c.Seats)+maxLeavers)
+	return len(c.Leavers) <= maxLeavers && size <= stationBytes+idBytes*(1+2*len(c.Seats)+maxLeavers)
 }
 
 // Borrowed returns the keys of the entities that are the space's.
@@ -233,54 +175,125 @@ func (c *Checkpoint) Ledger(now time.Duration) (terms seats.Terms, taken []seats
 	return seats.Terms{Admission: durationOf(c.Admission), Kicked: c.Kicked}, taken
 }
 
+func (c *Checkpoint) leavers() (leavers []leaver) {
+	for _, s := range c.Leavers {
+		leavers = append(leavers, leaver{s.player(), s.Away})
+	}
+	return leavers
+}
+
+// Aborted returns the ending of a checkpoint that will not be played on.
+func (c *Checkpoint) Aborted(why api.Token) Ending {
+	past := roster{leavers: c.leavers()}
+	for _, s := range c.Seats {
+		if s.Avatar != nil {
+			past.seats = append(past.seats, &Seat{player: s.player(), state: api.Seat_HELD})
+		}
+	}
+	return *past.ending(&Setup{GameID: c.GameID, Definition: minigame.Definition{Name: c.Game}, Place: c.Place.Place()}, aborted(why))
+}
+
+const maxSavedBytes = 1 << 20
+
+// Checkpoint returns the round as it is now. It returns nil unless the round is in play and its game can be restored.
+func (r *Round) Checkpoint() *Checkpoint {
+	d, place, now := &r.setup.Definition, r.setup.Place, r.time.now
+	if d.Restore == nil || !r.time.started {
+		return nil
+	}
+	c := &Checkpoint{
+		GameID: r.setup.GameID, Game: d.Name, GameVersion: d.Version,
+		Place:  SavedPlace{place.Space.Name, place.Space.Instance, place.Station, axes(units.Centimetres(place.Position)), place.Radius, place.Facing, place.Props},
+		Params: r.setup.Params, Clock: r.time.clock().Milliseconds(), Timers: map[int]int64{}, Entities: map[string]SavedActor{},
+	}
+	r.game.call("Save", func(g minigame.Game) {
+		if c.State = bytes.Clone(g.(minigame.Saver).Save()); len(c.State) > maxSavedBytes {
+			panic(fmt.Sprintf("Save gave %d bytes, and the limit is %d", len(c.State), maxSavedBytes))
+		}
+	})
+	if r.ending != nil {
+		return nil
+	}
+	c.Random, _ = r.source.MarshalBinary() // It never fails.
+	terms := r.setup.Ledger.TermsOf(now, r.setup.GameID)
+	if c.Admission, c.Kicked = terms.Admission.Milliseconds(), terms.Kicked; terms.Admission < 0 {
+		c.Admission = -1
+	}
+	for id, due := range r.timers {
+		c.Timers[id] = (due - r.time.clock()).Milliseconds()
+	}
+	for _, request := range r.requests {
+		c.Requests = append(c.Requests, SavedRequest(request.Message))
+	}
+	for key, a := range r.stage.byKey {
+		c.Entities[key] = saveActor(a)
+	}
+	for _, s := range r.roster.seats {
+		c.Seats = append(c.Seats, s.save(d.RejoinGrace))
+	}
+	for _, l := range r.roster.leavers {
+		c.Leavers = append(c.Leavers, SavedSeat{Seat: l.Seat, Team: l.Team, UserID: l.UserID, Away: l.timedOut})
+	}
+	return c
+}
+
+func (s *Seat) save(hold time.Duration) SavedSeat {
+	p, away := s.player, s.state == api.Seat_HELD
+	if !s.taken() {
+		return SavedSeat{Seat: p.Seat, Team: p.Team}
+	}
+	if away {
+		hold = s.heldUntil - s.time.now
+	}
+	return SavedSeat{
+		p.Seat, p.Team, p.UserID, p.Username, p.Party, p.Bot, away, hold.Milliseconds(), s.pauseLeft.Milliseconds(),
+		s.inbox.last, new(saveActor(s.avatar.Actor)), s.avatar.reported, p.Data, s.attributes,
+	}
+}
+
+func (s *Seat) restore(saved SavedSeat, on *stage, countdown time.Duration) {
+	s.player, s.state, s.pauseLeft = saved.player(), api.Seat_PLAYING, durationOf(saved.PauseLeft)
+	s.attributes, s.inbox.last = saved.Attributes, saved.LastInput
+	s.bringOn(on, saved.Avatar.entity(saved.UserID))
+	if s.avatar.reportedAt, s.avatar.reported = durationOf(saved.Avatar.Since), saved.Steering; saved.Away {
+		s.state = api.Seat_HELD
+	} else if !saved.Bot {
+		s.pauseLeft += countdown // The drop to come is the server's doing, and costs no budget.
+	}
+}
+
 // Restore returns the round of a checkpoint that fits. It stands still until its first tick, and its Game is not
-// restored until the first step. The ledger then tells it that its players are away.
+// restored until the first Apply. The ledger then tells it that its players are away.
 func Restore(now time.Duration, setup Setup, c *Checkpoint) *Round {
 	r := New(now, setup)
-	r.restoring, r.started, r.admitting, r.clockBase = c, true, c.Admission != 0, durationOf(c.Clock)
+	r.game.saved, r.admitting, r.roster.leavers = c, c.Admission != 0, c.leavers()
+	r.time.started, r.time.base = true, durationOf(c.Clock)
 	r.enter(api.GameStatus_PAUSED, now)
 	_ = r.source.UnmarshalBinary(c.Random) // If that is damaged, the new seed serves.
 	for id, left := range c.Timers {
-		r.timers[id] = r.clockBase + durationOf(left)
+		r.timers[id] = r.time.base + durationOf(left)
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Entities)) {
-		if r.cast.byKey[key] = r.cast.add(c.Entities[key].entity("")); c.Entities[key].Borrowed {
-			r.cast.byKey[key].Borrowed = key
+		if a := r.stage.spawn(key, c.Entities[key].entity("")); c.Entities[key].Borrowed {
+			a.Borrowed = key
 		}
 	}
 	for _, request := range c.Requests {
 		r.requests = append(r.requests, &Request{Message: minigame.Message(request)})
 	}
 	for i, saved := range c.Seats {
-		if saved.Avatar == nil {
-			continue
+		if saved.Avatar != nil {
+			r.Seat(i).restore(saved, &r.stage, setup.Definition.Countdown)
 		}
-		s := &r.seats[i]
-		*s = seat{Player: saved.player(), state: api.Seat_PLAYING, pauseLeft: durationOf(saved.PauseLeft), avatar: r.cast.add(saved.Avatar.entity(saved.UserID))}
-		s.attributes, s.steering = saved.Attributes, steering{reportedAt: durationOf(saved.Avatar.Since), reported: saved.Steering}
-		if s.avatar.Seat, s.outbox.lastInput = i, saved.LastInput; saved.Away {
-			s.state = api.Seat_HELD
-		} else if !saved.Bot {
-			s.pauseLeft += setup.Definition.Countdown // The drop to come is the server's doing, and costs no budget.
-		}
-	}
-	for _, saved := range c.Leavers {
-		r.leavers = append(r.leavers, leaver{saved.player(), saved.Away})
 	}
 	return r
 }
 
-// Aborted returns the ending of a checkpoint that will not be played on.
-func (c *Checkpoint) Aborted(why api.Token) Ending {
-	var seated []minigame.Player
-	var leavers []leaver
-	for _, s := range c.Seats {
-		if s.Avatar != nil {
-			seated = append(seated, s.player())
+// Reincarnate replaces a round's Game with one that is restored from it, and tells nobody. It is for checking a game.
+func Reincarnate(r *Round) {
+	if r.game.rules != nil {
+		if r.game.saved = r.Checkpoint(); r.game.saved != nil {
+			r.game.build(r.Tools())
 		}
 	}
-	for _, s := range c.Leavers {
-		leavers = append(leavers, leaver{s.player(), s.Away})
-	}
-	return endingOf(c.GameID, c.Game, c.Place.Station, complete(&api.Result{Aborted: string(why)}, seated, leavers), seated, leavers)
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
 const journalLength = 40
@@ -33,14 +32,14 @@ func (e Entry) String() string {
 	return fmt.Sprintf(e.format, e.values[:strings.Count(e.format, "%")]...)
 }
 
-func (r *Round) note(format string, values ...any) {
-	if j := r.setup.Journal; j != nil {
+func (t *timeline) note(format string, values ...any) {
+	if j := t.journal; j != nil {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		entry := &j.entries[j.count%journalLength]
-		*entry = Entry{At: r.now, format: format}
+		*entry = Entry{At: t.now, format: format}
 		copy(entry.values[:], values)
-		j.count, j.phase, j.phaseEnds = j.count+1, r.phase, r.phaseEnds
+		j.count, j.phase, j.phaseEnds = j.count+1, t.phase, t.ends
 	}
 }
 
@@ -53,5 +52,3 @@ func (j *Journal) Read() (phase api.GameStatus_Phase, ends time.Duration, entrie
 	}
 	return j.phase, j.phaseEnds, entries
 }
-
-var changeNames = map[minigame.Change]string{minigame.Joined: "joined", minigame.Dropped: "dropped", minigame.Returned: "returned", minigame.Left: "left"}

@@ -9,32 +9,18 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/matches/minigame"
-	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 const (
 	maxPrivateBytes  = 8 << 10
 	maxWaitingEvents = 1024
+	maxLogEvents     = 256
+	maxLogBytes      = 256 << 10
 	// updateBytes keeps an update, as base64, within api.MaxMessageBytes. itemOverhead is at least what a snapshot or
 	// an event adds to its data.
 	updateBytes  = 11 << 10
 	itemOverhead = 48
 )
-
-// outbox is what waits to go to one player.
-type outbox struct {
-	waiting   []outgoing
-	log       eventLog
-	lastInput uint64
-	owesAck   bool
-}
-
-// outgoing is a snapshot or an event.
-type outgoing struct {
-	snapshot *api.Snapshot
-	event    *api.GameEvent
-	size     int
-}
 
 func payloadOf(what string, message minigame.Message, limit int) *api.Payload {
 	if len(message.Data) > limit {
@@ -43,51 +29,51 @@ func payloadOf(what string, message minigame.Message, limit int) *api.Payload {
 	return &api.Payload{Type: message.Type, Data: bytes.Clone(message.Data)}
 }
 
-func (r *Round) emit(audience minigame.Audience, event minigame.Message) {
-	r.note("an event of type %d and %d bytes, for %v", event.Type, len(event.Data), audience)
-	var payload *api.Payload
-	if audience == minigame.ToSpectators() {
-		payload = payloadOf("a public event", event, interest.MaxEvent)
-		checkWaiting(len(r.publicEvents))
-		r.publicEvents = append(r.publicEvents, r.publicLog.add(payload))
-	} else {
-		payload = payloadOf("an event", event, maxPrivateBytes)
-	}
-	for i := range r.seats {
-		s := &r.seats[i]
-		if !s.taken() || !audience.Includes(s.Player) {
-			continue
+// outbox is what waits to go to one player, or to the spectators, and what they have fetched.
+type outbox struct {
+	waiting []outgoing
+	log     eventLog
+	fetched catchUp
+}
+
+// outgoing is a page of a snapshot, or an event.
+type outgoing struct {
+	snapshot *api.Snapshot
+	event    *api.GameEvent
+	size     int
+}
+
+// addEvent numbers an event. For someone who is away, it is only logged.
+func (o *outbox) addEvent(payload *api.Payload, present bool) {
+	if event := o.log.add(payload); present {
+		if len(o.waiting) >= maxWaitingEvents {
+			panic(fmt.Sprintf("more than %d events wait to be sent", maxWaitingEvents))
 		}
-		if numbered := s.outbox.log.add(payload); s.connected() {
-			checkWaiting(len(s.outbox.waiting))
-			s.outbox.waiting = append(s.outbox.waiting, outgoing{event: numbered, size: sizeOf(numbered)})
-		}
+		o.waiting = append(o.waiting, outgoing{event: event, size: sizeOf(event)})
 	}
 }
 
-func checkWaiting(count int) {
-	if count >= maxWaitingEvents {
-		panic(fmt.Sprintf("more than %d events wait to be sent", maxWaitingEvents))
+func (o *outbox) addSnapshot(pages []*api.Snapshot) {
+	for _, page := range pages {
+		o.waiting = append(o.waiting, outgoing{snapshot: page, size: min(proto.Size(page)+itemOverhead, updateBytes)})
 	}
 }
 
-func (r *Round) queueSnapshot(s *seat) {
-	if s.connected() {
-		for _, page := range r.snapshot(s) {
-			s.outbox.waiting = append(s.outbox.waiting, outgoing{snapshot: page, size: min(proto.Size(page)+itemOverhead, updateBytes)})
-		}
+// resume starts a socket off with the events since what it has fetched. It returns false if it needs a snapshot.
+func (o *outbox) resume(sessionID string) bool {
+	missed, kept := o.log.since(o.fetched.upTo)
+	kept = kept && sessionID != "" && sessionID == o.fetched.sessionID
+	o.waiting, o.fetched.sessionID = nil, ""
+	for i := 0; kept && i < len(missed); i++ {
+		o.waiting = append(o.waiting, outgoing{event: missed[i], size: sizeOf(missed[i])})
 	}
+	return kept
 }
 
-// TakeUpdate returns the next message for a seat, or nil if there is nothing to say.
-func (r *Round) TakeUpdate(number int) *api.GameUpdate {
-	box := &r.seats[number].outbox
-	if !r.seats[number].connected() || len(box.waiting) == 0 && !box.owesAck {
-		return nil
-	}
-	update := &api.GameUpdate{Time: r.now.Milliseconds(), LastInput: box.lastInput}
+// fill moves as much into an update as fits.
+func (o *outbox) fill(update *api.GameUpdate) {
 	taken, size := 0, 0
-	for _, next := range box.waiting {
+	for _, next := range o.waiting {
 		if size += next.size; size > updateBytes || next.snapshot != nil && taken > 0 {
 			break
 		}
@@ -97,6 +83,45 @@ func (r *Round) TakeUpdate(number int) *api.GameUpdate {
 			update.Events = append(update.Events, next.event)
 		}
 	}
-	box.waiting, box.owesAck = slices.Delete(box.waiting, 0, taken), false
-	return update
+	o.waiting = slices.Delete(o.waiting, 0, taken)
+}
+
+// takeEvents empties an outbox that has no snapshots.
+func (o *outbox) takeEvents() (events []*api.GameEvent) {
+	for _, next := range o.waiting {
+		events = append(events, next.event)
+	}
+	o.waiting = nil
+	return events
+}
+
+// eventLog numbers the events of one recipient, and keeps the latest.
+type eventLog struct {
+	last   uint64
+	events []*api.GameEvent
+	bytes  int
+}
+
+func sizeOf(event *api.GameEvent) int { return len(event.GetPayload().GetData()) + itemOverhead }
+
+func (l *eventLog) add(payload *api.Payload) *api.GameEvent {
+	l.last++
+	event := &api.GameEvent{Number: l.last, Payload: payload}
+	l.events, l.bytes = append(l.events, event), l.bytes+sizeOf(event)
+	for len(l.events) > maxLogEvents || l.bytes > maxLogBytes {
+		l.bytes -= sizeOf(l.events[0])
+		l.events[0], l.events = nil, l.events[1:]
+	}
+	return event
+}
+
+// cut uses up a number, so that no earlier view can be brought up to date with events alone.
+func (l *eventLog) cut() { *l = eventLog{last: l.last + 1} }
+
+// since returns the events after a number, if the log still has them all.
+func (l *eventLog) since(number uint64) ([]*api.GameEvent, bool) {
+	if number > l.last || l.last-number > uint64(len(l.events)) {
+		return nil, false
+	}
+	return l.events[uint64(len(l.events))-(l.last-number):], true
 }

@@ -2,21 +2,33 @@
 // and sorts what the Game says by who may know it.
 //
 // A Round does no I/O and has no clock: seat changes, inputs and the time go in, and updates for each seat and a scene
-// for spectators come out. It is not safe for concurrent use.
+// for spectators come out. It is not safe for concurrent use. Its parts each own their state: a timeline, a roster of
+// Seats, a stage, timers, and the guarded Game.
 package round
 
 import (
+	"cmp"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
-	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
+
+// Ledger has the round's seats. What the round asks of it comes back as seat changes.
+type Ledger interface {
+	AdmitFor(now time.Duration, gameID string, period time.Duration)
+	FillWithBots(gameID string)
+	RemoveBot(gameID string, seat int)
+	Kick(gameID, userID string, cause *api.Error)
+	Finish(now time.Duration, gameID string, requeue bool)
+	TermsOf(now time.Duration, gameID string) seats.Terms
+}
 
 // Setup describes a Round.
 type Setup struct {
@@ -29,9 +41,10 @@ type Setup struct {
 	Borrowed map[string]interest.Entity
 	Epoch    uint32
 	Seed     [32]byte
-	// Ledger has the round's seats. What the round asks of it comes back as seat changes.
-	Ledger  *seats.Directory
-	Log     guard.Logger
+	Ledger   Ledger
+	// Guard makes each call to the studio's code. An error, which it has logged, aborts the round.
+	Guard   func(method string, call func()) error
+	Log     interface{ Error(format string, v ...any) }
 	Journal *Journal
 }
 
@@ -40,149 +53,238 @@ type Round struct {
 	setup  Setup
 	source *rand.ChaCha8
 	random *rand.Rand
-	// restoring is the checkpoint that the Game is yet to be made from.
-	restoring *Checkpoint
-	// revision rises with all that may have changed the Game, but for its ticks.
-	revision uint64
-	// game is nil before the first step, and after it has panicked.
-	game    minigame.Game
-	steered bool
-	// now is the server time of the current step.
-	now time.Duration
 
-	phase                 api.GameStatus_Phase
-	phaseBegan, phaseEnds time.Duration
-	lobbyEnds             time.Duration
-	// clockBase is the round's clock at phaseBegan.
-	clockBase time.Duration
-	started   bool
-	nextTick  time.Duration
-	timers    map[int]time.Duration
-	requests  []*Request
+	game   guardedGame
+	time   timeline
+	roster roster
+	stage  stage
+	timers timers
+	// requests are those that the Game has had no answer to, oldest first.
+	requests []*Request
 
-	seats     []seat
+	lobbyEnds time.Duration
 	admitting bool
-	leavers   []leaver
-	ending    *Ending
-	result    *api.Result
-
-	cast         cast
-	view         minigame.Message
-	publicEvents []*api.GameEvent
-	publicLog    eventLog
-	// changed means that the scene may differ from the last one taken.
-	changed bool
+	// ending is set once the round has its result.
+	ending *Ending
+	final  bool
 }
 
-// New returns a round in its lobby. The Game is not made until the first step.
+// New returns a round in its lobby. The Game is not made until the first Apply.
 func New(now time.Duration, setup Setup) *Round {
-	source := rand.NewChaCha8(setup.Seed)
-	r := &Round{
-		setup: setup, source: source, random: rand.New(source), now: now,
-		lobbyEnds: now + setup.Definition.Lobby, timers: map[int]time.Duration{},
-		cast: cast{byKey: map[string]*actor{}}, admitting: true,
-	}
+	r := &Round{setup: setup, source: rand.NewChaCha8(setup.Seed), lobbyEnds: now + setup.Definition.Lobby, admitting: true, timers: timers{}}
+	r.random, r.time = rand.New(r.source), timeline{now: now, journal: setup.Journal}
+	r.game, r.stage = guardedGame{setup: &r.setup, abort: r.cutShort}, newStage(setup.Place)
 	for team, size := range setup.Definition.Teams {
 		for range size.Size {
-			r.seats = append(r.seats, seat{Player: minigame.Player{Seat: len(r.seats), Team: team}})
+			player := minigame.Player{Seat: len(r.roster.seats), Team: team}
+			r.roster.seats = append(r.roster.seats, &Seat{player: player, game: &r.game, time: &r.time})
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(setup.Borrowed)) {
-		a := r.cast.add(setup.Borrowed[key])
-		a.Borrowed, a.Motion.Since, r.cast.byKey[key] = key, 0, a
+		a := r.stage.spawn(key, setup.Borrowed[key])
+		a.Borrowed, a.Motion.Since = key, 0
 	}
 	r.enter(api.GameStatus_LOBBY, r.lobbyEnds)
 	return r
 }
 
-// step brings the round to a time, before anything else is done at that time.
-func (r *Round) step(now time.Duration) {
-	r.chargePause(max(0, now-r.now))
-	r.now = max(r.now, now)
-	if r.game == nil && r.result == nil {
-		r.guarded("New", r.makeGame)
+// Apply brings the round to a time, and takes in what the ledger has to tell. All other calls happen at that time.
+func (r *Round) Apply(now time.Duration, poll seats.Poll) {
+	if r.time.phase == api.GameStatus_PAUSED {
+		r.roster.chargePause(max(0, now-r.time.now))
+	}
+	if r.time.now = max(r.time.now, now); r.game.rules == nil && r.ending == nil {
+		r.game.build(r.Tools())
+	}
+	for _, change := range poll.Changes {
+		r.changeSeat(r.Seat(change.After.Number), change.After)
+	}
+	wasAdmitting := r.admitting
+	r.admitting = poll.Admitting && r.ending == nil
+	r.stage.changed = r.stage.changed || r.admitting != wasAdmitting || len(poll.Changes) > 0
+	switch {
+	case poll.Deserted:
+		r.cutShort(api.TooFewPlayers)
+	case r.admitting:
+	case wasAdmitting:
+		r.game.call("AdmissionEnded", minigame.Game.AdmissionEnded)
+	case len(poll.Changes) == 0 && !r.time.started &&
+		!r.roster.hasMinimum(r.setup.Definition.Teams, api.Seat_RESERVED, api.Seat_PLAYING, api.Seat_HELD):
+		// The game has had its say, and nobody more can come.
+		r.finish(aborted(api.TooFewPlayers), false)
 	}
 }
 
-func (r *Round) makeGame() {
-	d := r.setup.Definition
-	if c := r.restoring; c == nil {
-		r.game = d.New(tools{r: r})
-	} else if game, err := d.Restore(tools{r: r}, c.GameVersion, c.State); err == nil {
-		r.game, r.restoring = game, nil
-	} else {
-		r.setup.Log.Error("plaza: game %s refused its checkpoint, and is aborted: %v", d.Name, err)
-		r.abort(api.Unrestorable, false)
-		r.phaseEnds = r.now
+func (r *Round) changeSeat(s *Seat, next seats.Seat) {
+	wasTaken, wasHeld, heldUntil := s.taken(), s.state == api.Seat_HELD, s.heldUntil
+	r.time.revision++
+	s.state, s.heldUntil, s.activeAt = next.State, 0, r.time.clock()
+	switch {
+	case next.State == api.Seat_PLAYING:
+		if wasTaken {
+			s.avatar.Away = false
+			s.tell(minigame.Returned)
+		} else {
+			s.take(next, &r.stage, r.setup.Definition.PauseBudget)
+		}
+		if !s.outbox.resume(next.Client.SessionID) && s.connected() {
+			s.outbox.addSnapshot(r.snapshot(s))
+		}
+		s.inbox.owesAck = true
+		s.avatar.restart()
+	case next.State == api.Seat_HELD:
+		if s.heldUntil, s.avatar.Away = next.Until, true; wasHeld { // It was away before a restart too.
+			return
+		}
+		if s.avatar.stop(); r.time.started {
+			// The countdown after a pause holds everyone up too, so dropping again and again uses up the budget.
+			s.pauseLeft -= r.setup.Definition.Countdown
+		}
+		s.tell(minigame.Dropped)
+	case wasTaken:
+		if r.time.started && !s.player.Bot {
+			r.roster.addLeaver(leaver{s.player, wasHeld && heldUntil != 0 && r.time.now >= heldUntil})
+		}
+		s.vacate()
+	}
+}
+
+// Tick moves the round on. It may be called more often than the game's tick rate.
+func (r *Round) Tick() {
+	if r.advancePhase(); r.time.phase != api.GameStatus_PLAYING {
 		return
 	}
-	if _, saves := r.game.(minigame.Saver); r.game == nil || d.Restore != nil && !saves {
-		panic("the Game is nil, or has a Restore and no Save method")
-	}
-	_, r.steered = r.game.(minigame.Steered)
-}
-
-// Reincarnate replaces the Game with one that is restored from it, and tells nobody. It is for checking a game.
-func (r *Round) Reincarnate() {
-	if r.game == nil {
-		return
-	}
-	if r.restoring = r.Checkpoint(); r.restoring != nil {
-		r.guarded("Restore", r.makeGame)
-	}
-}
-
-// Tools returns what the Game acts through. It is for checking a game.
-func (r *Round) Tools() minigame.Round { return tools{r: r} }
-
-// Revision changes when the round may have, other than by the passing of time.
-func (r *Round) Revision() uint64 { return r.revision }
-
-func (r *Round) players() (players []minigame.Player) {
-	for i := range r.seats {
-		if s := &r.seats[i]; s.taken() {
-			players = append(players, s.Player)
+	clock, limit := r.time.clock(), r.setup.Definition.IdleLimit
+	for _, s := range r.roster.seats {
+		if limit > 0 && s.connected() && clock-s.activeAt >= limit {
+			r.setup.Ledger.Kick(r.setup.GameID, s.player.UserID, api.Idle.Errorf("you sent no input for %v", limit))
+		}
+		if clock-s.avatar.reportedAt >= quietAfter {
+			s.avatar.stop()
 		}
 	}
-	return players
-}
-
-// call runs a method of the Game, unless the round has its result.
-func (r *Round) call(method string, work func()) {
-	if r.result == nil {
-		r.guarded(method, work)
+	r.timers.fire(clock, func(id int) {
+		r.time.revision++
+		r.game.call("Timer", func(g minigame.Game) { g.Timer(id) })
+	})
+	if r.time.takeTick(r.setup.Definition.TickRate) {
+		r.game.call("Tick", minigame.Game.Tick)
 	}
 }
 
-func (r *Round) guarded(method string, work func()) {
-	if guard.Run(r.setup.Log, "game "+r.setup.Definition.Name+" "+method, work) != nil {
-		r.Fail()
+func (r *Round) advancePhase() {
+	t := &r.time
+	switch pauseEnds := r.roster.pauseEnds(t.now); {
+	case t.phase == api.GameStatus_RESULT:
+		return
+	case !t.started && !r.roster.hasMinimum(r.setup.Definition.Teams, api.Seat_PLAYING):
+		if t.now >= r.lobbyEnds {
+			r.finish(aborted(api.TooFewPlayers), false)
+		} else if t.phase != api.GameStatus_LOBBY {
+			r.enter(api.GameStatus_LOBBY, r.lobbyEnds)
+		}
+	case t.started && pauseEnds > t.now:
+		if t.phase != api.GameStatus_PAUSED {
+			r.enter(api.GameStatus_PAUSED, 0)
+		}
+		if pauseEnds != t.ends {
+			t.ends, r.stage.changed = pauseEnds, true
+			t.note("the pause has a new end")
+		}
+	case t.phase == api.GameStatus_LOBBY || t.phase == api.GameStatus_PAUSED:
+		r.enter(api.GameStatus_COUNTDOWN, t.now+r.setup.Definition.Countdown)
 	}
+	if t.phase != api.GameStatus_COUNTDOWN || t.now < t.ends {
+		return
+	}
+	if r.enter(api.GameStatus_PLAYING, 0); !t.started {
+		t.started = true
+		r.game.call("Start", minigame.Game.Start)
+		for _, s := range r.roster.seats {
+			if s.outbox.log.cut(); s.connected() {
+				s.outbox.addSnapshot(r.snapshot(s))
+			}
+		}
+	}
+}
+
+func (r *Round) enter(phase api.GameStatus_Phase, ends time.Duration) {
+	r.time.enter(phase, ends)
+	r.stage.changed = true
+}
+
+// finish gives the round its result, unless it has one.
+func (r *Round) finish(result *api.Result, requeue bool) {
+	if r.ending == nil {
+		r.ending, r.admitting, r.game.ended = r.roster.ending(&r.setup, result), false, true
+		r.enter(api.GameStatus_RESULT, r.time.now+r.setup.Definition.ShowResult)
+		r.setup.Ledger.Finish(r.time.now, r.setup.GameID, requeue)
+	}
+}
+
+// cutShort aborts the round, and shows no result.
+func (r *Round) cutShort(why api.Token) {
+	r.finish(aborted(why), false)
+	r.time.ends = r.time.now
 }
 
 // Fail aborts the round at once, and makes no more calls to its Game. A result that it has already stands.
-func (r *Round) Fail() {
-	r.game = nil
-	r.abort(api.Internal, false)
-	r.phaseEnds = r.now
+func (r *Round) Fail() { r.game.fail() }
+
+// Ending returns the round's ending, and whether it has come. Until then, it is what to record if the round is cut
+// short, less the cause. It is nil for a round that never began to play.
+func (r *Round) Ending() (ending *Ending, ended bool) {
+	if !r.time.started {
+		return nil, false
+	}
+	return cmp.Or(r.ending, r.roster.ending(&r.setup, &api.Result{})), r.ending != nil
 }
 
-// Phase returns the phase.
-func (r *Round) Phase() api.GameStatus_Phase { return r.phase }
+// MarkFinal shows that the result has been stored.
+func (r *Round) MarkFinal() { r.final, r.stage.changed = true, r.stage.changed || !r.final }
 
 // Over returns what to tell the players once the result has been shown, and nil until then.
 func (r *Round) Over() *api.Error {
-	switch {
-	case r.result == nil || r.now < r.phaseEnds:
+	if r.ending == nil || r.time.now < r.time.ends {
 		return nil
-	case r.result.GetAborted() == "":
-		return api.GameOver.Errorf("the round has ended")
-	case r.result.GetAborted() == string(api.TooFewPlayers):
-		return api.TooFewPlayers.Errorf("the round did not have enough players")
-	case r.result.GetAborted() == string(api.Aborted):
-		return api.Aborted.Errorf("the game aborted the round")
-	case r.result.GetAborted() == string(api.Unrestorable):
-		return api.Unrestorable.Errorf("the round could not be restored")
 	}
-	return api.Internal.Errorf("the game failed; the server's log has the cause")
+	return farewells[api.Token(r.ending.Result.GetAborted())]
 }
+
+// TakePublic returns the scene, or nil if it has not changed, and the public events since the last call.
+func (r *Round) TakePublic() (changed *scene.Scene, events []*api.GameEvent) {
+	r.game.view(minigame.ToSpectators(), r.stage.setView)
+	if r.stage.changed {
+		changed = r.stage.takeScene(&r.time, r.status())
+	}
+	return changed, r.stage.spectators.takeEvents()
+}
+
+func (r *Round) status() *api.GameStatus {
+	status := &api.GameStatus{
+		GameId: r.setup.GameID, MatchId: r.setup.MatchID, Game: r.setup.Definition.Name, Station: r.setup.Place.Station,
+		Phase: r.time.phase, PhaseBegan: r.time.began.Milliseconds(), PhaseEnds: r.time.ends.Milliseconds(),
+		Clock: r.time.base.Milliseconds(), Admitting: r.admitting, ViewType: r.stage.view.Type, Steered: r.game.steered,
+	}
+	if e := r.ending; e != nil {
+		status.Result = &api.Result{Standings: e.Result.GetStandings(), Data: e.Result.GetData(), Aborted: e.Result.GetAborted(), Final: r.final}
+	}
+	for _, s := range r.roster.seats {
+		status.Seats = append(status.Seats, &api.Seat{
+			Team: uint32(s.player.Team), State: s.state, UserId: s.player.UserID, Bot: s.player.Bot, HeldUntil: s.heldUntil.Milliseconds(),
+		})
+	}
+	return status
+}
+
+// Seat returns a seat, open or taken. It panics if there is none.
+func (r *Round) Seat(number int) *Seat { return r.roster.seat(number) }
+
+// Tools returns what the Game acts through.
+func (r *Round) Tools() minigame.Round { return tools{r: r} }
+
+// Phase returns the phase.
+func (r *Round) Phase() api.GameStatus_Phase { return r.time.phase }
+
+// Revision changes when the round may have, other than by the passing of time.
+func (r *Round) Revision() uint64 { return r.time.revision }

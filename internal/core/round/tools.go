@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/sealed"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -34,9 +36,9 @@ func (t tools) Place() minigame.Place {
 
 func (t tools) Params() []byte { return bytes.Clone(t.r.setup.Params) }
 
-func (t tools) Players() []minigame.Player { return t.r.players() }
+func (t tools) Players() []minigame.Player { return t.r.roster.players() }
 
-func (t tools) Now() time.Duration { return t.r.clock() }
+func (t tools) Now() time.Duration { return t.r.time.clock() }
 func (t tools) Random() *rand.Rand { return t.r.random }
 
 func (t tools) SetTimer(id int, after time.Duration) {
@@ -47,109 +49,165 @@ func (t tools) SetTimer(id int, after time.Duration) {
 
 func (t tools) StopTimer(id int) { delete(t.r.timers, id) }
 
-func (t tools) Emit(audience minigame.Audience, event minigame.Message) { t.r.emit(audience, event) }
+func (t tools) Emit(audience minigame.Audience, event minigame.Message) {
+	t.r.time.note("an event of type %d and %d bytes, for %v", event.Type, len(event.Data), audience)
+	var payload *api.Payload
+	if audience == minigame.ToSpectators() {
+		payload = payloadOf("a public event", event, interest.MaxEvent)
+		t.r.stage.spectators.addEvent(payload, true)
+	} else {
+		payload = payloadOf("an event", event, maxPrivateBytes)
+	}
+	for _, s := range t.r.roster.seats {
+		if s.taken() && audience.Includes(s.player) {
+			s.outbox.addEvent(payload, s.connected())
+		}
+	}
+}
+
+func (t tools) Ask(request minigame.Message) {
+	if _, answers := t.r.game.rules.(minigame.Asker); t.r.setup.Definition.Work == nil || t.r.game.rules != nil && !answers {
+		panic("a game that asks needs a Work in its Definition, and an Answer method")
+	}
+	if len(t.r.requests) == MaxRequests {
+		panic(fmt.Sprintf("more than %d requests are open", MaxRequests))
+	}
+	request.Data = payloadOf("a request", request, maxRequestBytes).GetData()
+	t.r.requests = append(t.r.requests, &Request{Message: request})
+}
 
 func (t tools) Avatar(seat int) space.Motion {
 	return units.MotionAt(t.avatar(seat).Motion, t.Now().Milliseconds())
 }
 
 func (t tools) Entity(key string) (space.Entity, bool) {
-	if a := t.r.cast.byKey[key]; a != nil {
+	if a := t.r.stage.byKey[key]; a != nil {
 		return units.EntityAt(a.Entity, t.Now().Milliseconds()), true
 	}
 	return space.Entity{}, false
 }
 
 func (t tools) MoveAvatar(seat int, motion space.Motion) {
-	t.move(t.avatar(seat), motion)
-	st := &t.r.seats[seat].steering
-	st.reportedAt, st.reported, st.owed = t.Now(), false, api.Correction_TELEPORTED
+	a := t.avatar(seat)
+	t.move(a.Actor, motion)
+	a.reportedAt, a.reported, a.owed = t.Now(), false, api.Correction_TELEPORTED
 }
-func (t tools) AnimateAvatar(seat int, anim uint32) { t.changing(t.avatar(seat)).Anim = anim }
+
+func (t tools) AnimateAvatar(seat int, anim uint32) {
+	t.r.stage.changing(t.avatar(seat).Actor).Anim = anim
+}
 
 func (t tools) Spawn(key string, entity space.Entity) {
 	converted, err := units.Entity(entity, t.Now().Milliseconds())
 	must(err)
-	if t.Remove(key); len(t.r.cast.byKey) >= maxEntities {
+	if t.Remove(key); len(t.r.stage.byKey) >= maxEntities {
 		panic(fmt.Sprintf("cannot spawn %q: the round has %d entities already", key, maxEntities))
 	}
-	t.r.cast.byKey[key] = t.changing(t.r.cast.add(converted))
+	t.r.stage.spawn(key, converted)
 }
 
 func (t tools) Move(key string, motion space.Motion) { t.move(t.entity(key), motion) }
 
 func (t tools) SetState(key string, state []byte) {
 	must(units.CheckDetails(interest.Details{State: state}))
-	t.changing(t.entity(key)).State = bytes.Clone(state)
+	t.r.stage.changing(t.entity(key)).State = bytes.Clone(state)
 }
 
-func (t tools) SetAnim(key string, anim uint32) { t.changing(t.entity(key)).Anim = anim }
+func (t tools) SetAnim(key string, anim uint32) { t.r.stage.changing(t.entity(key)).Anim = anim }
 
 func (t tools) Remove(key string) {
-	if a := t.r.cast.byKey[key]; a != nil {
-		t.r.cast.remove(t.changing(a))
-		delete(t.r.cast.byKey, key)
+	if a := t.r.stage.byKey[key]; a != nil {
+		t.r.stage.remove(a)
+		delete(t.r.stage.byKey, key)
 	}
 }
 
 func (t tools) StopAdmission() { t.AdmitFor(0) }
 
 func (t tools) AdmitFor(period time.Duration) {
-	t.r.setup.Ledger.AdmitFor(t.r.now, t.r.setup.GameID, period)
+	t.r.setup.Ledger.AdmitFor(t.r.time.now, t.r.setup.GameID, period)
 }
 
 func (t tools) FillWithBots() { t.r.setup.Ledger.FillWithBots(t.r.setup.GameID) }
 
 func (t tools) Kick(seat int) {
-	if s, setup := t.r.seat(seat), t.r.setup; s.Bot {
+	if s, setup := t.r.Seat(seat), &t.r.setup; s.player.Bot {
 		setup.Ledger.RemoveBot(setup.GameID, seat)
 	} else if s.taken() {
-		setup.Ledger.Kick(setup.GameID, s.UserID, api.Kicked.Errorf("the game removed you"))
+		setup.Ledger.Kick(setup.GameID, s.player.UserID, api.Kicked.Errorf("the game removed you"))
 	}
 }
 
-func (t tools) Abort(requeue bool) { t.r.abort(api.Aborted, requeue) }
+func (t tools) Abort(requeue bool) { t.r.finish(aborted(api.Aborted), requeue) }
 
-func (t tools) End(result minigame.Result) { t.r.end(result) }
+func (t tools) End(given minigame.Result) {
+	result := &api.Result{Data: payloadOf("a result", minigame.Message{Data: given.Data}, interest.MaxEvent).GetData()}
+	for _, g := range given.Standings {
+		s := t.r.Seat(g.Seat)
+		if !s.taken() || lists(result, s.player) || g.Rank < 0 {
+			panic(fmt.Sprintf("the standing of seat %d is for no player, is given twice, or has a negative rank", g.Seat))
+		}
+		standing := standingOf(s.player, outcomes[g.Outcome])
+		standing.Rank, standing.Score, result.Standings = uint32(g.Rank), g.Score, append(result.Standings, standing)
+	}
+	t.r.finish(result, false)
+}
 
-func (t tools) move(a *actor, motion space.Motion) {
+func (t tools) move(a *scene.Actor, motion space.Motion) {
 	converted, err := units.Motion(motion, t.Now().Milliseconds())
 	must(err)
-	if t.changing(a).Motion = converted; motion.Jump {
+	if t.r.stage.changing(a).Motion = converted; motion.Jump {
 		a.Jumps++
 	}
 }
 
-func (t tools) changing(a *actor) *actor {
-	t.r.changed = true
-	return a
-}
-
-func (t tools) avatar(seat int) *actor {
-	a := t.r.seat(seat).avatar
-	if a == nil {
+func (t tools) avatar(seat int) *avatar {
+	a := &t.r.Seat(seat).avatar
+	if a.Actor == nil {
 		panic(fmt.Sprintf("seat %d has no player", seat))
 	}
 	return a
 }
 
-func (t tools) entity(key string) *actor {
-	a := t.r.cast.byKey[key]
+func (t tools) entity(key string) *scene.Actor {
+	a := t.r.stage.byKey[key]
 	if a == nil {
 		panic(fmt.Sprintf("there is no entity %q", key))
 	}
 	return a
 }
 
-func (r *Round) seat(number int) *seat {
-	if number < 0 || number >= len(r.seats) {
-		panic(fmt.Sprintf("there is no seat %d", number))
-	}
-	return &r.seats[number]
-}
-
 func must(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+const (
+	// MaxRequests bounds those of one round that are open.
+	MaxRequests     = 64
+	maxRequestBytes = 64 << 10
+)
+
+// Request is slow work that a Game has asked for.
+type Request struct {
+	minigame.Message
+	taken bool
+}
+
+// TakeRequests returns the requests that are yet to be worked on. Each must be followed by its Reply.
+func (r *Round) TakeRequests() (fresh []*Request) {
+	for _, request := range r.requests {
+		if !request.taken {
+			request.taken, fresh = true, append(fresh, request)
+		}
+	}
+	return fresh
+}
+
+// Reply gives the Game the outcome of a request.
+func (r *Round) Reply(request *Request, reply minigame.Message, err error) {
+	r.requests = slices.DeleteFunc(r.requests, func(open *Request) bool { return open == request })
+	r.time.revision++
+	r.game.call("Answer", func(g minigame.Game) { g.(minigame.Asker).Answer(request.Message, reply, err) })
 }

@@ -142,7 +142,7 @@ func (r *reader) readUpdates() {
 func (r *reader) ask(table *roundtest.Table, question round.Question, meanwhile func()) {
 	question.UserID, question.SessionID = r.UserID, r.SessionID
 	for more := true; more; meanwhile() {
-		answer, err := table.Answer(table.Now, question)
+		answer, err := table.Answer(question)
 		if err != nil {
 			r.t.Fatal(err)
 		}
@@ -211,7 +211,7 @@ func TestAClientThatDropsEndsLikeATwinThatNeverDid(t *testing.T) {
 				}
 			}
 		}
-		if answer, _ := rough.Answer(rough.Now, round.Question{UserID: "onlooker"}); !bytes.HasPrefix(answer.Snapshot.GetView().GetData(), []byte("<all>")) {
+		if answer, _ := rough.Answer(round.Question{UserID: "onlooker"}); !bytes.HasPrefix(answer.Snapshot.GetView().GetData(), []byte("<all>")) {
 			t.Fatalf("a spectator got %v", answer)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -86,6 +87,7 @@ func (t *Table) boot(definition minigame.Definition) {
 	})
 	t.interval = time.Second / time.Duration(max(10, d.TickRate))
 	t.setup.Definition, t.setup.GameID, t.setup.Ledger, t.setup.Log = d, gameID, t.directory, logger{t}
+	t.setup.Guard = func(method string, call func()) error { return guard.Run(logger{t}, "game "+d.Name+" "+method, call) }
 	t.setup.Epoch++
 }
 
@@ -161,9 +163,9 @@ func (t *Table) Pass(length time.Duration) {
 		t.readLedger()
 		for _, request := range t.TakeRequests() {
 			reply, err := t.Work(request.Message)
-			t.Reply(t.Now, request, reply, err)
+			t.Reply(request, reply, err)
 		}
-		t.Tick(t.Now)
+		t.Tick()
 		changed, events := t.TakePublic()
 		for _, event := range events {
 			t.Events = append(t.Events, event.GetPayload())
@@ -171,11 +173,12 @@ func (t *Table) Pass(length time.Duration) {
 		if changed != nil {
 			t.Scene = changed
 		}
-		for seat, p := range t.players {
-			if correction := t.TakeCorrection(seat); correction != nil {
+		for number, p := range t.players {
+			seat := t.Round.Seat(number)
+			if correction := seat.TakeCorrection(); correction != nil {
 				p.Corrections = append(p.Corrections, correction)
 			}
-			for update := t.TakeUpdate(seat); update != nil; update = t.TakeUpdate(seat) {
+			for update := seat.TakeUpdate(); update != nil; update = seat.TakeUpdate() {
 				p.Updates = append(p.Updates, update)
 			}
 		}
@@ -216,12 +219,12 @@ func (p *Player) part(dropped bool) {
 
 // Send sends an input with a number, which may be 0.
 func (p *Player) Send(number uint64, inputType uint32, data string) error {
-	return p.table.Input(p.table.Now, p.Seat, &api.GameInput{Number: number, Payload: &api.Payload{Type: inputType, Data: []byte(data)}})
+	return p.table.Round.Seat(p.Seat).Input(&api.GameInput{Number: number, Payload: &api.Payload{Type: inputType, Data: []byte(data)}})
 }
 
 // Move reports a motion, as a client does that has had all its corrections.
 func (p *Player) Move(motion interest.Motion) error {
-	return p.table.Move(p.table.Now, p.Seat, &api.Move{
+	return p.table.Round.Seat(p.Seat).Move(&api.Move{
 		Position: motion.Position.Proto(), Velocity: motion.Velocity.Proto(), Facing: motion.Facing, Time: motion.Since,
 		Correction: uint32(len(p.Corrections)),
 	})

@@ -23,12 +23,12 @@ type Lender interface {
 // Mirror keeps a game's entities in a grid equal to its latest scene. They are all anchored to one entity of kind
 // "game", so a viewer sees all of them or none.
 type Mirror struct {
-	feed   *Feed
-	grid   *interest.Grid
-	lender Lender
-	scene  *Scene
-	stage  interest.ID
-	shown  []shown
+	showing *Showing
+	grid    *interest.Grid
+	lender  Lender
+	scene   *Scene
+	stage   interest.ID
+	shown   []shown
 }
 
 type shown struct {
@@ -38,16 +38,16 @@ type shown struct {
 }
 
 // NewMirror returns a mirror that shows nothing yet. With no lender, it borrows nothing.
-func NewMirror(feed *Feed, grid *interest.Grid, lender Lender) *Mirror {
-	return &Mirror{feed: feed, grid: grid, lender: lender}
+func NewMirror(showing *Showing, grid *interest.Grid, lender Lender) *Mirror {
+	return &Mirror{showing: showing, grid: grid, lender: lender}
 }
 
 // Stage returns the game's own entity. It is 0 until a scene has been shown.
 func (m *Mirror) Stage() interest.ID { return m.stage }
 
-// Update copies what is new into the grid. It returns false once the feed has closed and all is taken out again.
+// Update copies what is new into the grid. It returns false once the showing has closed and all is taken out again.
 func (m *Mirror) Update(now int64) bool {
-	scene, events, closed := m.feed.read()
+	scene, events, closed := m.showing.read()
 	if scene != m.scene {
 		m.show(now, scene)
 	}
@@ -60,7 +60,7 @@ func (m *Mirror) Update(now int64) bool {
 		must(err)
 	}
 	if sent > 0 {
-		m.feed.consume(sent)
+		m.showing.consume(sent)
 	}
 	if !closed {
 		return true

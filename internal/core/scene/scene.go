@@ -1,5 +1,5 @@
 // Package scene carries the public part of a game to those who show it: the space around it, and its own watchers.
-// The game publishes to a Feed on its goroutine, and a Mirror copies that into an interest grid on another.
+// The game publishes to a Showing on its goroutine, and a Mirror copies that into an interest grid on another.
 package scene
 
 import (
@@ -43,9 +43,9 @@ const maxWaitingEvents = 1024
 
 var errBacklog = errors.New("the game emits public events faster than they can be sent")
 
-// Feed passes scenes and events from one goroutine to another. A newer scene replaces one that has not been read,
+// Showing passes scenes and events from one goroutine to another. A newer scene replaces one that has not been read,
 // and events wait in order, so neither side ever waits for the other.
-type Feed struct {
+type Showing struct {
 	mu     sync.Mutex
 	scene  *Scene
 	events []*api.GameEvent
@@ -53,34 +53,37 @@ type Feed struct {
 }
 
 // Publish adds the events, and replaces the scene unless that is nil. It fails if too many events wait.
-func (f *Feed) Publish(scene *Scene, events []*api.GameEvent) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (s *Showing) Publish(scene *Scene, events []*api.GameEvent) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if scene != nil {
-		f.scene = scene
+		s.scene = scene
 	}
-	if len(f.events)+len(events) > maxWaitingEvents {
+	if len(s.events)+len(events) > maxWaitingEvents {
 		return errBacklog
 	}
-	f.events = append(f.events, events...)
+	s.events = append(s.events, events...)
 	return nil
 }
 
 // Close ends the game's showing. Events that wait are still sent.
-func (f *Feed) Close() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.closed = true
+func (s *Showing) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
 }
 
-func (f *Feed) read() (scene *Scene, events []*api.GameEvent, closed bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.scene, f.events, f.closed
+func (s *Showing) read() (scene *Scene, events []*api.GameEvent, closed bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.scene, s.events, s.closed
 }
 
-func (f *Feed) consume(events int) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.events = f.events[events:]
+func (s *Showing) consume(events int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.events = s.events[events:]
 }
+
+// Feed is the former name of Showing.
+type Feed = Showing

@@ -39,7 +39,7 @@ func (h *Host) Report(id string) (report Report, _ error) {
 	if err != nil {
 		return report, err
 	}
-	report = Report{Round: g.listed, Place: g.site.Place, Watchers: len(h.watches.list(&g.watchers))}
+	report = Report{Round: g.listed, Place: g.site.Place, Watchers: len(g.watchers.list())}
 	report.MatchID, _ = g.matchID.Load().(string)
 	report.Phase, report.PhaseEnds, report.Journal = g.journal.Read()
 	return report, nil
@@ -52,5 +52,5 @@ func (h *Host) End(id string, cause *api.Error) (string, error) {
 		return "", err
 	}
 	g.Close(cause)
-	return g.id, nil
+	return g.listed.GameID, nil
 }

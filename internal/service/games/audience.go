@@ -43,14 +43,14 @@ type audience struct {
 	matchID string
 	epoch   uint32
 	stream  delivery.Stream
-	feed    scene.Feed
+	showing scene.Showing
 	grid    *interest.Grid
 	mirror  *scene.Mirror
 	viewers map[viewerKey]*viewer
 	byID    map[interest.ViewerID]*viewer
 }
 
-func newAudience(config Config, matchID string, epoch uint32) *audience {
+func newAudience(config *Config, matchID string, epoch uint32) *audience {
 	a := &audience{
 		post: config.Post, matchID: matchID, epoch: epoch, stream: config.Post.GameStream(matchID),
 		viewers: map[viewerKey]*viewer{}, byID: map[interest.ViewerID]*viewer{},
@@ -61,7 +61,7 @@ func newAudience(config Config, matchID string, epoch uint32) *audience {
 	if err != nil {
 		panic(err) // The spaces' grids have taken the same budget.
 	}
-	a.grid, a.mirror = grid, scene.NewMirror(&a.feed, grid, nil)
+	a.grid, a.mirror = grid, scene.NewMirror(&a.showing, grid, nil)
 	return a
 }
 
@@ -133,26 +133,19 @@ func (a *audience) Unsubscribe(id interest.ViewerID, _ uint32) {
 // Broadcast implements interest.Sink.
 func (a *audience) Broadcast(_ uint32, frame []byte) {
 	subscribed := slices.DeleteFunc(slices.Collect(maps.Keys(a.byID)), func(id interest.ViewerID) bool { return !a.byID[id].subscribed })
-	players, watchers := a.split(subscribed)
-	a.tellPlayers(players, frame)
-	if len(watchers) > 0 {
+	if watchers := a.tellPlayers(subscribed, frame); len(watchers) > 0 {
 		a.stream.Broadcast(len(watchers), frame)
 	}
 }
 
 // Send implements interest.Sink.
 func (a *audience) Send(ids []interest.ViewerID, frame []byte) {
-	players, watchers := a.split(ids)
-	a.tellPlayers(players, frame)
-	a.stream.Send(watchers, frame)
+	a.stream.Send(a.tellPlayers(ids, frame), frame)
 }
 
-func (a *audience) tellPlayers(players []model.Client, frame []byte) {
-	a.post.Stats.Sent(len(players), frame)
-	a.post.TellBytes(a.matchID, players, api.OpFrame, frame)
-}
-
-func (a *audience) split(ids []interest.ViewerID) (players, watchers []model.Client) {
+// tellPlayers sends a frame to the players among some viewers, and returns the others.
+func (a *audience) tellPlayers(ids []interest.ViewerID, frame []byte) (watchers []model.Client) {
+	var players []model.Client
 	for _, id := range ids {
 		if v := a.byID[id]; v.role == watcher {
 			watchers = append(watchers, v.client)
@@ -160,7 +153,9 @@ func (a *audience) split(ids []interest.ViewerID) (players, watchers []model.Cli
 			players = append(players, v.client)
 		}
 	}
-	return players, watchers
+	a.post.Stats.Sent(len(players), frame)
+	a.post.TellBytes(a.matchID, players, api.OpFrame, frame)
+	return watchers
 }
 
 // endStream tells watchers that the game is over, since closing a stream tells nobody.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/roundtest"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
@@ -56,12 +57,12 @@ func FuzzGameMessages(f *testing.F) {
 			t.Fatalf("the round is in phase %v", table.Phase())
 		}
 		g := &game{
-			host: &Host{config: Config{Directory: table.Directory()}}, id: table.Scene.Status.GetGameId(), round: table.Round,
+			host: &Host{config: Config{Ledgers: table.Directory()}}, listed: seats.Round{GameID: table.Scene.Status.GetGameId()}, round: table.Round,
 			audience: &audience{viewers: map[viewerKey]*viewer{}}, players: map[int]model.Client{},
 		}
 		for _, p := range players {
 			g.players[p.Seat] = model.Client{UserID: p.UserID}
-			before := table.ViewOf(p.Seat)
+			before := table.Round.Seat(p.Seat).View()
 			err := g.Receive(table.Now, match.Input{From: g.players[p.Seat], Op: op, Data: data, At: table.Now})
 			if err == nil {
 				if len(data) > match.MaxInputBytes {
@@ -76,7 +77,7 @@ func FuzzGameMessages(f *testing.F) {
 			if _, err := proto.Marshal(&api.Refusal{Message: refusal.Message}); err != nil {
 				t.Fatalf("the refusal %q cannot be sent: %v", refusal.Message, err)
 			}
-			if after := table.ViewOf(p.Seat); !bytes.Equal(before.Data, after.Data) {
+			if after := table.Round.Seat(p.Seat).View(); !bytes.Equal(before.Data, after.Data) {
 				t.Fatalf("a refused message changed %s to %s", before.Data, after.Data)
 			}
 		}

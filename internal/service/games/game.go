@@ -2,6 +2,7 @@ package games
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"fmt"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/wire"
@@ -25,46 +27,57 @@ const (
 	maxUpdatesPerTick = 3
 )
 
+// Ledgers has the seats of each round.
+type Ledgers interface {
+	round.Ledger
+	Join(now time.Duration, gameID string, client model.Client) error
+	Part(now time.Duration, gameID string, client model.Client, dropped bool)
+	PollGame(now time.Duration, gameID string) (poll seats.Poll, open bool)
+}
+
 // game is the match of one round.
 type game struct {
 	host       *Host
-	id         string
 	definition minigame.Definition
-	// listed is the round as the directory has it.
-	listed seats.Round
-	site   *seats.Site
+	listed     seats.Round
+	site       *seats.Site
 	// loan is nil unless server code started the round on the map.
 	loan      *Loan
 	restored  *round.Checkpoint
 	epoch     uint32
 	launch    match.Launch
 	matchID   atomic.Value // string, once the match is open
-	spaceFeed *scene.Feed
-	watchers  watchList
+	inSpace   *scene.Showing
+	watchers  watchers
 	questions chan *question
-	closed    chan struct{}
-	record    record
-	journal   round.Journal
+	// ended is done once the game is closed.
+	ended    context.Context
+	end      func()
+	recorder recorder
+	journal  round.Journal
 
 	// The rest belongs to the match's goroutine.
 	match    match.Match
 	round    *round.Round
 	audience *audience
-	feeds    []*scene.Feed
-	replies  chan reply
+	showings []*scene.Showing
+	worker   worker
 	// players holds the socket of each seat that is playing.
-	players       map[int]model.Client
-	label         string
-	savedAt       time.Duration
-	savedRevision uint64
+	players map[int]model.Client
+	label   string
 }
 
 func (g *game) Open(now time.Duration, m match.Match) (int, string) {
-	g.match, g.players = m, map[int]model.Client{}
+	config := &g.host.config
+	g.match, g.audience = m, newAudience(config, m.ID(), g.epoch)
 	g.matchID.Store(m.ID())
+	log := config.Post.Log.WithField("game_id", g.listed.GameID)
 	setup := round.Setup{
-		Definition: g.definition, GameID: g.id, MatchID: m.ID(), Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
-		Ledger: g.host.config.Directory, Log: g.host.config.Post.Log.WithField("game_id", g.id), Journal: &g.journal,
+		Definition: g.definition, GameID: g.listed.GameID, MatchID: m.ID(), Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
+		Ledger: config.Ledgers, Log: log, Journal: &g.journal,
+		Guard: func(method string, call func()) error {
+			return guard.Run(log, "game "+g.definition.Name+" "+method, call)
+		},
 	}
 	_, _ = rand.Read(setup.Seed[:]) // It never fails.
 	if g.loan != nil {
@@ -76,10 +89,9 @@ func (g *game) Open(now time.Duration, m match.Match) (int, string) {
 	} else {
 		g.round, borrowed, g.restored = round.Restore(now, setup, g.restored), g.restored.Borrowed(), nil
 	}
-	g.audience = newAudience(g.host.config, m.ID(), g.epoch)
-	g.feeds = []*scene.Feed{&g.audience.feed}
-	if g.loan != nil || g.host.Shown(g.listed) && g.host.config.Show(g.site.Place.Space, g.spaceFeed, borrowed) {
-		g.feeds = append(g.feeds, g.spaceFeed)
+	g.showings = []*scene.Showing{&g.audience.showing}
+	if g.loan != nil || g.host.Shown(g.listed) && config.Show(g.site.Place.Space, g.inSpace, borrowed) {
+		g.showings = append(g.showings, g.inSpace)
 	}
 	g.label = g.describe()
 	rate := g.definition.TickRate
@@ -87,7 +99,7 @@ func (g *game) Open(now time.Duration, m match.Match) (int, string) {
 }
 
 func (g *game) Admit(now time.Duration, client model.Client) error {
-	if err := g.host.config.Directory.Join(now, g.id, client); err != nil {
+	if err := g.host.config.Ledgers.Join(now, g.listed.GameID, client); err != nil {
 		return err
 	}
 	if g.readLedger(now) {
@@ -97,13 +109,13 @@ func (g *game) Admit(now time.Duration, client model.Client) error {
 }
 
 func (g *game) Depart(now time.Duration, client model.Client, dropped bool) {
-	g.host.config.Directory.Part(now, g.id, client, dropped)
+	g.host.config.Ledgers.Part(now, g.listed.GameID, client, dropped)
 	g.readLedger(now)
 }
 
 // readLedger applies the seat changes that wait, and reports whether the game is still in the directory.
 func (g *game) readLedger(now time.Duration) bool {
-	poll, open := g.host.config.Directory.PollGame(now, g.id)
+	poll, open := g.host.config.Ledgers.PollGame(now, g.listed.GameID)
 	if !open {
 		return false
 	}
@@ -124,49 +136,39 @@ func (g *game) readLedger(now time.Duration) bool {
 	return true
 }
 
-func (g *game) Receive(now time.Duration, input match.Input) error {
+func (g *game) Receive(now time.Duration, input match.Input) (err error) {
 	switch input.Op {
 	case api.OpGameInput:
-		return g.input(now, input)
+		message := &api.GameInput{}
+		if err = match.Decode(input.Data, message); err == nil {
+			err = g.asSeat(now, input.From, func(s *round.Seat) error { return match.RefuseInput(message.GetNumber(), s.Input(message)) })
+		}
 	case api.OpMove:
 		move := &api.Move{}
-		if err := match.DecodeMove(input.Data, move); err != nil {
-			return err
+		if err = match.DecodeMove(input.Data, move); err == nil {
+			err = g.asSeat(now, input.From, func(s *round.Seat) error { return s.Move(move) })
 		}
-		return g.asSeat(now, input.From, func(seat int) error { return g.round.Move(now, seat, move) })
 	case api.OpPing:
 		ping := &api.Ping{}
-		if err := match.Decode(input.Data, ping); err != nil {
-			return err
+		if err = match.Decode(input.Data, ping); err == nil {
+			g.audience.ping(input.From, ping, input.At)
 		}
-		g.audience.ping(input.From, ping, input.At)
-		return nil
 	case api.OpResync:
-		if err := match.Decode(input.Data, &api.Resync{}); err != nil {
-			return err
+		if err = match.Decode(input.Data, &api.Resync{}); err == nil {
+			g.audience.add(input.From, player)
 		}
-		g.audience.add(input.From, player)
-		return nil
+	default:
+		err = match.UnknownOp(input.Op)
 	}
-	return match.UnknownOp(input.Op)
-}
-
-func (g *game) input(now time.Duration, input match.Input) error {
-	message := &api.GameInput{}
-	if err := match.Decode(input.Data, message); err != nil {
-		return err
-	}
-	return g.asSeat(now, input.From, func(seat int) error {
-		return match.RefuseInput(message.GetNumber(), g.round.Input(now, seat, message))
-	})
+	return err
 }
 
 // asSeat does nothing for a sender that has lost its seat since the last tick.
-func (g *game) asSeat(now time.Duration, sender model.Client, act func(seat int) error) error {
+func (g *game) asSeat(now time.Duration, sender model.Client, act func(*round.Seat) error) error {
 	if g.readLedger(now) {
 		for seat, client := range g.players {
 			if client == sender {
-				return act(seat)
+				return act(g.round.Seat(seat))
 			}
 		}
 	}
@@ -178,18 +180,21 @@ func (g *game) Tick(now time.Duration) bool {
 	if g.Wake(now); !g.readLedger(now) {
 		return false
 	}
-	g.takeReplies(now)
-	g.round.Tick(now)
-	g.startWork()
-	g.persist(now, false)
+	g.worker.deliver()
+	g.round.Tick()
+	g.worker.start(g.round)
+	g.recorder.record(now, g.round, g.players, false)
 	changed, events := g.round.TakePublic()
-	// The watchdog may have ended the game while its code ran. Its players have been told, and get nothing more.
-	watching, open := g.host.watches.poll(&g.watchers)
-	if !open {
+	if g.ended.Err() != nil { // The watchdog has ended the game while its code ran, and told its players.
 		return false
 	}
-	g.publish(changed, events)
-	g.audience.tick(now, watching)
+	for _, showing := range g.showings {
+		if err := showing.Publish(changed, events); err != nil {
+			g.host.config.Post.Log.Error("plaza: game %s (%s) is aborted: %v", g.definition.Name, g.listed.GameID, err)
+			g.round.Fail()
+		}
+	}
+	g.audience.tick(now, g.watchers.takeNews())
 	caughtUp := g.sendUpdates() && !g.audience.grid.Backlogged()
 	if label := g.label; changed != nil {
 		if g.label = g.describe(); g.label != label {
@@ -198,32 +203,23 @@ func (g *game) Tick(now time.Duration) bool {
 	}
 	// The result stays until all has been sent, so that the end of the match cuts off no event.
 	if cause := g.round.Over(); cause != nil && caughtUp {
-		g.persist(now, false)
+		g.recorder.record(now, g.round, g.players, false)
 		g.Close(cause)
 		return false
 	}
 	return true
 }
 
-func (g *game) publish(changed *scene.Scene, events []*api.GameEvent) {
-	for _, feed := range g.feeds {
-		if err := feed.Publish(changed, events); err != nil {
-			g.host.config.Post.Log.Error("plaza: game %s (%s) is aborted: %v", g.definition.Name, g.id, err)
-			g.round.Fail()
-		}
-	}
-}
-
 // sendUpdates returns false if a player may have more waiting.
 func (g *game) sendUpdates() (all bool) {
 	all = true
 	for seat, client := range g.players {
-		if correction := g.round.TakeCorrection(seat); correction != nil {
+		if correction := g.round.Seat(seat).TakeCorrection(); correction != nil {
 			g.host.config.Post.Tell(g.match.ID(), client, api.OpCorrection, correction)
 		}
 		sent := 0
 		for ; sent < maxUpdatesPerTick; sent++ {
-			update := g.round.TakeUpdate(seat)
+			update := g.round.Seat(seat).TakeUpdate()
 			if update == nil {
 				break
 			}
@@ -234,12 +230,19 @@ func (g *game) sendUpdates() (all bool) {
 	return all
 }
 
+// Freeze saves the round for the last time, as the server shuts down.
+func (g *game) Freeze(now time.Duration) {
+	if g.readLedger(now) {
+		g.recorder.record(now, g.round, g.players, true)
+	}
+}
+
 // Close frees the seats before it tells the players, so that they can sit down again at once.
 func (g *game) Close(cause *api.Error) {
-	g.recordCutShort(cause)
+	g.recorder.close(cause)
 	post := g.host.config.Post
-	players, watchers := g.host.forget(g), g.host.watches.close(&g.watchers)
-	g.spaceFeed.Close()
+	players, watchers := g.host.forget(g), g.watchers.close()
+	g.inSpace.Close()
 	if matchID, open := g.matchID.Load().(string); open {
 		for _, client := range players {
 			post.TellRemoved(matchID, client, cause)
@@ -254,7 +257,7 @@ func (g *game) describe() string {
 		return model.PrivateLabel
 	}
 	return string(wire.JSON(map[string]any{
-		"plaza": "game", "game": g.definition.Name, "game_id": g.id, "space": g.site.Place.Space.Name, "station": g.listed.Station,
+		"plaza": "game", "game": g.definition.Name, "game_id": g.listed.GameID, "space": g.site.Place.Space.Name, "station": g.listed.Station,
 		"phase": strings.ToLower(g.round.Phase().String()), "players": len(g.players),
 	}))
 }

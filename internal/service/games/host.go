@@ -1,46 +1,61 @@
 // Package games runs rounds on Nakama, one match for each, and serves those who watch them from afar.
+// A Host keeps the games. Each game has its audience, its watchers, a recorder and a worker.
 package games
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
-	"github.com/nakama-plaza/plaza/internal/service/storage"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 // stallLimit is how long a game may go without a tick before its seats are freed.
-const stallLimit = 5 * time.Second
+const stallLimit, sweepInterval = 5 * time.Second, time.Second
+
+// Rounds lists the rounds of a world.
+type Rounds interface {
+	Start(now time.Duration, wanted seats.Round, players []seats.Player) (seats.Round, error)
+	Restore(now time.Duration, wanted seats.Round, terms seats.Terms, taken []seats.Seat) seats.Round
+	RoundOf(gameID string) (round seats.Round, running bool)
+	Stalled(since time.Duration) []seats.Round
+	End(now time.Duration, gameID string) (untold []model.Client)
+}
 
 // Config describes a Host.
 type Config struct {
 	// Games are complete, and by name. Places are by station.
-	Games      map[string]minigame.Definition
-	Places     map[string]minigame.Place
-	Directory  *seats.Directory
-	Keeper     *storage.Keeper
-	Post       delivery.Post
-	FrameBytes int
-	Matches    match.Kind
+	Games       map[string]minigame.Definition
+	Places      map[string]minigame.Place
+	Rounds      Rounds
+	Ledgers     Ledgers
+	HoldingOf   func(now time.Duration, userID string) seats.Holding
+	Checkpoints Checkpoints
+	Results     Results
+	Matches     match.Kind
+	Post        delivery.Post
+	FrameBytes  int
 	// Show puts a game into a space, if that is running. It must not wait.
-	Show func(where space.ID, feed *scene.Feed, borrowed []string) bool
+	Show func(where space.ID, showing *scene.Showing, borrowed []string) bool
 }
 
 // Host runs the games of one world.
 type Host struct {
 	config  Config
-	watches watches
+	watches watchCounts
 	// work guards each game's Work.
 	work map[string]*guard.Callback
 
@@ -48,16 +63,30 @@ type Host struct {
 	games map[string]*game // by game id
 }
 
-// New returns a Host with no games.
+// New returns a host with no games.
 func New(config Config) *Host {
-	h := &Host{
-		config: config, games: map[string]*game{}, watches: watches{bySession: map[string]int{}},
-	}
-	h.work = map[string]*guard.Callback{}
+	h := &Host{config: config, games: map[string]*game{}, watches: watchCounts{bySession: map[string]int{}}, work: map[string]*guard.Callback{}}
 	for name := range config.Games {
 		h.work[name] = &guard.Callback{Name: "Work of game " + name, Timeout: workTimeout, Log: config.Post.Log}
 	}
 	return h
+}
+
+// Run ends the games that have stopped ticking, and the watches of sockets that have closed, which no match hears of.
+func (h *Host) Run(ctx context.Context) {
+	var sweptAt time.Duration
+	guard.Every(ctx, h.config.Post.Log, "sweeping games", sweepInterval, nil, func() {
+		// If this goroutine was held up too, the whole server stood still, and no game is to blame.
+		if now := clock.Now(); now-sweptAt < 2*sweepInterval {
+			h.endStalled(now)
+		}
+		sweptAt = clock.Now()
+		for _, g := range h.all() {
+			for _, client := range slices.DeleteFunc(g.watchers.list(), h.config.Post.Connected) {
+				g.watchers.remove(client)
+			}
+		}
+	})
 }
 
 // Owns reports whether a match is a game match.
@@ -77,17 +106,23 @@ func (h *Host) Launch(ctx context.Context, r seats.Round) (string, error) {
 func (h *Host) gameOf(r seats.Round) *game {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if _, running := h.config.Directory.RoundOf(r.GameID); running && h.games[r.GameID] == nil {
-		h.games[r.GameID] = h.newGame(r)
+	if _, running := h.config.Rounds.RoundOf(r.GameID); running && h.games[r.GameID] == nil {
+		h.add(r)
 	}
 	return h.games[r.GameID]
 }
 
-func (h *Host) newGame(r seats.Round) *game {
-	return &game{
-		host: h, id: r.GameID, listed: r, definition: h.config.Games[r.Game], site: h.SiteOf(r), epoch: match.NewEpoch(),
-		spaceFeed: &scene.Feed{}, questions: make(chan *question, maxQuestions), closed: make(chan struct{}),
+func (h *Host) add(r seats.Round) *game {
+	c, d := &h.config, h.config.Games[r.Game]
+	ended, end := context.WithCancel(context.Background())
+	h.games[r.GameID] = &game{
+		host: h, listed: r, definition: d, site: h.SiteOf(r), epoch: match.NewEpoch(), inSpace: &scene.Showing{},
+		questions: make(chan *question, maxQuestions), ended: ended, end: end, players: map[int]model.Client{},
+		watchers: watchers{counts: &h.watches, clients: map[model.Client]bool{}, news: map[model.Client]bool{}},
+		recorder: recorder{checkpoints: c.Checkpoints, results: c.Results, hold: d.RejoinGrace},
+		worker:   worker{guard: h.work[r.Game], work: d.Work, gameID: r.GameID, replies: make(chan func(), round.MaxRequests)},
 	}
+	return h.games[r.GameID]
 }
 
 // SiteOf returns the place and the parameters that a round's Game knows.
@@ -108,17 +143,17 @@ func (h *Host) Shown(r seats.Round) bool {
 
 // Loan is a game's showing that began before the game did, so as to borrow entities.
 type Loan struct {
-	Feed     *scene.Feed
+	Showing  *scene.Showing
 	Entities map[string]interest.Entity
 }
 
 // Start opens a round for server code, and returns its game id. If it is on the map, it has a loan.
 func (h *Host) Start(ctx context.Context, wanted seats.Round, players []seats.Player, loan *Loan) (string, error) {
 	h.mu.Lock()
-	r, err := h.config.Directory.Start(clock.Now(), wanted, players)
+	r, err := h.config.Rounds.Start(clock.Now(), wanted, players)
 	if err == nil {
-		if h.games[r.GameID] = h.newGame(r); loan != nil {
-			h.games[r.GameID].loan, h.games[r.GameID].spaceFeed = loan, loan.Feed
+		if g := h.add(r); loan != nil {
+			g.loan, g.inSpace = loan, loan.Showing
 		}
 	}
 	h.mu.Unlock()
@@ -147,9 +182,8 @@ func (h *Host) running(matchID string) (*game, error) {
 	return nil, ErrNoGame
 }
 
-// EndStalled is the watchdog. It ends the games that have stopped ticking, and tells their players.
-func (h *Host) EndStalled(now time.Duration) {
-	for _, r := range h.config.Directory.Stalled(now - stallLimit) {
+func (h *Host) endStalled(now time.Duration) {
+	for _, r := range h.config.Rounds.Stalled(now - stallLimit) {
 		if g := h.gameOf(r); g != nil {
 			h.config.Post.Log.Error("plaza: game %s (%s) has not ticked for %v, and is ended", r.Game, r.GameID, stallLimit)
 			g.Close(api.Unavailable.Errorf("the game stopped answering"))
@@ -161,9 +195,48 @@ func (h *Host) EndStalled(now time.Duration) {
 func (h *Host) forget(g *game) []model.Client {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.games[g.id] == g {
-		delete(h.games, g.id)
-		close(g.closed)
+	if h.games[g.listed.GameID] == g {
+		delete(h.games, g.listed.GameID)
 	}
-	return h.config.Directory.End(clock.Now(), g.id)
+	g.end()
+	return h.config.Rounds.End(clock.Now(), g.listed.GameID)
+}
+
+// Restore starts the round of a checkpoint that has been claimed, with its players' seats held. If the game no longer
+// fits it, the round gets an aborted result.
+func (h *Host) Restore(ctx context.Context, c *round.Checkpoint) {
+	if !c.Fits(h.config.Games[c.Game]) {
+		h.config.Post.Log.Warn("plaza: game %s (%s) is aborted: its checkpoint does not fit the game as it is now", c.Game, c.GameID)
+		h.config.Results.Finish(c.Aborted(api.Unrestorable), nil, 0)
+		return
+	}
+	now := clock.Now()
+	terms, taken := c.Ledger(now)
+	place := c.Place.Place()
+	// The round keeps its own idea of its place, and is shown there only if the layout still agrees.
+	wanted := seats.Round{GameID: c.GameID, Game: c.Game, Site: &seats.Site{Place: place, Params: c.Params}}
+	if current := h.config.Places[place.Station]; current.Space.Name == place.Space.Name && current.Position == place.Position {
+		wanted.Station = place.Station
+	}
+	if place.Space.Instance != "" {
+		wanted.Instance = place.Space
+	}
+	h.mu.Lock()
+	g := h.add(h.config.Rounds.Restore(now, wanted, terms, taken))
+	g.restored = c
+	h.mu.Unlock()
+	_, _ = g.launch.MatchID(ctx, h.config.Matches, g) // A failure is logged, and the checkpoint stays for the next start.
+}
+
+// AwaitClosed waits until no game is left, which on shutdown is when all have handed over their last checkpoints.
+func (h *Host) AwaitClosed(ctx context.Context) {
+	for len(h.all()) > 0 && ctx.Err() == nil {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func (h *Host) all() []*game {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Values(h.games))
 }

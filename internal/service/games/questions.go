@@ -32,8 +32,8 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 	if err != nil {
 		return round.Answer{}, err
 	}
-	seat := h.config.Directory.HoldingOf(clock.Now(), asked.UserID).Seat
-	if err := g.checkRemote(); err != nil && (seat == nil || seat.GameID != g.id) {
+	seat := h.config.HoldingOf(clock.Now(), asked.UserID).Seat
+	if err := g.checkRemote(); err != nil && (seat == nil || seat.GameID != g.listed.GameID) {
 		return round.Answer{}, err
 	}
 	q := &question{Question: asked, done: make(chan struct{})}
@@ -49,7 +49,7 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 	select {
 	case <-q.done:
 		return q.answer, q.err
-	case <-g.closed:
+	case <-g.ended.Done():
 		return round.Answer{}, ErrNoGame
 	case <-ctx.Done():
 		return round.Answer{}, errNoAnswer
@@ -60,8 +60,19 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 func (g *game) Wake(now time.Duration) {
 	for len(g.questions) > 0 && g.readLedger(now) {
 		q := <-g.questions
-		q.answer, q.err = g.round.Answer(now, q.Question)
-		g.persist(now, false) // If that has ended the round, the asker finds its result.
+		q.answer, q.err = g.round.Answer(q.Question)
+		g.recorder.record(now, g.round, g.players, false) // If that has ended the round, the asker finds its result.
 		close(q.done)
 	}
+}
+
+// checkRemote returns why the game cannot be seen from afar, or nil.
+func (g *game) checkRemote() error {
+	switch {
+	case g.listed.Private():
+		return ErrNoGame
+	case g.definition.NoRemoteWatch:
+		return api.Forbidden.Errorf("this game can only be watched from nearby")
+	}
+	return nil
 }

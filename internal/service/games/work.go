@@ -12,31 +12,31 @@ import (
 
 const workTimeout = 30 * time.Second
 
-type reply struct {
-	request *round.Request
-	message minigame.Message
-	err     error
+// worker does the slow work of one round, off its goroutine.
+type worker struct {
+	guard  *guard.Callback
+	work   func(context.Context, string, minigame.Message) (minigame.Message, error)
+	gameID string
+	// replies has room for all open requests.
+	replies chan func()
 }
 
-// startWork begins what the Game has asked for. That goes on if the round ends, since it may be a write.
-func (g *game) startWork() {
-	for _, request := range g.round.TakeRequests() {
-		if g.replies == nil {
-			g.replies = make(chan reply, round.MaxRequests)
-		}
-		replies, asked := g.replies, minigame.Message{Type: request.Type, Data: bytes.Clone(request.Data)}
+// start begins what the Game has asked for. That goes on if the round ends, since it may be a write.
+func (w *worker) start(asker *round.Round) {
+	for _, request := range asker.TakeRequests() {
+		asked := minigame.Message{Type: request.Type, Data: bytes.Clone(request.Data)}
 		go func() {
-			message, err := guard.Call(context.Background(), g.host.work[g.definition.Name], func(ctx context.Context) (minigame.Message, error) {
-				return g.definition.Work(ctx, g.id, asked)
+			reply, err := guard.Call(context.Background(), w.guard, func(ctx context.Context) (minigame.Message, error) {
+				return w.work(ctx, w.gameID, asked)
 			})
-			replies <- reply{request, message, err}
+			w.replies <- func() { asker.Reply(request, reply, err) }
 		}()
 	}
 }
 
-func (g *game) takeReplies(now time.Duration) {
-	for range len(g.replies) {
-		r := <-g.replies
-		g.round.Reply(now, r.request, r.message, r.err)
+// deliver gives the Game the replies that have come.
+func (w *worker) deliver() {
+	for range len(w.replies) {
+		(<-w.replies)()
 	}
 }

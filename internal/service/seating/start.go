@@ -46,8 +46,8 @@ func (w *Desk) StartGame(ctx context.Context, start minigame.Start) (gameID stri
 		return "", err
 	}
 	defer s.Release()
-	loan := &games.Loan{Feed: &scene.Feed{}}
-	if loan.Entities, err = s.Lend(ctx, loan.Feed, start.Borrow); err == nil {
+	loan := &games.Loan{Showing: &scene.Showing{}}
+	if loan.Entities, err = s.Lend(ctx, loan.Showing, start.Borrow); err == nil {
 		if start.Position == nil {
 			start.Position = new(units.Metres(loan.Entities[start.Borrow[0]].Motion.Position))
 		}
@@ -56,7 +56,7 @@ func (w *Desk) StartGame(ctx context.Context, start minigame.Start) (gameID stri
 		gameID, err = w.Games.Start(ctx, round, group.Players, loan)
 	}
 	if err != nil {
-		loan.Feed.Close()
+		loan.Showing.Close()
 	}
 	return gameID, err
 }

@@ -162,7 +162,7 @@ func (p *Player) connect(what string, away bool, change func(*roundtest.Player))
 func (p *Player) connected() bool { return !p.away && p.engine.Seated() }
 
 // View returns what a snapshot of the player's seat would hold now.
-func (p *Player) View() minigame.Message { return p.table.engine.ViewOf(p.Seat) }
+func (p *Player) View() minigame.Message { return p.table.engine.Round.Seat(p.Seat).View() }
 
 // Events returns all the events that the player has been sent, the public ones included.
 func (p *Player) Events() []minigame.Message { return slices.Clone(p.events) }

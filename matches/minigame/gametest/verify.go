@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -46,7 +47,7 @@ func (t *Table) replay(how string, expected []string) (views []string, ok bool) 
 	}
 	for i, s := range t.script {
 		if twin.do(s); expected != nil {
-			twin.engine.Reincarnate()
+			round.Reincarnate(twin.engine.Round)
 		}
 		views = append(views, twin.views())
 		want, got := t.transcript[i], twin.transcript[i]
@@ -68,7 +69,7 @@ func (t *Table) replay(how string, expected []string) (views []string, ok bool) 
 
 func (t *Table) views() (text string) {
 	for _, player := range t.Round().Players() {
-		text += fmt.Sprint("\n  the view of seat ", player.Seat, ": ", describe(t.engine.ViewOf(player.Seat)))
+		text += fmt.Sprint("\n  the view of seat ", player.Seat, ": ", describe(t.engine.Round.Seat(player.Seat).View()))
 	}
 	return text
 }

@@ -1,0 +1,150 @@
+package round
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+// maxRefusalBytes bounds the text of a game's error, which may quote a player's input.
+const maxRefusalBytes = 512
+
+// Seat is the round's copy of a line of the ledger, with what passes between its player and the Game.
+type Seat struct {
+	game *guardedGame
+	time *timeline
+
+	player               minigame.Player
+	state                api.Seat_State
+	heldUntil, pauseLeft time.Duration
+	// activeAt is the round's clock at the player's last input or join.
+	activeAt time.Duration
+	// attributes are JSON, kept for the checkpoint.
+	attributes []byte
+	avatar     avatar
+	inbox      inbox
+	outbox     outbox
+}
+
+// inbox counts a player's inputs.
+type inbox struct {
+	last    uint64
+	owesAck bool
+}
+
+// taken reports whether the Game knows of a player in the seat.
+func (s *Seat) taken() bool { return s.state == api.Seat_PLAYING || s.state == api.Seat_HELD }
+
+func (s *Seat) connected() bool { return s.state == api.Seat_PLAYING && !s.player.Bot }
+
+func (s *Seat) take(line seats.Seat, on *stage, pauseBudget time.Duration) {
+	p := &s.player
+	p.UserID, p.Username, p.Party, p.Bot, p.Data = line.UserID, line.Client.Username, line.Party, line.Bot, line.Data
+	if s.pauseLeft = pauseBudget; p.Bot {
+		p.Username = fmt.Sprint("Bot ", p.Seat+1)
+	}
+	if line.Attributes != nil {
+		s.attributes, _ = json.Marshal(line.Attributes) // They came from JSON.
+	}
+	s.bringOn(on, interest.Entity{
+		Kind: api.KindPlayer, UserID: p.UserID, Name: p.Username, Motion: *cmp.Or(line.Pose, &on.place),
+		Details: interest.Details{Look: line.Look, State: line.Player.State},
+	})
+	s.tell(minigame.Joined)
+}
+
+func (s *Seat) bringOn(on *stage, entity interest.Entity) {
+	s.avatar = avatar{Actor: on.add(entity), stage: on}
+	s.avatar.Seat = s.player.Seat
+}
+
+func (s *Seat) vacate() {
+	s.tell(minigame.Left)
+	s.avatar.stage.remove(s.avatar.Actor)
+	*s = Seat{game: s.game, time: s.time, player: minigame.Player{Seat: s.player.Seat, Team: s.player.Team}}
+}
+
+var changeNames = [...]string{minigame.Joined: "joined", minigame.Dropped: "dropped", minigame.Returned: "returned", minigame.Left: "left"}
+
+func (s *Seat) tell(change minigame.Change) {
+	s.time.note("seat %d: %s %s", s.player.Seat, s.player.Username, changeNames[change])
+	s.game.call("SeatChanged", func(g minigame.Game) { g.SeatChanged(s.player, change) })
+}
+
+// Input gives the Game the player's input. An error is for that player.
+func (s *Seat) Input(input *api.GameInput) (refusal error) {
+	if s.activeAt = s.time.clock(); input.GetNumber() != 0 {
+		if s.inbox.owesAck = true; input.GetNumber() <= s.inbox.last {
+			return nil
+		}
+		s.inbox.last = input.GetNumber()
+	}
+	if s.time.phase != api.GameStatus_PLAYING {
+		return api.NotPlaying.Errorf("the round is in phase %s", strings.ToLower(s.time.phase.String()))
+	}
+	s.time.revision++
+	s.game.call("Input", func(g minigame.Game) {
+		payload := input.GetPayload()
+		if err := g.Input(s.player, minigame.Message{Type: payload.GetType(), Data: payload.GetData()}); err != nil {
+			refusal = asRefusal(err)
+			s.time.note("seat %d: an input of type %d was refused", s.player.Seat, payload.GetType())
+		}
+	})
+	return refusal
+}
+
+func asRefusal(err error) *api.Error {
+	token, text := api.IllegalMove, err.Error()
+	if own, ok := errors.AsType[*api.Error](err); ok {
+		token, text = own.Token, own.Message
+	}
+	return &api.Error{Token: token, Message: strings.ToValidUTF8(text[:min(len(text), maxRefusalBytes)], "?")}
+}
+
+// Move gives the Game the player's checked report. Outside play it does nothing, since it may have been under way.
+func (s *Seat) Move(move *api.Move) error {
+	if !s.game.steered {
+		return api.BadRequest.Errorf("the players of this game do not report their motion")
+	}
+	if s.time.phase == api.GameStatus_PLAYING && !s.avatar.isStale(s.time.now, move) {
+		s.activeAt = s.time.clock()
+		s.time.revision++
+		s.game.call("Move", func(g minigame.Game) { s.avatar.follow(s.time, g.(minigame.Steered), s.player, move) })
+	}
+	return nil
+}
+
+// TakeCorrection returns what the player must be told of their avatar, or nil.
+func (s *Seat) TakeCorrection() *api.Correction {
+	if s.avatar.owed == 0 || !s.game.steered || !s.connected() {
+		return nil
+	}
+	return s.avatar.takeCorrection(s.time)
+}
+
+// TakeUpdate returns the next message for the player, or nil if there is nothing to say.
+func (s *Seat) TakeUpdate() *api.GameUpdate {
+	if !s.connected() || len(s.outbox.waiting) == 0 && !s.inbox.owesAck {
+		return nil
+	}
+	s.inbox.owesAck = false
+	update := &api.GameUpdate{Time: s.time.now.Milliseconds(), LastInput: s.inbox.last}
+	s.outbox.fill(update)
+	return update
+}
+
+// View returns what a snapshot of the seat would hold now.
+func (s *Seat) View() (view minigame.Message) {
+	s.game.view(minigame.ToSeat(s.player.Seat), func(given minigame.Message) {
+		view = minigame.Message{Type: given.Type, Data: payloadOf("a view", given, maxViewBytes).GetData()}
+	})
+	return view
+}

@@ -1,0 +1,73 @@
+package round
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+// earlyTick is how early a tick may come and still count, so that jitter does not halve the rate.
+const earlyTick = 50 * time.Millisecond
+
+// timeline is a round's phase, and its own clock, which runs only in play. All but base are server times.
+type timeline struct {
+	phase                      api.GameStatus_Phase
+	now, began, ends, nextTick time.Duration
+	// base is the round's clock when the phase began.
+	base    time.Duration
+	started bool
+	// revision rises with all that may have changed the Game, but for its ticks.
+	revision uint64
+	journal  *Journal
+}
+
+func (t *timeline) enter(phase api.GameStatus_Phase, ends time.Duration) {
+	t.revision++
+	t.base = t.clock()
+	t.phase, t.began, t.ends, t.nextTick = phase, t.now, ends, t.now
+	t.note("phase %v", phase)
+}
+
+func (t *timeline) clock() time.Duration {
+	if t.phase == api.GameStatus_PLAYING {
+		return t.base + t.now - t.began
+	}
+	return t.base
+}
+
+func (t *timeline) takeTick(rate int) (due bool) {
+	interval := time.Second / time.Duration(rate)
+	if due = t.now >= t.nextTick-min(interval/2, earlyTick); due {
+		t.nextTick = max(t.nextTick+interval, t.now)
+	}
+	return due
+}
+
+// inServerTime converts a motion on the round's clock. Within a phase it always gives the same line, so nothing is
+// sent again for an actor that the game has not moved.
+func (t *timeline) inServerTime(motion interest.Motion) interest.Motion {
+	if t.phase != api.GameStatus_PLAYING {
+		return interest.Motion{Position: motion.At(t.base.Milliseconds()), Facing: motion.Facing, Since: t.began.Milliseconds()}
+	}
+	motion.Since += t.began.Milliseconds() - t.base.Milliseconds()
+	return motion
+}
+
+// timers are when each id is due, on the round's clock.
+type timers map[int]time.Duration
+
+// fire calls those that are due, earliest first. One that is set meanwhile waits for the next tick.
+func (t timers) fire(clock time.Duration, call func(id int)) {
+	due := slices.DeleteFunc(slices.Collect(maps.Keys(t)), func(id int) bool { return t[id] > clock })
+	slices.SortFunc(due, func(a, b int) int { return cmp.Or(cmp.Compare(t[a], t[b]), cmp.Compare(a, b)) })
+	for _, id := range due {
+		if at, set := t[id]; set && at <= clock {
+			delete(t, id)
+			call(id)
+		}
+	}
+}
