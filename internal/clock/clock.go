@@ -10,8 +10,16 @@ import (
 // start lies a second back, because 0 means "no time" on the wire.
 var start = time.Now().Add(-time.Second)
 
+// fakeStart is start on the fake clock of testing/synctest, which always begins with the year 2000.
+var fakeStart = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC).Add(-time.Second)
+
 // Now returns the server time. It is monotonic, and begins again when the server does.
-func Now() time.Duration { return time.Since(start) }
+func Now() time.Duration {
+	if now := time.Since(start); now > 0 {
+		return now
+	}
+	return time.Since(fakeStart) // Only a fake clock can be behind start.
+}
 
 // UntilMultiple returns the wait from a server time until the next multiple of a period.
 func UntilMultiple(now, period time.Duration) time.Duration { return period - now%period }

@@ -42,9 +42,18 @@ type Seat struct {
 
 // Return is the reply of plaza_reconnect.
 type Return struct {
-	Space  *Entry
-	Game   *Seat
+	Space *Entry
+	Game  *struct {
+		Seat
+		Page
+	}
 	Result JSON
+}
+
+// Page is the reply of plaza_snapshot.
+type Page struct {
+	Snapshot []byte
+	Cursor   string
 }
 
 // Connect opens a new socket, which has been told nothing. It leaves the old one as it is.
@@ -63,12 +72,25 @@ func (p *Player) Reconnect() (back Return) {
 		p.Connect()
 	}
 	if p.MustCall("plaza_reconnect", nil, &back); back.Game != nil {
-		p.Sit(*back.Game)
+		p.readSnapshot(back.Game.MatchID, back.Game.Page)
+		p.Sit(back.Game.Seat)
 	}
 	if back.Space != nil {
 		p.Arrive(*back.Space)
 	}
 	return back
+}
+
+// readSnapshot takes a first page, and asks for the rest.
+func (p *Player) readSnapshot(matchID string, page Page) {
+	p.Server.t.Helper()
+	snapshot := &api.Snapshot{}
+	p.must("decoding a snapshot", proto.Unmarshal(page.Snapshot, snapshot))
+	if p.must("reading a snapshot", p.Told().game(matchID).addPage(snapshot)); page.Cursor != "" {
+		var next Page
+		p.MustCall("plaza_snapshot", JSON{"match_id": matchID, "cursor": page.Cursor}, &next)
+		p.readSnapshot(matchID, next)
+	}
 }
 
 // Call calls an RPC over the socket. A request that is not a string is sent as JSON. Either it or the reply may be nil.
@@ -135,7 +157,7 @@ func (p *Player) Play(station string) (seat Seat) {
 	return seat
 }
 
-// Sit joins the game of a seat, and waits for its snapshot.
+// Sit joins the game of a seat, and waits for its snapshot and its scene.
 func (p *Player) Sit(seat Seat) {
 	p.Server.t.Helper()
 	if p.gameID != seat.GameID {
@@ -143,7 +165,7 @@ func (p *Player) Sit(seat Seat) {
 	}
 	p.must("joining the game", p.Join(seat.MatchID))
 	p.Await("their snapshot", func(t *Told) bool {
-		return t.Game.MatchID == seat.MatchID && t.Game.Snapshot != nil || t.Removed[seat.MatchID] != nil
+		return t.Game.MatchID == seat.MatchID && t.Game.Snapshot != nil && t.Game.Status() != nil || t.Removed[seat.MatchID] != nil
 	})
 }
 

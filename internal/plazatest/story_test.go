@@ -95,7 +95,10 @@ func TestADuelGoesOnAfterTheServerStops(t *testing.T) {
 				if !slices.Equal(view.Hand, hand) {
 					t.Fatalf("ann's hand was %v, and is %v", hand, view.Hand)
 				}
-				attacker := []*Player{ann, ben}[view.Turn]
+				attacker := ann
+				if view.Turn == int(ben.Told().Game.Snapshot.GetSeat()) {
+					attacker = ben
+				}
 				number := attacker.Input(duel.TypePlay, duel.Play{Card: float64(viewOf(t, attacker).Hand[0].ID)})
 				attacker.Await("the card to be taken", func(told *Told) bool { return told.Game.LastInput == number })
 				if refusals := attacker.Told().Refusals; refusals != nil {
@@ -109,8 +112,8 @@ func TestADuelGoesOnAfterTheServerStops(t *testing.T) {
 func TestAResultIsPaidOnceThroughAnOutageAndALostAnswer(t *testing.T) {
 	pay := func(ctx context.Context, plaza *module.Plaza, record minigame.Record) error {
 		var coins []*runtime.WalletUpdate
-		for _, standing := range record.Standings {
-			coins = append(coins, &runtime.WalletUpdate{UserID: standing.UserID, Changeset: map[string]int64{"coins": 1}})
+		for _, standing := range record.Result.Standings {
+			coins = append(coins, &runtime.WalletUpdate{UserID: standing.GetUserId(), Changeset: map[string]int64{"coins": 1}})
 		}
 		return plaza.PayOnce(ctx, record.GameID, coins...)
 	}

@@ -190,7 +190,10 @@ func (g *Game) update(data []byte) error {
 		return err
 	}
 	g.LastInput, g.SeatEvents = update.GetLastInput(), append(g.SeatEvents, update.GetEvents()...)
-	page := update.GetSnapshot()
+	return g.addPage(update.GetSnapshot())
+}
+
+func (g *Game) addPage(page *api.Snapshot) error {
 	switch have := len(g.pages.GetView().GetData()); {
 	case page == nil:
 		return nil
@@ -202,7 +205,7 @@ func (g *Game) update(data []byte) error {
 		return fmt.Errorf("a snapshot's page at %d follows %d bytes", page.GetOffset(), have)
 	}
 	if len(g.pages.GetView().GetData()) == int(page.GetSize()) {
-		g.Snapshot = g.pages
+		g.Snapshot, g.LastInput = g.pages, max(g.LastInput, page.GetLastInput())
 	}
 	return nil
 }
