@@ -19,10 +19,10 @@ run: ## Start a local server with bots in it.
 build: ## Build build/nakama and build/modules/plaza.so.
 	$(call tool,build)
 
-test: build ## Run every test, those against the real server included.
+test: build ## Run every test, and first install what the kits need.
 	go test -race ./...
 	for example in examples/*/; do go -C $$example test ./... || exit 1; done
-	go -C tools test -count=1 -parallel 8 -timeout 20m ./...
+	.ci/with --anyway compose node chromium godot unity -- go -C tools test -count=1 -parallel 8 -timeout 20m ./...
 
 # These build programs of their own, only test start-up, or load the server more than the race detector allows.
 RACE_SKIP := Kit|Demo|MakeRun|Tutorial|Village|TestTheCheck|TestPin|TestImages|TestCompose
@@ -48,7 +48,7 @@ drill: ## Run the drills at full size, or one, as in "make drill DRILL=Flood".
 
 lint: lint-bench ## Check formatting, go vet, golangci-lint, and that generated code and go.mod files are current.
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
-	for module in . tools examples/*/; do (cd $$module && go vet ./... && golangci-lint run && go mod tidy -diff) || exit 1; done
+	for module in . tools examples/*/; do (cd $$module && go vet ./... && "$(CURDIR)/.ci/with" lint -- golangci-lint run && go mod tidy -diff) || exit 1; done
 	go -C tools run ./cmd/generate -check
 	go -C tools run ./cmd/vectors -check
 

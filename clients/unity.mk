@@ -5,8 +5,7 @@ test: test-unity
 unity_build = dotnet build --disable-build-servers --verbosity quiet "clients/unity/Tests~/Runner"
 unity_runner = dotnet "clients/unity/Tests~/Runner/bin/Runner.dll"
 
-# Runs a command if .NET is there. Otherwise it says so, and fails only in CI.
-unity_with_dotnet = @if command -v dotnet >/dev/null; then $(1); else echo "Skipped $@: it needs .NET 10. See clients/unity/README.md."; test -z "$$CI"; fi
+unity_with_dotnet = .ci/with unity -- sh -c '$(1)'
 
 lint-unity: ## Check the Unity kit's formatting and .meta files, and compile it with the analyzers.
 	$(call unity_with_dotnet,dotnet format whitespace clients/unity --folder --verify-no-changes && $(unity_build) && $(unity_runner) test clients/unity PackageTests)
@@ -15,4 +14,4 @@ test-unity: ## Run the Unity kit's core on the vectors and against a scripted se
 	$(call unity_with_dotnet,$(unity_build) && $(unity_runner) test clients/unity)
 
 meta-unity: ## Write the Unity kit's missing .meta files, and delete stale ones.
-	$(unity_build) && $(unity_runner) meta clients/unity
+	$(call unity_with_dotnet,$(unity_build) && $(unity_runner) meta clients/unity)

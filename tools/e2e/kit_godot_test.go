@@ -22,7 +22,7 @@ import (
 func TestTheGodotKit(t *testing.T) {
 	if _, err := exec.LookPath(cmp.Or(os.Getenv("GODOT"), "godot")); err != nil {
 		require.Empty(t, os.Getenv("CI"), "GODOT names no engine: %v", err)
-		t.Skip("Skipped the Godot kit: set GODOT to a Godot 4 engine.")
+		t.Skip("Skipped the Godot kit: run it by make test, or set GODOT to a Godot 4 engine.")
 	}
 	t.Run("village", func(t *testing.T) {
 		t.Parallel()
