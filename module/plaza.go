@@ -22,7 +22,7 @@ type Plaza struct {
 	spaces     *places.Host
 	rooms      *rooms.Book
 	seating    *seating.Desk
-	storage    *storage.Keeper
+	payouts    storage.Payouts
 	people     *presence.Service
 	topics     *relay.Topics
 	limitInput func(context.Context, *rtapi.Envelope) error
@@ -57,5 +57,5 @@ func (p *Plaza) Invite(ctx context.Context, gameID, userID string) error {
 // PayOnce applies wallet updates, unless a payment with this key has been made before. The updates and the mark that
 // the key is paid are one transaction. A game id makes a good key. It waits for the database.
 func (p *Plaza) PayOnce(ctx context.Context, key string, updates ...*runtime.WalletUpdate) error {
-	return p.storage.PayOnce(ctx, key, updates)
+	return p.payouts.PayOnce(ctx, key, updates)
 }

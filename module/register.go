@@ -19,6 +19,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/pace"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
@@ -30,9 +31,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/service/seating"
 	"github.com/nakama-plaza/plaza/internal/service/storage"
+	"github.com/nakama-plaza/plaza/internal/shutdown"
 	"github.com/nakama-plaza/plaza/internal/stats"
 	"github.com/nakama-plaza/plaza/matches"
-	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/rpc"
 )
 
@@ -102,31 +103,18 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		FilterText: config.FilterText, Hears: config.Hears,
 	})
 
-	plaza, ready := &Plaza{people: people, topics: topics, rooms: book}, make(chan struct{})
-	var onResult func(context.Context, minigame.Record) error
-	if config.OnResult != nil {
-		// Results from before a restart are due at once, and must not see a Plaza that is half made.
-		onResult = func(ctx context.Context, record minigame.Record) error {
-			select {
-			case <-ready:
-				return config.OnResult(ctx, plaza, record)
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}
-	}
-	keeper, err := storage.Start(ctx, storage.Config{
-		Nakama: post.Nakama, Log: post.Log, World: config.World, Address: config.Address, Worlds: others,
-		RejoinGrace: config.RejoinGrace, OnResult: onResult,
-	})
+	var parts partList
+	parts.add(people.Run)
+
+	saved, err := config.openStorage(ctx, storage.NewStore(post.Nakama, post.Log, config.World, others), &parts)
 	if err != nil {
 		return nil, err
 	}
-	returns := &reconnect.Service{Layout: plan, Post: post, Directory: directory, Rooms: book, Worlds: others, Keeper: keeper}
-	shutdown := returns.Shutdown(ctx)
 
-	spaceMatches, spaceErr := matches.Register(initializer, post, "plaza_space", places.RoomPeriod, inputLimit, shutdown)
-	gameMatches, gameErr := matches.Register(initializer, post, "plaza_game", 0, inputLimit, shutdown)
+	stages := shutdown.New()
+	atShutdown := match.Shutdown{Begin: stages.Begin, End: stages.End}
+	spaceMatches, spaceErr := matches.Register(initializer, post, "plaza_space", places.RoomPeriod, inputLimit, atShutdown)
+	gameMatches, gameErr := matches.Register(initializer, post, "plaza_game", 0, inputLimit, atShutdown)
 	if err := errors.Join(spaceErr, gameErr); err != nil {
 		return nil, err
 	}
@@ -136,35 +124,60 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		Layout: plan, Directory: directory, Rooms: book, Post: post, FrameBytes: frameBytes,
 		Matches: spaceMatches, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: people.Circles.Hears,
 		Filter: people.Filter, AwaitFriends: people.Loader.AwaitLoaded,
-		Pace: governor, Lease: keeper.Lease,
+		Pace: governor, Lease: saved.leases.Lease,
 	})
 	if err != nil {
 		return nil, err
 	}
 	entrance := &places.Entrance{
-		Spaces: spaces, Capacity: config.Capacity, LoadLook: config.LoadLook, ForgetFormerPlace: keeper.ForgetFormerPlace,
+		Spaces: spaces, Capacity: config.Capacity, LoadLook: config.LoadLook, ForgetFormerPlace: saved.places.Forget,
 		LookGuard: guard.Callback{Name: "Config.LoadLook", Timeout: 3 * time.Second, Log: post.Log},
 	}
+	parts.add(func(ctx context.Context) { governor.Run(ctx, post.Log) })
+	parts.add(func(ctx context.Context) {
+		friendsChanged.Serve(ctx, post.Log, "checking instances", entrance.FriendsChanged)
+	})
+	parts.add(func(ctx context.Context) {
+		guard.Every(ctx, post.Log, "sweeping rooms", time.Second, nil, func() { book.Sweep(clock.Now()) })
+	})
 
 	rounds := games.New(games.Config{
 		Games: catalogue.Definitions, Places: catalogue.Places, Rounds: directory, Ledgers: directory, HoldingOf: directory.HoldingOf,
-		Checkpoints: keeper, Results: keeper, Post: post,
+		Checkpoints: saved.checkpoints, Results: saved.results, Post: post,
 		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show,
 	})
+	parts.add(rounds.Run)
+	parts.addMatches(stages, rounds.AwaitClosed)
+
+	notes := reconnect.PlaceNotes{Log: post.Log, EachAvatar: spaces.EachAvatar, Store: saved.places.Set}
+	elsewhere := reconnect.Elsewhere{Log: post.Log, Worlds: others, Seated: directory.Seated, Awaited: saved.orphans.Awaited}
+	returns := &reconnect.Service{
+		Layout: plan, Post: post, Elsewhere: elsewhere, Spaces: spaces, Games: rounds,
+		SpaceOf: book.SpaceOf, ReservePlace: entrance.Reserve, HoldingOf: directory.HoldingOf,
+		ClaimOrphan: saved.orphans.Claim, FormerPlace: saved.places.Former, MissedResult: saved.results.Missed,
+	}
+	parts.addFinishing(notes.Run, notes.Take)
+	parts.add(elsewhere.Run)
 
 	backfill := seating.Start(ctx, seating.Config{Directory: directory, Launch: rounds.Launch, Tell: people.Online.Tell, Ranks: catalogue.Ranks, Log: post.Log})
 	desk := &seating.Desk{
 		Catalogue: catalogue, Layout: plan, Post: post, Directory: directory, Rooms: book, Spaces: spaces, Entrance: entrance, Games: rounds,
 		Backfills: backfill, RestoreGameOf: returns.RestoreGameOf,
 	}
+	parts.add(func(ctx context.Context) {
+		guard.Every(ctx, post.Log, "sweeping rematches", time.Second, nil, func() { directory.SweepRematches(clock.Now()) })
+	})
 
-	returns.Spaces, returns.Entrance, returns.Games, returns.Backfills = spaces, entrance, rounds, backfill
 	console := &operator.Console{Layout: plan, Definitions: catalogue.Definitions, Directory: directory, Rooms: book, Spaces: spaces, Games: rounds, Pace: governor}
-	plaza.spaces, plaza.seating, plaza.storage = spaces, desk, keeper
-	plaza.limitInput = hooks.InputLimiter(post, func(matchID string) bool { return spaces.Owns(matchID) || rounds.Owns(matchID) }, inputLimit)
+	parts.add(func(ctx context.Context) { reportMetrics(ctx, post, console, others) })
+	plaza := &Plaza{
+		people: people, topics: topics, rooms: book, spaces: spaces, seating: desk, payouts: storage.Payouts{Store: saved.store},
+		limitInput: hooks.InputLimiter(post, func(matchID string) bool { return spaces.Owns(matchID) || rounds.Owns(matchID) }, inputLimit),
+	}
 
 	hasInstances := slices.ContainsFunc(plan.Spaces, func(s *layout.Space) bool { return s.Instanced })
 	if err := errors.Join(
+		config.addRewards(ctx, saved, plaza, &parts),
 		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, plaza.limitInput, hooks.MatchedSeater(desk), hasInstances),
 		rpc.Register(registry, post, config.AcceptBuild, entrance, desk, rounds, returns,
 			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages}, others, console),
@@ -172,20 +185,11 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	); err != nil {
 		return nil, err
 	}
-	close(ready)
 
+	// The relay outlasts a shutdown, since the studio's own hook may publish.
 	go others.Run(ctx)
 	go topics.Run(ctx)
-	go people.Run(ctx)
-	go friendsChanged.Serve(ctx, post.Log, "checking instances", entrance.FriendsChanged)
-	go governor.Run(ctx, post.Log)
-	go guard.Every(ctx, post.Log, "sweeping rooms", time.Second, nil, func() { book.Sweep(clock.Now()) })
-
-	go guard.Every(ctx, post.Log, "sweeping rematches", time.Second, nil, func() { directory.SweepRematches(clock.Now()) })
-
-	go rounds.Run(ctx)
-	go returns.Run(ctx)
-	go reportMetrics(ctx, post, console, others)
+	go parts.run(ctx, post.Log, stages, time.Duration(nakamaConfig.GetShutdownGraceSec())*time.Second)
 	logWhatIsServed(post.Log, plan, config.World, others.Shared(), gameNames)
 	return plaza, nil
 }

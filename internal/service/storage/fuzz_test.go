@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,7 +20,6 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/roundtest"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/model"
-	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -39,6 +39,17 @@ func (o oneObject) StorageRead(context.Context, []*runtime.StorageRead) ([]*naka
 	return []*nakama.StorageObject{{Key: "game", Value: string(o.value)}}, nil
 }
 
+// worlds stands in for the relay.
+type worlds struct {
+	shared    bool
+	duplicate atomic.Bool
+	heard     map[string]*model.Redirect
+}
+
+func (w *worlds) Shared() bool                      { return w.shared }
+func (w *worlds) Duplicate() bool                   { return w.duplicate.Load() }
+func (w *worlds) Find(world string) *model.Redirect { return w.heard[world] }
+
 type errorCount struct {
 	runtime.Logger
 	count int
@@ -48,22 +59,20 @@ func (e *errorCount) Error(string, ...any) { e.count++ }
 
 // load returns the checkpoint that a server finds at start-up, or nil.
 func load(t testing.TB, value []byte) *round.Checkpoint {
-	k := &Keeper{orphans: map[string]*orphan{}, orphanOf: map[string]*orphan{}, versions: map[string]string{}}
 	log := &errorCount{}
-	k.Nakama, k.Log, k.World = oneObject{value: value}, log, "oak"
-	if err := k.loadCheckpoints(t.Context()); err != nil || log.count > 0 && len(k.orphans)+len(k.orphanOf)+len(k.versions) > 0 {
+	k := NewCheckpoints(NewStore(oneObject{value: value}, log, "oak", nil))
+	left, err := k.load(t.Context())
+	if err != nil || log.count > 0 && len(left)+len(k.versions) > 0 {
 		t.Fatalf("an object that was left alone has left a trace: %v", err)
 	}
-	if o := k.orphans["game"]; o != nil {
-		return o.Checkpoint
+	if len(left) == 0 {
+		return nil
 	}
-	return nil
+	return left[0]
 }
 
 func store(c *round.Checkpoint) []byte {
-	k := &Keeper{}
-	k.World = "oak"
-	return wire.JSON(storedCheckpoint{k.header(), "owner", c})
+	return wire.JSON(storedCheckpoint{header{formatVersion, "oak"}, "owner", c})
 }
 
 // duelInPlay has an attack on the table, a player who is away and one who has left.
@@ -142,31 +151,28 @@ func FuzzRecords(f *testing.F) {
 	f.Add([]byte(wire.JSON(storedPlaces{header: header{Version: 2}})))
 	f.Add([]byte(`{"version": 1, "game_id": "game", "until": 99999999999, "data": "AQ==", "standings": [{"user_id": "ada", "outcome": "won"}]}`))
 	f.Add([]byte(wire.JSON(storedPulse{h, "owner", "https://elm.example", math.MaxInt64})))
-	alone, err := relay.Start(f.Context(), relay.Config{World: "oak"})
-	if err != nil {
-		f.Fatal(err)
-	}
 	f.Fuzz(func(t *testing.T, value []byte) {
-		open := func(value []byte) *Keeper {
-			k := &Keeper{Config: Config{Nakama: oneObject{value: value}, Log: &errorCount{}, World: "oak", Worlds: alone}}
-			if err := k.loadPlaces(t.Context()); err != nil || k.places.leftAlone != (k.Log.(*errorCount).count > 0) {
+		open := func(value []byte) *LastPlaces {
+			log := &errorCount{}
+			p, err := LoadLastPlaces(t.Context(), NewStore(oneObject{value: value}, log, "oak", &worlds{}), 0)
+			if err != nil || p.leftAlone != (log.count > 0) {
 				t.Fatalf("places that are left alone must be logged: %v", err)
 			}
-			return k
+			return p
 		}
-		k := open(value)
-		if again := open(wire.JSON(storedPlaces{k.header(), k.places.former})); !maps.Equal(again.places.former, k.places.former) {
-			t.Fatalf("the places %v were stored as %v", k.places.former, again.places.former)
+		p := open(value)
+		if again := open(wire.JSON(storedPlaces{h, p.former})); !maps.Equal(again.former, p.former) {
+			t.Fatalf("the places %v were stored as %v", p.former, again.former)
 		}
-		if result, err := k.MissedResult(t.Context(), "ada", "socket"); err != nil {
+		if result, err := NewResults(p.store, nil, nil).Missed(t.Context(), "ada", "socket"); err != nil {
 			t.Fatal(err)
 		} else if result != nil {
 			if _, err := proto.Marshal(recordOf(result).Result); err != nil || !json.Valid(wire.JSON(result)) {
 				t.Fatalf("the result %+v cannot be passed on: %v", result, err)
 			}
 		}
-		way, elsewhere := errors.AsType[*model.Redirect](k.checkLapsed(t.Context(), &nakama.StorageObject{Value: string(value)}))
-		if elsewhere && way.World == k.World {
+		way, elsewhere := errors.AsType[*model.Redirect]((&Leases{store: p.store}).checkLapsed(t.Context(), &nakama.StorageObject{Value: string(value)}))
+		if elsewhere && way.World == "oak" {
 			t.Fatal("a lease leads from a world to itself")
 		}
 	})

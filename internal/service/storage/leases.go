@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"sync"
 	"time"
 
 	nakama "github.com/heroiclabs/nakama-common/api"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -53,17 +55,41 @@ type lease struct {
 	lost         func()
 }
 
+// Leases takes and keeps this world's leases.
+type Leases struct {
+	store   *Store
+	address string
+	wake    guard.Wake
+	// pulsedAt belongs to Run.
+	pulsedAt time.Duration
+
+	mu sync.Mutex
+	// leases has false for one that waits to be deleted.
+	leases map[*lease]bool
+}
+
+// NewLeases writes the first pulse of a world that is not alone, with its public address.
+func NewLeases(ctx context.Context, store *Store, address string) (*Leases, error) {
+	k := &Leases{store: store, address: address, wake: guard.NewWake(), leases: map[*lease]bool{}}
+	return k, k.keep(ctx)
+}
+
+// Run keeps the leases until ctx ends.
+func (k *Leases) Run(ctx context.Context) {
+	guard.Every(ctx, k.store.log, "keeping leases", retryInterval, k.wake, func() { _ = k.keep(ctx) }) // The next time may do.
+}
+
 func leaseKey(id space.ID) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(id.Name+"\x00"+id.Instance)))
 }
 
-// Lease takes an instance for this world, or fails with a *worlds.Redirect to the one that has it. lost is called if
+// Lease takes an instance for this world, or fails with a *model.Redirect to the one that has it. lost is called if
 // another world takes it after all, having had no sign of this one for a while. A world that is alone needs no lease.
-func (k *Keeper) Lease(ctx context.Context, id space.ID, lost func()) (release func(), err error) {
-	if !k.Worlds.Shared() {
+func (k *Leases) Lease(ctx context.Context, id space.ID, lost func()) (release func(), err error) {
+	if !k.store.worlds.Shared() {
 		return func() {}, nil
 	}
-	if k.Worlds.Duplicate() {
+	if k.store.worlds.Duplicate() {
 		return nil, relay.ErrCut
 	}
 	l := &lease{key: leaseKey(id), lost: lost}
@@ -76,59 +102,55 @@ func (k *Keeper) Lease(ctx context.Context, id space.ID, lost func()) (release f
 	if _, elsewhere := errors.AsType[*model.Redirect](err); elsewhere {
 		return nil, err
 	} else if err != nil {
-		k.Log.Warn("plaza: could not lease an instance of %s: %v", id.Name, err)
+		k.store.log.Warn("plaza: could not lease an instance of %s: %v", id.Name, err)
 		return nil, api.Unavailable.Errorf("that instance cannot be opened just now; try again")
 	}
-	k.locked(func() { k.leases[l] = true })
+	locked(&k.mu, func() { k.leases[l] = true })
 	return func() {
-		k.locked(func() { k.leases[l] = false })
-		k.wakeLeases.Signal()
+		locked(&k.mu, func() { k.leases[l] = false })
+		k.wake.Signal()
 	}, nil
 }
 
-func (k *Keeper) tryLease(ctx context.Context, id space.ID) (version string, _ error) {
-	object, err := k.get(ctx, leaseCollection, leaseKey(id))
+func (k *Leases) tryLease(ctx context.Context, id space.ID) (version string, _ error) {
+	object, err := k.store.get(ctx, leaseCollection, leaseKey(id))
 	if err == nil && object != nil {
 		err = k.checkLapsed(ctx, object)
 	}
 	if err != nil {
 		return "", err
 	}
-	value := storedLease{k.header(), k.owner, id.Name, id.Instance, rand.Text()}
-	acks, err := k.Nakama.StorageWrite(ctx, []*runtime.StorageWrite{put(leaseCollection, leaseKey(id), cmp.Or(object.GetVersion(), "*"), value)})
-	if err != nil {
-		return "", err
-	}
-	return acks[0].GetVersion(), nil
+	value := storedLease{k.store.header, k.store.owner, id.Name, id.Instance, rand.Text()}
+	return k.store.write(ctx, put(leaseCollection, leaseKey(id), cmp.Or(object.GetVersion(), "*"), value))
 }
 
 // checkLapsed returns nil if a lease is this world's own, or that of a start that has ended.
-func (k *Keeper) checkLapsed(ctx context.Context, object *nakama.StorageObject) error {
+func (k *Leases) checkLapsed(ctx context.Context, object *nakama.StorageObject) error {
 	var held storedLease
-	if !k.parse(object, &held) {
+	if !k.store.parse(object, &held) {
 		return errors.New("its lease cannot be read")
 	}
-	if held.World == k.World {
+	if held.World == k.store.header.World {
 		return nil
 	}
-	object, err := k.get(ctx, pulseCollection, held.World)
+	object, err := k.store.get(ctx, pulseCollection, held.World)
 	var pulse storedPulse
 	// A world that the relay hears may only have lost the database.
-	if k.parse(object, &pulse) && pulse.Owner == held.Owner && (time.Now().Unix() < pulse.Until || k.Worlds.Find(held.World) != nil) {
+	if k.store.parse(object, &pulse) && pulse.Owner == held.Owner && (time.Now().Unix() < pulse.Until || k.store.worlds.Find(held.World) != nil) {
 		return &model.Redirect{World: held.World, Address: pulse.Address}
 	}
 	return err
 }
 
-// keepLeases renews the pulse when that is due, and deletes the leases that have been released.
-func (k *Keeper) keepLeases(ctx context.Context) error {
+// keep renews the pulse when that is due, and deletes the leases that have been released.
+func (k *Leases) keep(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	if k.Worlds.Duplicate() {
+	if !k.store.worlds.Shared() || k.store.worlds.Duplicate() {
 		return nil
 	}
 	var held map[*lease]bool
-	k.locked(func() { held = maps.Clone(k.leases) })
+	locked(&k.mu, func() { held = maps.Clone(k.leases) })
 	if err := k.renewPulse(ctx, held); err != nil {
 		return err
 	}
@@ -136,23 +158,23 @@ func (k *Keeper) keepLeases(ctx context.Context) error {
 		if inUse || clock.Now()-k.pulsedAt > pulseInterval { // The pulse comes first.
 			continue
 		}
-		err := k.Nakama.StorageDelete(ctx, []*runtime.StorageDelete{{Collection: leaseCollection, Key: l.key, Version: l.version}})
+		err := k.store.remove(ctx, leaseCollection, l.key, l.version)
 		// A lease that has been replaced cannot be deleted, and need not be.
 		if err != nil && !errors.Is(k.stillHas(ctx, l), errReplaced) {
 			return err
 		}
-		k.locked(func() { delete(k.leases, l) })
+		locked(&k.mu, func() { delete(k.leases, l) })
 	}
 	return nil
 }
 
-func (k *Keeper) renewPulse(ctx context.Context, held map[*lease]bool) error {
+func (k *Leases) renewPulse(ctx context.Context, held map[*lease]bool) error {
 	now := clock.Now()
 	if k.pulsedAt != 0 && now-k.pulsedAt < pulseInterval {
 		return nil
 	}
-	pulse := storedPulse{k.header(), k.owner, k.Address, time.Now().Add(pulseLife).Unix()}
-	if _, err := k.Nakama.StorageWrite(ctx, []*runtime.StorageWrite{put(pulseCollection, k.World, "", pulse)}); err != nil {
+	pulse := storedPulse{k.store.header, k.store.owner, k.address, time.Now().Add(pulseLife).Unix()}
+	if _, err := k.store.write(ctx, put(pulseCollection, k.store.header.World, "", pulse)); err != nil {
 		return err
 	}
 	// After a lapse, any of them may have been taken.
@@ -172,8 +194,8 @@ func (k *Keeper) renewPulse(ctx context.Context, held map[*lease]bool) error {
 
 var errReplaced = errors.New("the lease has been replaced")
 
-func (k *Keeper) stillHas(ctx context.Context, l *lease) error {
-	object, err := k.get(ctx, leaseCollection, l.key)
+func (k *Leases) stillHas(ctx context.Context, l *lease) error {
+	object, err := k.store.get(ctx, leaseCollection, l.key)
 	if err == nil && object.GetVersion() != l.version {
 		return errReplaced
 	}

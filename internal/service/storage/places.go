@@ -3,15 +3,18 @@ package storage
 import (
 	"context"
 	"maps"
+	"sync"
 	"time"
 
-	"github.com/heroiclabs/nakama-common/runtime"
-
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/guard"
 )
 
-// placeLife is the least time for which places from before a restart wait for their players.
-const placeLife = 10 * time.Minute
+const (
+	placesCollection = "plaza_places" // by world
+	// placeLife is the least time for which places from before a restart wait for their players.
+	placeLife = 10 * time.Minute
+)
 
 // Place is where an avatar stands, in centimetres and degrees.
 type Place struct {
@@ -27,67 +30,67 @@ type storedPlaces struct {
 	Places map[string]Place `json:"places"`
 }
 
-type placeBook struct {
-	// former are from before the restart, of those who have not come back.
-	former      map[string]Place
+// LastPlaces stores where avatars stand, for after a restart.
+type LastPlaces struct {
+	store       *Store
+	wake        guard.Wake
 	formerUntil time.Duration
-	// The maps that are wanted in storage and that are there. Neither is changed once set.
-	wanted, stored map[string]Place
 	// leftAlone means that the stored object cannot be read, and must not be overwritten.
 	leftAlone bool
+	// stored belongs to Flush.
+	stored map[string]Place
+
+	mu sync.Mutex
+	// former are from before the restart, of those who have not come back. wanted is not changed once set.
+	former, wanted map[string]Place
 }
 
-func (k *Keeper) loadPlaces(ctx context.Context) error {
-	object, err := k.get(ctx, placesCollection, k.World)
-	var stored storedPlaces
-	if k.parse(object, &stored) {
-		k.places = placeBook{
-			former: maps.Clone(stored.Places), formerUntil: clock.Now() + max(placeLife, k.RejoinGrace), wanted: stored.Places, stored: stored.Places,
-		}
+// LoadLastPlaces reads the places that an earlier run of this world left.
+func LoadLastPlaces(ctx context.Context, store *Store, rejoinGrace time.Duration) (*LastPlaces, error) {
+	p := &LastPlaces{store: store, wake: guard.NewWake(), formerUntil: clock.Now() + max(placeLife, rejoinGrace)}
+	object, err := store.get(ctx, placesCollection, store.header.World)
+	if stored := (storedPlaces{}); store.parse(object, &stored) {
+		p.former, p.wanted, p.stored = maps.Clone(stored.Places), stored.Places, stored.Places
 	} else {
-		k.places.leftAlone = object != nil
+		p.leftAlone = object != nil
 	}
-	return err
+	return p, err
 }
 
-// SetPlaces stores where all avatars are now, soon. It keeps the map.
-func (k *Keeper) SetPlaces(places map[string]Place) {
-	k.locked(func() {
-		maps.DeleteFunc(k.places.former, func(userID string, _ Place) bool {
-			_, back := places[userID]
-			return back || clock.Now() >= k.places.formerUntil
-		})
-		maps.Copy(places, k.places.former)
-		k.places.wanted = places
+// Run writes until ctx ends.
+func (p *LastPlaces) Run(ctx context.Context) { p.store.keepWriting(ctx, "places", p.wake, p.Flush) }
+
+// Set stores where all avatars are now, soon. It keeps the map.
+func (p *LastPlaces) Set(places map[string]Place) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	maps.DeleteFunc(p.former, func(userID string, _ Place) bool {
+		_, back := places[userID]
+		return back || clock.Now() >= p.formerUntil
 	})
-	k.wake.Signal()
+	maps.Copy(places, p.former)
+	p.wanted = places
+	p.wake.Signal()
 }
 
-// CountPlaces returns how many were last set.
-func (k *Keeper) CountPlaces() (count int) {
-	k.locked(func() { count = len(k.places.wanted) })
-	return count
-}
-
-// FormerPlace returns where a user stood before the restart, unless they have had an avatar since.
-func (k *Keeper) FormerPlace(userID string) (place Place, found bool) {
-	k.locked(func() { place, found = k.places.former[userID] })
+// Former returns where a user stood before the restart, unless they have had an avatar since.
+func (p *LastPlaces) Former(userID string) (place Place, found bool) {
+	locked(&p.mu, func() { place, found = p.former[userID] })
 	return place, found
 }
 
-// ForgetFormerPlace is for a user who has chosen another place.
-func (k *Keeper) ForgetFormerPlace(userID string) {
-	k.locked(func() { delete(k.places.former, userID) })
-}
+// Forget is for a user who has chosen another place than their former one.
+func (p *LastPlaces) Forget(userID string) { locked(&p.mu, func() { delete(p.former, userID) }) }
 
-func (k *Keeper) writePlaces(ctx context.Context) error {
-	var book placeBook
-	if k.locked(func() { book = k.places }); book.leftAlone || k.Worlds.Duplicate() || maps.Equal(book.wanted, book.stored) {
+// Flush writes what waits. It must not be called beside Run.
+func (p *LastPlaces) Flush(ctx context.Context) error {
+	var wanted map[string]Place
+	if locked(&p.mu, func() { wanted = p.wanted }); p.leftAlone || p.store.worlds.Duplicate() || maps.Equal(wanted, p.stored) {
 		return nil
 	}
-	_, err := k.Nakama.StorageWrite(ctx, []*runtime.StorageWrite{put(placesCollection, k.World, "", storedPlaces{k.header(), book.wanted})})
+	_, err := p.store.write(ctx, put(placesCollection, p.store.header.World, "", storedPlaces{p.store.header, wanted}))
 	if err == nil {
-		k.locked(func() { k.places.stored = book.wanted })
+		p.stored = wanted
 	}
 	return err
 }

@@ -6,19 +6,26 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/changes"
 	"github.com/nakama-plaza/plaza/internal/core/round"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
 const (
+	resultCollection   = "plaza_results"         // by game id
+	unheardCollection  = "plaza_results_unheard" // by game id, until OnResult has accepted it
+	lastGameCollection = "plaza_last_game"       // by user id
+
 	// maxPending bounds the results that wait for a database that is down.
 	maxPending = 200_000
 	// How long plaza_reconnect tells of a result: to someone who was away at the end, and to someone whose socket seemed
@@ -56,9 +63,29 @@ type Receipt struct {
 // Final reports whether the result has been stored.
 func (r *Receipt) Final() bool { return r.final.Load() }
 
+// Results stores how rounds ended.
+type Results struct {
+	store       *Store
+	checkpoints *Checkpoints
+	unheard     *changes.Queue
+	wake        guard.Wake
+
+	mu         sync.Mutex
+	pending    []*Receipt
+	pendingFor map[string]*Receipt // by user id
+}
+
+// NewResults returns a Results that adds each final result's game id to unheard. That is nil if there is no OnResult.
+func NewResults(store *Store, checkpoints *Checkpoints, unheard *changes.Queue) *Results {
+	return &Results{store: store, checkpoints: checkpoints, unheard: unheard, wake: guard.NewWake(), pendingFor: map[string]*Receipt{}}
+}
+
+// Run writes until ctx ends.
+func (k *Results) Run(ctx context.Context) { k.store.keepWriting(ctx, "results", k.wake, k.Flush) }
+
 // Finish records a result soon, and deletes its game's checkpoint in the same transaction. present has the session id
 // of each user who is connected, and hold is the game's.
-func (k *Keeper) Finish(ending round.Ending, present map[string]string, hold time.Duration) *Receipt {
+func (k *Results) Finish(ending round.Ending, present map[string]string, hold time.Duration) *Receipt {
 	receipt := &Receipt{result: resultOf(ending), concerned: map[string]lastGame{}}
 	for _, userID := range ending.Concerned {
 		period := max(tellAbsent, hold)
@@ -67,9 +94,9 @@ func (k *Keeper) Finish(ending round.Ending, present map[string]string, hold tim
 		}
 		receipt.concerned[userID] = lastGame{formatVersion, ending.GameID, present[userID], time.Now().Add(period).Unix()}
 	}
-	k.locked(func() {
-		if delete(k.unsaved, ending.GameID); len(k.pending) >= maxPending {
-			k.Log.Error("plaza: too many results wait for the database, and this one is not stored: %s", wire.JSON(receipt.result))
+	locked(&k.mu, func() {
+		if len(k.pending) >= maxPending {
+			k.store.log.Error("plaza: too many results wait for the database, and this one is not stored: %s", wire.JSON(receipt.result))
 			return
 		}
 		k.pending = append(k.pending, receipt)
@@ -81,41 +108,44 @@ func (k *Keeper) Finish(ending round.Ending, present map[string]string, hold tim
 	return receipt
 }
 
-func (k *Keeper) writeResults(ctx context.Context) (failure error) {
+// Flush writes all that waits. It must not be called beside Run.
+func (k *Results) Flush(ctx context.Context) (failure error) {
 	var batch []*Receipt
-	k.locked(func() { batch = slices.Clone(k.pending) })
+	locked(&k.mu, func() { batch = slices.Clone(k.pending) })
+	if err := k.checkpoints.retire(ctx, batch); err != nil {
+		return err
+	}
 	for i, failures := 0, 0; i < len(batch) && failures < 3; i++ { // A few failures mean that the database is down.
-		if err := k.writeResult(ctx, batch[i]); err != nil {
+		if err := k.write(ctx, batch[i]); err != nil {
 			failure, failures = cmp.Or(failure, err), failures+1
 		}
 	}
-	k.locked(func() { k.pending = slices.DeleteFunc(k.pending, (*Receipt).Final) })
+	locked(&k.mu, func() { k.pending = slices.DeleteFunc(k.pending, (*Receipt).Final) })
 	return failure
 }
 
-func (k *Keeper) writeResult(ctx context.Context, r *Receipt) error {
+func (k *Results) write(ctx context.Context, r *Receipt) error {
 	gameID := r.result.GameID
-	writes := []*runtime.StorageWrite{put(resultCollection, gameID, "*", storedResult{k.header(), r.result})}
+	writes := []*runtime.StorageWrite{put(resultCollection, gameID, "*", storedResult{k.store.header, r.result})}
 	for userID, last := range r.concerned {
 		writes = append(writes, put(lastGameCollection, userID, "", last))
 	}
-	if k.OnResult != nil {
-		writes = append(writes, put(outboxCollection, gameID, "", k.header()))
+	if k.unheard != nil {
+		writes = append(writes, put(unheardCollection, gameID, "", k.store.header))
 	}
 	checkpoint := []*runtime.StorageDelete{{Collection: checkpointCollection, Key: gameID}}
-	_, _, err := k.Nakama.MultiUpdate(ctx, nil, writes, checkpoint, nil, false)
+	_, _, err := k.store.nakama.MultiUpdate(ctx, nil, writes, checkpoint, nil, false)
 	// An earlier try went through although it seemed to fail. The first record stands.
 	if errors.Is(err, runtime.ErrStorageRejectedVersion) {
-		err = k.Nakama.StorageDelete(ctx, checkpoint)
+		err = k.store.nakama.StorageDelete(ctx, checkpoint)
 	}
 	if err != nil {
 		return err
 	}
-	r.final.Store(true)
-	k.locked(func() {
-		if delete(k.versions, gameID); k.OnResult != nil {
-			k.unheard = append(k.unheard, &unheard{gameID: gameID})
-		}
+	if r.final.Store(true); k.unheard != nil {
+		k.unheard.Add(gameID)
+	}
+	locked(&k.mu, func() {
 		for userID := range r.concerned {
 			if k.pendingFor[userID] == r {
 				delete(k.pendingFor, userID)
@@ -125,10 +155,10 @@ func (k *Keeper) writeResult(ctx context.Context, r *Receipt) error {
 	return nil
 }
 
-// MissedResult returns the result of a user's last game, if this socket may not have seen it. Otherwise it returns nil.
-func (k *Keeper) MissedResult(ctx context.Context, userID, sessionID string) (*model.Result, error) {
+// Missed returns the result of a user's last game, if this socket may not have seen it. Otherwise it returns nil.
+func (k *Results) Missed(ctx context.Context, userID, sessionID string) (*model.Result, error) {
 	var receipt *Receipt
-	if k.locked(func() { receipt = k.pendingFor[userID] }); receipt != nil {
+	if locked(&k.mu, func() { receipt = k.pendingFor[userID] }); receipt != nil {
 		if !receipt.concerned[userID].isNewsTo(sessionID) {
 			return nil, nil
 		}
@@ -136,19 +166,19 @@ func (k *Keeper) MissedResult(ctx context.Context, userID, sessionID string) (*m
 		result.Status = "pending"
 		return &result, nil
 	}
-	object, err := k.get(ctx, lastGameCollection, userID)
+	object, err := k.store.get(ctx, lastGameCollection, userID)
 	var last lastGame
-	if !k.parse(object, &last) || !last.isNewsTo(sessionID) {
+	if !k.store.parse(object, &last) || !last.isNewsTo(sessionID) {
 		return nil, err
 	}
-	return k.readResult(ctx, last.GameID)
+	return readResult(ctx, k.store, last.GameID)
 }
 
 // readResult returns nil for a record that is gone or cannot be read.
-func (k *Keeper) readResult(ctx context.Context, gameID string) (*model.Result, error) {
-	object, err := k.get(ctx, resultCollection, gameID)
+func readResult(ctx context.Context, store *Store, gameID string) (*model.Result, error) {
+	object, err := store.get(ctx, resultCollection, gameID)
 	var stored storedResult
-	if !k.parse(object, &stored) {
+	if !store.parse(object, &stored) {
 		return nil, err
 	}
 	stored.Status = "final"
