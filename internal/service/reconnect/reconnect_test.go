@@ -87,8 +87,10 @@ func TestOnlyAGameHasSnapshots(t *testing.T) {
 	story(t, func(t *testing.T, server *plazatest.Server) {
 		ann, _, seat := duellists(server)
 		want(t, "a space's", plazatest.Token(ann.Call("plaza_snapshot", plazatest.JSON{"match_id": ann.Told().SpaceMatch}, nil)), api.BadRequest)
+		seen := ann.Told().Game.Snapshot
+		ann.Await("an event", func(told *plazatest.Told) bool { return len(told.Game.SeatEvents) > 0 })
 		var view model.View
-		ann.MustCall("plaza_snapshot", plazatest.JSON{"match_id": seat.MatchID, "epoch": ann.Told().Game.Snapshot.GetEpoch(), "since": 0}, &view)
+		ann.MustCall("plaza_snapshot", plazatest.JSON{"match_id": seat.MatchID, "epoch": seen.GetEpoch(), "since": seen.GetLastEvent()}, &view)
 		want(t, "events in place of a snapshot", view.Events != nil && view.Snapshot == nil, true)
 	})
 }
