@@ -20,7 +20,7 @@ func (p *Plaza) LimitInput(ctx context.Context, envelope *rtapi.Envelope) error 
 // It opens a round for players who were matched on the property "plaza_game", reserves their seats, and
 // returns its match id. It returns "" if none of them has that property. It waits for the callbacks that admit them.
 func (p *Plaza) SeatMatched(ctx context.Context, entries []runtime.MatchmakerEntry) (string, error) {
-	return hooks.MatchedSeater(p.seating)(ctx, entries)
+	return hooks.MatchedSeater(p.seating.Backfill)(ctx, entries)
 }
 
 // HideInstances is the body of Plaza's after-hook on ListMatches, for a studio that names it in [Config.SkipHooks] to

@@ -21,7 +21,7 @@ import (
 type Plaza struct {
 	spaces     *places.Host
 	rooms      *rooms.Book
-	seating    *seating.Desk
+	seating    *seating.Service
 	payouts    storage.Payouts
 	people     *presence.Service
 	topics     *relay.Topics
@@ -46,12 +46,12 @@ func (p *Plaza) SpaceOf(userID string) (s space.Space, found bool) {
 // An *api.Error says that a player is not free or not admitted, that an entity cannot be borrowed, or that there are too
 // many rounds. It waits for the game's Admit and LoadSeat.
 func (p *Plaza) StartGame(ctx context.Context, start minigame.Start) (gameID string, err error) {
-	return p.seating.StartGame(ctx, start)
+	return p.seating.Starter.StartGame(ctx, start)
 }
 
 // Invite reserves a seat in a round that is still admitting, as StartGame does.
 func (p *Plaza) Invite(ctx context.Context, gameID, userID string) error {
-	return p.seating.Invite(ctx, gameID, userID)
+	return p.seating.Starter.Invite(ctx, gameID, userID)
 }
 
 // PayOnce applies wallet updates, unless a payment with this key has been made before. The updates and the mark that

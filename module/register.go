@@ -82,15 +82,16 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 
 	catalogue, err := seating.NewCatalogue(plan, config.Games, seating.Defaults{
 		ConnectGrace: config.ConnectGrace, RejoinGrace: config.RejoinGrace, AdmissionPeriod: config.AdmissionPeriod,
-	}, post.Log)
+	})
 	if err != nil {
 		return nil, err
 	}
 	book := rooms.NewBook(rooms.Graces{Connect: config.ConnectGrace, Rejoin: config.RejoinGrace})
-	directory := seats.NewDirectory(seats.Config{
+	seatParts := seats.New(seats.Config{
 		Games: catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL,
 		NewGameID: seating.NewGameID, Waited: post.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})
+	directory, ledgers := seatParts.Directory, seatParts.Ledgers
 
 	others, err := config.joinWorlds(post.Log, nakamaConfig, directory.Draining)
 	if err != nil {
@@ -142,7 +143,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	})
 
 	rounds := games.New(games.Config{
-		Games: catalogue.Definitions, Places: catalogue.Places, Rounds: directory, Ledgers: directory, HoldingOf: directory.HoldingOf,
+		Games: catalogue.Definitions, Places: catalogue.Places, Rounds: ledgers, Ledgers: ledgers, HoldingOf: directory.HoldingOf,
 		Checkpoints: saved.checkpoints, Results: saved.results, Post: post,
 		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show,
 	})
@@ -159,27 +160,27 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	parts.addFinishing(notes.Run, notes.Take)
 	parts.add(elsewhere.Run)
 
-	backfill := seating.Start(ctx, seating.Config{Directory: directory, Launch: rounds.Launch, Tell: people.Online.Tell, Ranks: catalogue.Ranks, Log: post.Log})
-	desk := &seating.Desk{
-		Catalogue: catalogue, Layout: plan, Post: post, Directory: directory, Rooms: book, Spaces: spaces, Entrance: entrance, Games: rounds,
-		Backfills: backfill, RestoreGameOf: returns.RestoreGameOf,
-	}
-	parts.add(func(ctx context.Context) {
-		guard.Every(ctx, post.Log, "sweeping rematches", time.Second, nil, func() { directory.SweepRematches(clock.Now()) })
+	seater := seating.New(seating.Config{
+		Catalogue: catalogue, Seats: seatParts, Post: post, Rooms: book, Avatars: entrance, Spaces: spaces, Games: rounds,
+		Tell: people.Online.Tell, RestoreGameOf: returns.RestoreGameOf,
 	})
+	parts.add(seater.Run)
 
-	console := &operator.Console{Layout: plan, Definitions: catalogue.Definitions, Directory: directory, Rooms: book, Spaces: spaces, Games: rounds, Pace: governor}
+	console := operator.New(operator.Config{
+		World: config.World, Layout: plan, GameNames: gameNames, Post: post, Directory: directory, Ledgers: ledgers,
+		Rooms: book, Spaces: spaces, Games: rounds, Pace: governor, Presence: people.Online.Presence,
+	})
 	parts.add(func(ctx context.Context) { reportMetrics(ctx, post, console, others) })
 	plaza := &Plaza{
-		people: people, topics: topics, rooms: book, spaces: spaces, seating: desk, payouts: storage.Payouts{Store: saved.store},
+		people: people, topics: topics, rooms: book, spaces: spaces, seating: seater, payouts: storage.Payouts{Store: saved.store},
 		limitInput: hooks.InputLimiter(post, func(matchID string) bool { return spaces.Owns(matchID) || rounds.Owns(matchID) }, inputLimit),
 	}
 
 	hasInstances := slices.ContainsFunc(plan.Spaces, func(s *layout.Space) bool { return s.Instanced })
 	if err := errors.Join(
 		config.addRewards(ctx, saved, plaza, &parts),
-		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, plaza.limitInput, hooks.MatchedSeater(desk), hasInstances),
-		rpc.Register(registry, post, config.AcceptBuild, entrance, desk, rounds, returns,
+		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, plaza.limitInput, hooks.MatchedSeater(seater.Backfill), hasInstances),
+		rpc.Register(registry, post, config.AcceptBuild, entrance, seater.Desk, seater.Backfill, rounds, returns,
 			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages}, others, console),
 		initializer.RegisterHttp(healthPath, serveHealth),
 	); err != nil {

@@ -25,7 +25,8 @@ type console interface {
 	Whereabouts(ctx context.Context, userID string) (model.Whereabouts, error)
 	InspectGame(id string) (model.GameReport, error)
 	EndGame(id, reason string) (gameID string, err error)
-	Kick(userID, reason string) (had []string)
+	Find(ctx context.Context, idOrName string) (model.User, error)
+	Kick(ctx context.Context, idOrName, reason string, disconnect bool) (userID string, lost []string, err error)
 }
 
 // admins serves the RPCs of operators: the console with no user id, and the HTTP key.

@@ -16,6 +16,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/service/operator"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/stats"
 	"github.com/nakama-plaza/plaza/internal/userid"
@@ -96,16 +97,16 @@ func (b backend) Socket(string, string) (model.Client, error)       { return mod
 
 func (b backend) Watch(_ model.Client, matchID string) error { return b.want(matchID != "") }
 
-func (b backend) PlayAt(_ context.Context, party model.Party, station string) (model.Seat, error) {
-	return model.Seat{}, b.want(station != "", party.UserIDs...)
+func (b backend) PlayAt(_ context.Context, asker model.Asker, station string) (model.Seat, error) {
+	return model.Seat{}, b.want(station != "", asker.UserID)
 }
 
-func (b backend) PlayIn(ctx context.Context, party model.Party, matchID string) (model.Seat, error) {
-	return b.PlayAt(ctx, party, matchID)
+func (b backend) PlayIn(ctx context.Context, asker model.Asker, matchID string) (model.Seat, error) {
+	return b.PlayAt(ctx, asker, matchID)
 }
 
-func (b backend) Backfill(_ context.Context, ask model.Backfill) (*model.Seat, error) {
-	return nil, b.want(ask.Game != "" && len(wire.JSON(ask.Attributes)) <= maxAttributeBytes, ask.Party.UserIDs...)
+func (b backend) Ask(_ context.Context, asker model.Asker, ask model.Backfill) (*model.Seat, error) {
+	return nil, b.want(ask.Game != "" && len(wire.JSON(ask.Attributes)) <= maxAttributeBytes, asker.UserID)
 }
 
 func (b backend) Snapshot(_ context.Context, matchID string, question model.Question) (model.View, error) {
@@ -148,16 +149,19 @@ func (b backend) EndGame(_, reason string) (string, error) {
 	return "", b.want(utf8.ValidString(reason) && len(reason) <= 2000)
 }
 
-func (b backend) Kick(userID, reason string) []string {
-	_ = b.want(utf8.ValidString(reason) && len(reason) <= 2000, userID)
-	return nil
+func (b backend) Kick(_ context.Context, _, reason string, _ bool) (string, []string, error) {
+	return "", nil, b.want(utf8.ValidString(reason) && len(reason) <= 2000)
+}
+
+func (b backend) Find(ctx context.Context, idOrName string) (model.User, error) {
+	return operator.New(operator.Config{Post: delivery.Post{Nakama: database{backend: b}}}).Find(ctx, idOrName)
 }
 
 func (b backend) Unwatch(_ model.Client, matchID string) { _ = b.want(matchID != "") }
 func (b backend) Announce(text string) error             { return b.want(utf8.ValidString(text)) }
 
 // These take nothing from a request.
-func (backend) Rematch(context.Context, string) (model.Seat, error) { return model.Seat{}, nil }
+func (backend) Rematch(context.Context, model.Asker) (model.Seat, error) { return model.Seat{}, nil }
 func (backend) Reconnect(context.Context, string, string) (model.Return, error) {
 	return model.Return{}, nil
 }
@@ -167,24 +171,20 @@ func (b backend) Explain(_ context.Context, viewerID, friendID string) (bool, st
 	return false, "", b.want(true, viewerID, friendID)
 }
 
-func (backend) Presence(string) (model.Presence, bool)      { return model.Presence{}, false }
-func (backend) Leave(context.Context, string) (bool, error) { return false, nil }
-func (backend) Census() model.Census                        { return model.Census{} }
-func (backend) Draining() bool                              { return false }
-func (backend) SetDraining(bool)                            {}
+func (backend) Presence(string) (model.Presence, bool)           { return model.Presence{}, false }
+func (backend) Leave(context.Context, model.Asker) (bool, error) { return false, nil }
+func (backend) Census() model.Census                             { return model.Census{} }
+func (backend) Draining() bool                                   { return false }
+func (backend) SetDraining(bool)                                 {}
 
 type quiet struct{ runtime.Logger }
 
 func (quiet) Info(string, ...any) {}
 
-// database knows every user, and no party.
+// database knows every user.
 type database struct {
 	runtime.NakamaModule
 	backend backend
-}
-
-func (database) StreamUserList(uint8, string, string, string, bool, bool) ([]runtime.Presence, error) {
-	return nil, nil
 }
 
 func (d database) UsersGetId(_ context.Context, ids, _ []string) ([]*nakama.User, error) { //nolint:revive // The name is Nakama's.
@@ -207,7 +207,7 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, payload string) {
 		b := backend{t: t}
 		post := delivery.Post{Nakama: database{backend: b}, Log: quiet{}, Stats: &stats.Stats{}}
-		p, a := players{entrance: b, seating: b, games: b, returns: b, people: People{b, b, b, b}, worlds: alone, post: post}, &admins{console: b, people: People{b, b, b, b}, worlds: alone, post: post}
+		p, a := players{entrance: b, desk: b, backfills: b, games: b, returns: b, people: People{b, b, b, b}, worlds: alone, post: post}, &admins{console: b, people: People{b, b, b, b}, worlds: alone, post: post}
 		builds := newBuildCheck(func(build string) bool { return build == "" }, nil)
 		for _, e := range append(p.endpoints(), a.endpoints()...) {
 			switch reply, err := e.serve(t.Context(), caller{userID: someUser}, payload, builds); {

@@ -14,15 +14,16 @@ import (
 
 // players serves the RPCs of players.
 type players struct {
-	entrance entrance
-	seating  seating
-	games    watching
-	returns  returning
-	people   People
-	worlds   *relay.Relay
-	post     delivery.Post
-	calls    *ratelimit.Keyed
-	builds   buildCheck
+	entrance  entrance
+	desk      desk
+	backfills backfills
+	games     watching
+	returns   returning
+	people    People
+	worlds    *relay.Relay
+	post      delivery.Post
+	calls     *ratelimit.Keyed
+	builds    buildCheck
 }
 
 type empty struct{ common }

@@ -62,10 +62,10 @@ func (p players) endpoints() []endpoint {
 }
 
 // Register makes the RPCs known to Nakama.
-func Register(server neighbours.Registry, post delivery.Post, acceptBuild func(string) bool, entrance entrance, seating seating,
+func Register(server neighbours.Registry, post delivery.Post, acceptBuild func(string) bool, entrance entrance, desk desk, backfills backfills,
 	games watching, returns returning, people People, worlds *relay.Relay, console console,
 ) (err error) {
-	p := players{entrance, seating, games, returns, people, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
+	p := players{entrance, desk, backfills, games, returns, people, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
 	a := &admins{console: console, people: people, worlds: worlds, post: post, forPlayers: p.endpoints()}
 	for _, e := range a.forPlayers {
 		err = errors.Join(err, register(server, post, e, p.call))

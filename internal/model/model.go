@@ -34,6 +34,10 @@ type Seat struct {
 	Team    int    `json:"team"`
 }
 
+// Asker is who asks for a seat, or gives one up. SessionID is empty unless the call came over a socket, and PartyID unless
+// they bring a party.
+type Asker struct{ UserID, SessionID, PartyID string }
+
 // Party is those who sit down together, with the one who asks first. ID is empty for someone alone.
 type Party struct {
 	ID      string
@@ -42,7 +46,6 @@ type Party struct {
 
 // Backfill asks for seats in any round of a game, or in the one that a friend is in.
 type Backfill struct {
-	Party          Party
 	Game, FriendID string
 	// Wait queues for the friend's round if it is full.
 	Wait       bool

@@ -84,3 +84,9 @@ type Person struct {
 	Text       string   `json:"text"`
 	MutedUntil string   `json:"muted_until,omitempty"`
 }
+
+// User names an account.
+type User struct {
+	UserID   string `json:"user_id"`
+	Username string `json:"username"`
+}

@@ -38,11 +38,11 @@ type Table struct {
 	// Work stands in for the game's own.
 	Work func(minigame.Message) (minigame.Message, error)
 
-	t         testing.TB
-	setup     round.Setup
-	directory *seats.Directory
-	interval  time.Duration
-	players   map[int]*Player
+	t        testing.TB
+	setup    round.Setup
+	seats    seats.Parts
+	interval time.Duration
+	players  map[int]*Player
 }
 
 // Player is a seated player, and all that its seat has been sent.
@@ -82,11 +82,11 @@ func (t *Table) boot(definition minigame.Definition) {
 	d.ConnectGrace, d.RejoinGrace, d.AdmissionPeriod = time.Minute, cmp.Or(d.RejoinGrace, time.Hour), cmp.Or(d.AdmissionPeriod, -1)
 	rules := round.SeatRules(d)
 	rules.Stations = []seats.Station{{Name: station.Station}}
-	t.directory = seats.NewDirectory(seats.Config{
+	t.seats = seats.New(seats.Config{
 		Games: map[string]seats.Rules{d.Name: rules}, MaxGames: 1, TicketTTL: time.Minute, NewGameID: func() string { return gameID },
 	})
 	t.interval = time.Second / time.Duration(max(10, d.TickRate))
-	t.setup.Definition, t.setup.GameID, t.setup.Ledger, t.setup.Log = d, gameID, t.directory, logger{t}
+	t.setup.Definition, t.setup.GameID, t.setup.Ledger, t.setup.Log = d, gameID, t.seats.Ledgers, logger{t}
 	t.setup.Guard = func(method string, call func()) error { return guard.Run(logger{t}, "game "+d.Name+" "+method, call) }
 	t.setup.Epoch++
 }
@@ -106,11 +106,11 @@ func (t *Table) Resume(definition minigame.Definition, c *round.Checkpoint) {
 	t.boot(definition)
 	t.Round = round.Restore(t.Now, t.setup, c)
 	terms, held := c.Ledger(t.Now)
-	t.directory.Restore(t.Now, seats.Round{GameID: gameID, Game: definition.Name, Stand: station}, terms, held)
+	t.seats.Ledgers.Restore(t.Now, seats.Round{GameID: gameID, Game: definition.Name, Stand: station}, terms, held)
 }
 
-// Directory returns the one that has the round's ledger.
-func (t *Table) Directory() *seats.Directory { return t.directory }
+// Ledgers returns those that have the round's.
+func (t *Table) Ledgers() *seats.Ledgers { return t.seats.Ledgers }
 
 // Seat reserves a seat and joins it.
 func (t *Table) Seat(userID string) *Player {
@@ -124,7 +124,7 @@ func (t *Table) Seat(userID string) *Player {
 
 // WalkIn is Seat for a group of one.
 func (t *Table) WalkIn(group seats.Group) (*Player, error) {
-	reservation, err := t.directory.ReserveAtStation(t.Now, group, t.setup.Definition.Name, station)
+	reservation, err := t.seats.Usher.ReserveAtStation(t.Now, group, t.setup.Definition.Name, station)
 	if err != nil {
 		return nil, err
 	}
@@ -134,16 +134,16 @@ func (t *Table) WalkIn(group seats.Group) (*Player, error) {
 // Backfill asks for any seat for a group of one, and joins it. It returns nil if that is not one in this round.
 func (t *Table) Backfill(group seats.Group) *Player {
 	d, userID := t.setup.Definition, group.Players[0].UserID
-	if t.directory.Enqueue(t.Now, seats.Ask{Game: d.Name, Group: group}) != nil {
+	if t.seats.Planner.Enqueue(t.Now, seats.Ask{Game: d.Name, Group: group}) != nil {
 		return nil
 	}
-	defer t.directory.Withdraw(userID)
-	t.directory.Plan(t.Now)
-	for _, choice := range t.directory.Choices(t.Now, d.Name) {
-		ticket, offers := t.directory.Offers(t.Now, choice)
-		t.directory.Place(t.Now, choice, seats.Order(d.Rank, ticket, offers))
+	defer t.seats.Directory.Withdraw(userID)
+	t.seats.Planner.Plan(t.Now)
+	for _, choice := range t.seats.Planner.Choices(t.Now, d.Name) {
+		ticket, offers := t.seats.Planner.Offers(t.Now, choice)
+		t.seats.Planner.Place(t.Now, choice, seats.Order(d.Rank, ticket, offers))
 	}
-	if seat := t.directory.HoldingOf(t.Now, userID).Seat; seat != nil {
+	if seat := t.seats.Directory.HoldingOf(t.Now, userID).Seat; seat != nil {
 		return t.join(userID, *seat)
 	}
 	return nil
@@ -189,7 +189,7 @@ func (t *Table) Pass(length time.Duration) {
 func (t *Table) Step() { t.Pass(t.interval) }
 
 func (t *Table) readLedger() {
-	poll, _ := t.directory.PollGame(t.Now, gameID)
+	poll, _ := t.seats.Ledgers.PollGame(t.Now, gameID)
 	t.Apply(t.Now, poll)
 }
 
@@ -200,7 +200,7 @@ func (p *Player) client() model.Client {
 // Return joins the seat again.
 func (p *Player) Return() {
 	p.Corrections = nil
-	if err := p.table.directory.Join(p.table.Now, gameID, p.client()); err != nil {
+	if err := p.table.seats.Ledgers.Join(p.table.Now, gameID, p.client()); err != nil {
 		p.table.t.Fatal(err)
 	}
 	p.table.readLedger()
@@ -213,7 +213,7 @@ func (p *Player) Drop() { p.part(true) }
 func (p *Player) Leave() { p.part(false) }
 
 func (p *Player) part(dropped bool) {
-	p.table.directory.Part(p.table.Now, gameID, p.client(), dropped)
+	p.table.seats.Ledgers.Part(p.table.Now, gameID, p.client(), dropped)
 	p.table.readLedger()
 }
 
@@ -236,7 +236,9 @@ func (p *Player) Seated() bool {
 }
 
 // Queued reports whether the player has a ticket.
-func (p *Player) Queued() bool { return p.table.directory.HoldingOf(p.table.Now, p.UserID).Queued }
+func (p *Player) Queued() bool {
+	return p.table.seats.Directory.HoldingOf(p.table.Now, p.UserID).Queued
+}
 
 // Events returns the events that the seat has been sent.
 func (p *Player) Events() (events []*api.GameEvent) {

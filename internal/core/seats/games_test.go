@@ -41,31 +41,40 @@ func token(err error) api.Token {
 	return ""
 }
 
-// table is a directory with a fake clock.
+// table is all the parts, with a fake clock.
 type table struct {
 	*testing.T
 	*Directory
-	now time.Duration
+	*Ledgers
+	*Usher
+	*Planner
+	*Rematches
+	*hall
+	queue *queue
+	now   time.Duration
 }
 
 func newTable(t *testing.T, maxGames int) *table {
 	rounds := 0
-	return &table{T: t, Directory: NewDirectory(Config{
+	p := New(Config{
 		Games: rules, MaxGames: maxGames, TicketTTL: 2 * time.Minute, Random: rand.New(rand.NewPCG(1, 2)),
 		NewGameID: func() string {
 			rounds++
 			return fmt.Sprint("round", rounds)
 		},
-	})}
+	})
+	return &table{t, p.Directory, p.Ledgers, p.Usher, p.Planner, p.Rematches, p.Ledgers.hall, p.Ledgers.queue, 0}
 }
 
 // pass lets time go by with every round ticking.
 func (t *table) pass(length time.Duration) {
 	t.now += length
-	for _, l := range t.ledgers {
+	for _, l := range t.oldestFirst() {
 		t.PollGame(t.now, l.GameID)
 	}
 }
+
+func (t *table) Kick(gameID, userID string, cause *api.Error) { t.Ledgers.Kick(gameID, userID, cause) }
 
 func (t *table) ask(user string, want api.Token) Reservation {
 	t.Helper()

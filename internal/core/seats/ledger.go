@@ -11,13 +11,21 @@ import (
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
+// Graces say how long a round waits for people.
+type Graces struct {
+	// Connect is how long a reserved seat waits for its player.
+	Connect time.Duration
+	// Rejoin is how long the seat of a dropped player is held.
+	Rejoin time.Duration
+}
+
 // Team is the size of one team, and the least that it starts with.
 type Team struct{ Size, Min int }
 
 // Station is a place for a round.
 type Station struct{ Name, Space string }
 
-// Rules are what the directory needs to know of a game.
+// Rules are what seating needs to know of a game.
 type Rules struct {
 	Teams []Team
 	Graces
@@ -93,6 +101,10 @@ func (s Seat) Connected() bool { return s.State == api.Seat_PLAYING && !s.Bot }
 
 func (s Seat) hasPerson() bool { return s.State != api.Seat_OPEN && !s.Bot }
 
+func (s Seat) overdue(now time.Duration) bool {
+	return (s.State == api.Seat_RESERVED || s.State == api.Seat_HELD) && now >= s.Until
+}
+
 // Change is one step of one seat.
 type Change struct {
 	Before, After Seat
@@ -161,6 +173,11 @@ func (l *ledger) seatOf(userID string) *Seat {
 		}
 	}
 	return nil
+}
+
+func (l *ledger) reservation(userID string) Reservation {
+	seat := l.seatOf(userID)
+	return Reservation{l.Round, seat.Number, seat.Team}
 }
 
 func (l *ledger) deserted() bool { return !slices.ContainsFunc(l.seats, Seat.hasPerson) }

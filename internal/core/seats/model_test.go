@@ -28,6 +28,10 @@ var steps = map[api.Seat_State][]api.Seat_State{
 
 func (m *tally) user() string { return fmt.Sprint("user", m.random.IntN(30)) }
 
+func (m *tally) waiting() []*ticket {
+	return slices.DeleteFunc(slices.Clone(m.queue.tickets), func(t *ticket) bool { return !m.waits(t) })
+}
+
 func (m *tally) group() Group {
 	users := []string{m.user()}
 	for m.random.IntN(3) == 0 {
@@ -84,7 +88,7 @@ func (m *tally) act() {
 
 // tickGames polls as matches do, and ends rounds as matches and the watchdog do.
 func (m *tally) tickGames() {
-	for _, l := range slices.Clone(m.ledgers) {
+	for _, l := range m.oldestFirst() {
 		if m.stalled[l.GameID] {
 			continue
 		}
@@ -114,7 +118,7 @@ func (m *tally) tickGames() {
 
 func (m *tally) checkInvariants() {
 	has, stations := map[string]int{}, map[string]int{}
-	for _, l := range m.ledgers {
+	for _, l := range m.oldestFirst() {
 		inTeam := map[int]int{}
 		for _, seat := range l.seats {
 			if seat.State != api.Seat_OPEN {
@@ -142,7 +146,7 @@ func (m *tally) checkInvariants() {
 			}
 		}
 	}
-	for _, t := range m.queue {
+	for _, t := range m.waiting() {
 		for _, p := range t.Players {
 			if has[p.UserID]++; m.ticketOf[p.UserID] != t {
 				m.Fatalf("%s has the wrong ticket", p.UserID)
@@ -154,14 +158,14 @@ func (m *tally) checkInvariants() {
 			m.Fatalf("%s has %d seats and tickets", user, count)
 		}
 	}
-	if len(has) != len(m.seated)+len(m.ticketOf) || len(stations) != len(m.atStation) || len(m.games) != len(m.ledgers) || len(m.games) > m.config.MaxGames {
+	if len(has) != len(m.seated)+len(m.ticketOf) || len(stations) != len(m.atStation) || len(m.games) > m.config.MaxGames {
 		m.Fatal("the directory keeps something that no ledger or ticket has, or is over its cap")
 	}
 }
 
 // pass plans, and checks that no party was split and that nobody waits while a seat that fits is open.
 func (m *tally) pass() {
-	before := slices.Clone(m.queue)
+	before := m.waiting()
 	m.Plan(m.now)
 	for _, t := range before {
 		first := m.HoldingOf(m.now, t.Players[0].UserID)
@@ -173,14 +177,14 @@ func (m *tally) pass() {
 			}
 		}
 	}
-	for _, t := range m.queue {
+	for _, t := range m.waiting() {
 		if m.now < t.notBefore {
 			continue
 		}
 		if m.waited++; t.GameID == "" && len(m.games) < m.config.MaxGames {
 			m.Fatalf("%+v waits below the cap", t.Ask)
 		}
-		for _, l := range m.ledgers {
+		for _, l := range m.oldestFirst() {
 			if l.Game == t.Game && (t.GameID == "" || t.GameID == l.GameID) && m.fits(t, l) {
 				m.Fatalf("%+v waits, and %+v has room", t.Ask, l.seats)
 			}
@@ -219,14 +223,14 @@ func TestSeatsUnderRandomInterleavings(t *testing.T) {
 				}
 			}
 			for range maxAttempts + 1 {
-				for _, l := range slices.Clone(m.ledgers) {
+				for _, l := range m.oldestFirst() {
 					m.End(m.now, l.GameID)
 				}
 				m.now += time.Hour
 				m.Plan(m.now)
 			}
-			if m.waited == 0 || len(m.ledgers)+len(m.queue)+len(m.seated)+len(m.ticketOf)+len(m.atStation)+len(m.news) > 0 {
-				t.Fatalf("%d waits; in the end %d rounds and %d tickets remain", m.waited, len(m.ledgers), len(m.queue))
+			if m.waited == 0 || len(m.games)+len(m.queue.tickets)+len(m.seated)+len(m.ticketOf)+len(m.atStation)+len(m.news) > 0 {
+				t.Fatalf("%d waits; in the end %d rounds and %d tickets remain", m.waited, len(m.games), len(m.queue.tickets))
 			}
 		})
 	}

@@ -1,7 +1,6 @@
 package seats
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -15,7 +14,7 @@ type shelf struct {
 
 // reshelve files a ledger by what its seats say now. The shelves only narrow the search, so that its time does not grow
 // with the number of games: the ledger itself decides whether it has room.
-func (d *Directory) reshelve(l *ledger) {
+func (h *hall) reshelve(l *ledger) {
 	var next shelf
 	if taken := l.taken(anyTeam); !l.finished && !l.lapsed && !l.Private() && taken < len(l.seats) {
 		next = shelf{l.Game, taken}
@@ -24,20 +23,20 @@ func (d *Directory) reshelve(l *ledger) {
 		return
 	}
 	position := func(s shelf) int {
-		at, _ := slices.BinarySearchFunc(d.shelves[s], l, func(a, b *ledger) int { return cmp.Compare(a.serial, b.serial) })
+		at, _ := slices.BinarySearchFunc(h.shelves[s], l, byAge)
 		return at
 	}
 	if old := l.shelf; old != (shelf{}) {
 		at := position(old)
-		d.shelves[old] = slices.Delete(d.shelves[old], at, at+1)
+		h.shelves[old] = slices.Delete(h.shelves[old], at, at+1)
 	}
 	if l.shelf = next; next != (shelf{}) {
-		d.shelves[next] = slices.Insert(d.shelves[next], position(next), l)
+		h.shelves[next] = slices.Insert(h.shelves[next], position(next), l)
 	}
 }
 
 // withRoom yields the rounds with room for a ticket, each with the team to join: the fullest first, then the oldest.
-func (d *Directory) withRoom(now time.Duration, t *ticket) iter.Seq2[*ledger, int] {
+func (h *hall) withRoom(now time.Duration, t *ticket) iter.Seq2[*ledger, int] {
 	return func(yield func(*ledger, int) bool) {
 		offer := func(ledgers ...*ledger) bool {
 			for _, l := range ledgers {
@@ -48,14 +47,14 @@ func (d *Directory) withRoom(now time.Duration, t *ticket) iter.Seq2[*ledger, in
 			return true
 		}
 		if t.GameID != "" {
-			offer(d.games[t.GameID])
+			offer(h.games[t.GameID])
 			return
 		}
 		taken := -len(t.Players)
-		for _, team := range d.config.Games[t.Game].Teams {
+		for _, team := range h.config.Games[t.Game].Teams {
 			taken += team.Size
 		}
-		for taken > 0 && offer(d.shelves[shelf{t.Game, taken}]...) {
+		for taken > 0 && offer(h.shelves[shelf{t.Game, taken}]...) {
 			taken--
 		}
 	}

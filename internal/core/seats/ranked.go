@@ -15,14 +15,13 @@ const rankAgainAfter = 500 * time.Millisecond
 // Choice is a ticket whose round the studio chooses. That happens outside the lock, between Offers and Place.
 type Choice struct{ ticket *ticket }
 
-func (d *Directory) ranked(t *ticket) bool { return t.GameID == "" && d.config.Games[t.Game].Ranked }
+func (p *Planner) ranked(t *ticket) bool { return t.GameID == "" && p.hall.config.Games[t.Game].Ranked }
 
 // Choices returns a ranked game's tickets that are due, in order of asking.
-func (d *Directory) Choices(now time.Duration, game string) (choices []Choice) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, t := range d.queue {
-		if t.Game == game && d.ranked(t) && now >= t.notBefore && !d.draining {
+func (p *Planner) Choices(now time.Duration, game string) (choices []Choice) {
+	defer p.directory.lock().Unlock()
+	for _, t := range p.queue.tickets {
+		if t.Game == game && p.ranked(t) && now >= t.notBefore && p.directory.waits(t) && !p.directory.draining {
 			choices = append(choices, Choice{t})
 		}
 	}
@@ -30,16 +29,15 @@ func (d *Directory) Choices(now time.Duration, game string) (choices []Choice) {
 }
 
 // Offers returns a ticket and the rounds with room for it, in the order that Plan would try them.
-func (d *Directory) Offers(now time.Duration, c Choice) (ticket minigame.Ticket, offers []minigame.Offer) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if !d.waits(c.ticket) {
+func (p *Planner) Offers(now time.Duration, c Choice) (ticket minigame.Ticket, offers []minigame.Offer) {
+	defer p.directory.lock().Unlock()
+	if !p.directory.waits(c.ticket) {
 		return ticket, nil
 	}
-	for _, p := range c.ticket.Players {
-		ticket.Players, ticket.Attributes = append(ticket.Players, p.candidate()), p.Attributes
+	for _, player := range c.ticket.Players {
+		ticket.Players, ticket.Attributes = append(ticket.Players, player.candidate()), player.Attributes
 	}
-	for l := range d.withRoom(now, c.ticket) {
+	for l := range p.hall.withRoom(now, c.ticket) {
 		offer := minigame.Offer{GameID: l.GameID, Station: l.Station}
 		if l.Site != nil {
 			offer.Params = l.Site.Params
@@ -58,44 +56,32 @@ func (p Player) candidate() minigame.Candidate {
 	return minigame.Candidate{UserID: p.UserID, Data: p.Data, Attributes: p.Attributes}
 }
 
-func (d *Directory) waits(t *ticket) bool {
-	return len(t.Players) > 0 && d.ticketOf[t.Players[0].UserID] == t
-}
-
 // Place seats a ticket in the first of some rounds that still has room for it, or else in a new one.
-func (d *Directory) Place(now time.Duration, c Choice, gameIDs []string) {
-	d.decide(c.ticket, func(t *ticket) bool {
-		for _, id := range gameIDs {
-			if l := d.games[id]; l != nil {
-				if team, refusal := l.teamFor(now, t.Group); refusal == nil {
-					d.seatTicket(now, t, l, team)
-					return true
-				}
+func (p *Planner) Place(now time.Duration, c Choice, gameIDs []string) {
+	defer p.directory.lock().Unlock()
+	t := c.ticket
+	if !p.directory.waits(t) {
+		return
+	}
+	for _, id := range gameIDs {
+		if l := p.hall.games[id]; l != nil {
+			if team, refusal := l.teamFor(now, t.Group); refusal == nil {
+				p.seatTicket(now, t, l, team)
+				return
 			}
 		}
-		if d.openFor(now, t) {
-			return true
-		}
+	}
+	if !p.openFor(now, t) {
 		t.notBefore = now + rankAgainAfter
-		d.keepWaiting(t)
-		return false
-	})
+		p.keepWaiting(t)
+	}
 }
 
 // Fail ends a ticket that could not be ranked.
-func (d *Directory) Fail(c Choice) {
-	d.decide(c.ticket, func(t *ticket) bool {
-		d.endTicket(t, api.NoticeTicketFailed)
-		return true
-	})
-}
-
-// decide takes a ticket that still waits out of the queue, if settle says so.
-func (d *Directory) decide(t *ticket, settle func(*ticket) bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.waits(t) && settle(t) {
-		d.queue = slices.DeleteFunc(d.queue, func(other *ticket) bool { return other == t })
+func (p *Planner) Fail(c Choice) {
+	defer p.directory.lock().Unlock()
+	if p.directory.waits(c.ticket) {
+		p.directory.endTicket(c.ticket, api.NoticeTicketFailed)
 	}
 }
 

@@ -17,9 +17,9 @@ func TestARematchKeepsTheStationAndThePartyTogether(t *testing.T) {
 	rematch := func(user string, want api.Token) Reservation {
 		t.Helper()
 		var reservation Reservation
-		round, group, err := s.Played(s.now, user)
+		round, played, _, err := s.Played(s.now, user)
 		if err == nil {
-			reservation, err = s.Rematch(s.now, group, round.GameID, site)
+			reservation, err = s.Rematch(s.now, party(played.UserIDs...), round.GameID, site)
 		}
 		if token(err) != want {
 			t.Fatalf("%s asked: got %v, want %q", user, err, want)
@@ -47,7 +47,7 @@ func TestARematchKeepsTheStationAndThePartyTogether(t *testing.T) {
 	}
 	s.pass(rematchWindow)
 	rematch("d", api.NotFound)
-	if s.SweepRematches(s.now); len(s.played) > 0 {
+	if s.Sweep(s.now); len(s.played) > 0 {
 		t.Fatal(s.played)
 	}
 }

@@ -15,8 +15,8 @@ type Terms struct {
 }
 
 // TermsOf returns a game's terms as of now.
-func (d *Directory) TermsOf(now time.Duration, gameID string) (terms Terms) {
-	d.withGame(gameID, func(l *ledger) {
+func (g *Ledgers) TermsOf(now time.Duration, gameID string) (terms Terms) {
+	g.withGame(gameID, func(l *ledger) {
 		if terms = (Terms{max(0, l.admitsUntil-now), slices.Clone(l.kicked)}); l.admitsUntil == forever {
 			terms.Admission = -1
 		}
@@ -27,27 +27,26 @@ func (d *Directory) TermsOf(now time.Duration, gameID string) (terms Terms) {
 // Restore opens the ledger of a round from before a restart, whatever the cap. Each given seat is a bot's or is held,
 // but for those of people who have taken another seat or a ticket since. The round gets its station if that is free,
 // and is otherwise off the map.
-func (d *Directory) Restore(now time.Duration, round Round, terms Terms, seats []Seat) Round {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	l := newLedger(now, round, d.config.Games[round.Game])
+func (g *Ledgers) Restore(now time.Duration, round Round, terms Terms, seats []Seat) Round {
+	defer g.directory.lock().Unlock()
+	l := newLedger(now, round, g.hall.config.Games[round.Game])
 	l.admitFor(now, terms.Admission)
 	l.kicked = terms.Kicked
 	for _, given := range seats {
 		switch seat := &l.seats[given.Number]; {
 		case given.Bot:
 			seat.State, seat.Bot = api.Seat_PLAYING, true
-		case d.busyPlayer(now, Group{Players: []Player{given.Player}}) != "" || l.seatOf(given.UserID) != nil:
+		case g.hall.busyPlayer(now, Group{Players: []Player{given.Player}}) != "" || l.seatOf(given.UserID) != nil:
 			l.change(seat, Seat{}, nil)
 		default:
-			d.leaveFinished(given.UserID)
+			g.hall.leaveFinished(given.UserID)
 			l.change(seat, Seat{State: api.Seat_HELD, Player: given.Player, Party: given.Party, Until: given.Until}, nil)
-			d.seated[given.UserID] = l
+			g.directory.seated[given.UserID] = l
 		}
 	}
-	if l.finished = l.deserted(); l.finished || d.atStation[l.Stand] != nil {
+	if l.finished = l.deserted(); l.finished || g.hall.atStation[l.Stand] != nil {
 		l.Station = ""
 	}
-	d.add(l)
+	g.hall.add(l)
 	return l.Round
 }

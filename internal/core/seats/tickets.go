@@ -34,76 +34,77 @@ type ticket struct {
 	fresh bool
 }
 
-// News is something to tell a user: a seat or a notice.
-type News struct {
-	UserID, Game string
-	Seat         *Reservation
-	Notice       api.Notice
-	// Answered means that the user learns of the seat from a reply. Its round must be started all the same.
-	Answered bool
+// queue has the tickets in order of asking, with those that have ended since the last plan.
+type queue struct {
+	tickets    []*ticket
+	lastSerial uint64
 }
 
-// Holding is what a user has: a seat, a ticket or neither.
-type Holding struct {
-	Seat   *Reservation
-	Queued bool
-}
-
-func (d *Directory) rulesFor(game string) (Rules, error) {
-	rules, known := d.config.Games[game]
-	switch {
-	case !known:
-		return rules, api.NotFound.Errorf("there is no game %.64q", game)
-	case rules.NoBackfill:
-		return rules, api.Forbidden.Errorf("%s is not joined through backfill", game)
+// insert gives a ticket to users who are free.
+func (q *queue) insert(h *hall, t *ticket) {
+	at, _ := slices.BinarySearchFunc(q.tickets, t.serial+1, func(other *ticket, serial uint64) int { return cmp.Compare(other.serial, serial) })
+	q.tickets = slices.Insert(q.tickets, at, t)
+	for _, p := range t.Players {
+		h.leaveFinished(p.UserID)
+		h.directory.ticketOf[p.UserID] = t
 	}
-	return rules, nil
+}
+
+// Planner issues tickets, and finds them seats.
+type Planner struct {
+	directory *Directory
+	hall      *hall
+	queue     *queue
 }
 
 // CheckBackfill returns why a game cannot be asked for, or nil.
-func (d *Directory) CheckBackfill(game string) error {
-	_, err := d.rulesFor(game)
-	return err
+func (p *Planner) CheckBackfill(game string) error {
+	switch rules, known := p.hall.config.Games[game]; {
+	case !known:
+		return api.NotFound.Errorf("there is no game %.64q", game)
+	case rules.NoBackfill:
+		return api.Forbidden.Errorf("%s is not joined through backfill", game)
+	}
+	return nil
 }
 
 // Enqueue gives a group a ticket, for the next Plan to place. If the one who asks has such a seat or ticket already,
 // it does nothing.
-func (d *Directory) Enqueue(now time.Duration, ask Ask) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if _, err := d.rulesFor(ask.Game); err != nil || d.hasAlready(now, ask) {
+func (p *Planner) Enqueue(now time.Duration, ask Ask) error {
+	defer p.directory.lock().Unlock()
+	if err := p.CheckBackfill(ask.Game); err != nil || p.hasAlready(now, ask) {
 		return err
 	}
-	if err := d.checkFree(now, ask.Group, ask.Game); err != nil {
+	if err := p.hall.checkFree(now, ask.Group, ask.Game); err != nil {
 		return err
 	}
 	if ask.GameID != "" {
-		if err := d.canWaitFor(now, ask); err != nil {
+		if err := p.canWaitFor(now, ask); err != nil {
 			return err
 		}
 	}
-	if len(d.queue) >= maxTickets {
+	if len(p.queue.tickets) >= maxTickets {
 		return api.Full.Errorf("too many players wait for a game; try again later")
 	}
-	d.lastTicket++
-	d.insert(&ticket{Ask: ask, serial: d.lastTicket, expires: now + d.config.TicketTTL, fresh: true})
+	p.queue.lastSerial++
+	p.queue.insert(p.hall, &ticket{Ask: ask, serial: p.queue.lastSerial, expires: now + p.hall.config.TicketTTL, fresh: true})
 	return nil
 }
 
-func (d *Directory) hasAlready(now time.Duration, ask Ask) bool {
+func (p *Planner) hasAlready(now time.Duration, ask Ask) bool {
 	asker := ask.Players[0].UserID
 	var has Ask
-	if l := d.liveLedgerOf(now, asker); l != nil {
+	if l := p.hall.liveLedgerOf(now, asker); l != nil {
 		has = Ask{Game: l.Game, GameID: l.GameID, Group: Group{Party: l.seatOf(asker).Party}}
-	} else if t := d.ticketOf[asker]; t != nil {
+	} else if t := p.directory.ticketOf[asker]; t != nil {
 		has = t.Ask
 	}
 	return has.Game == ask.Game && cmp.Or(ask.GameID, has.GameID) == has.GameID && cmp.Or(ask.Party, has.Party) == has.Party
 }
 
 // canWaitFor fails if waiting will not get a group into the one round that it wants.
-func (d *Directory) canWaitFor(now time.Duration, ask Ask) error {
-	l := d.games[ask.GameID]
+func (p *Planner) canWaitFor(now time.Duration, ask Ask) error {
+	l := p.hall.games[ask.GameID]
 	if l == nil {
 		return errEnded
 	}
@@ -113,90 +114,67 @@ func (d *Directory) canWaitFor(now time.Duration, ask Ask) error {
 	return nil
 }
 
-func (d *Directory) insert(t *ticket) {
-	at, _ := slices.BinarySearchFunc(d.queue, t.serial+1, func(other *ticket, serial uint64) int { return cmp.Compare(other.serial, serial) })
-	d.queue = slices.Insert(d.queue, at, t)
-	for _, p := range t.Players {
-		d.leaveFinished(p.UserID)
-		d.ticketOf[p.UserID] = t
+// Plan places every ticket that can be placed, in order of asking, and returns all news since the last call. It leaves
+// out the tickets that the studio ranks.
+func (p *Planner) Plan(now time.Duration) (news []News) {
+	defer p.directory.lock().Unlock()
+	p.plan(now)
+	for _, t := range p.queue.tickets {
+		if !p.ranked(t) {
+			p.keepWaiting(t)
+		}
+	}
+	news, p.directory.news = p.directory.news, nil
+	return news
+}
+
+func (p *Planner) keepWaiting(t *ticket) {
+	if t.fresh {
+		t.fresh = false
+		p.directory.notify(t.Game, t.Players[1:], api.NoticeQueued)
 	}
 }
 
-// HoldingOf returns what a user has now.
-func (d *Directory) HoldingOf(now time.Duration, userID string) Holding {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if l := d.liveLedgerOf(now, userID); l != nil {
-		reservation := l.reservation(l.seatOf(userID))
-		return Holding{Seat: &reservation}
-	}
-	return Holding{Queued: d.ticketOf[userID] != nil}
+func (p *Planner) plan(now time.Duration) {
+	p.queue.tickets = slices.DeleteFunc(p.queue.tickets, func(t *ticket) bool { return !p.directory.waits(t) || p.settle(now, t) })
 }
 
-// Withdraw takes a user out of the queue, and reports whether they were in it. If they asked for a party, its ticket
-// ends; any other member goes alone.
-func (d *Directory) Withdraw(userID string) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	t := d.ticketOf[userID]
-	if t == nil {
+// settle reports whether a ticket has been placed or has ended.
+func (p *Planner) settle(now time.Duration, t *ticket) bool {
+	switch {
+	case now >= t.expires && !t.fresh:
+		p.directory.endTicket(t, api.NoticeTicketExpired)
+		return true
+	case t.GameID != "" && p.canWaitFor(now, t.Ask) != nil:
+		p.directory.endTicket(t, api.NoticeTicketFailed)
+		return true
+	case p.directory.draining || now < t.notBefore || p.ranked(t):
 		return false
 	}
-	delete(d.ticketOf, userID)
-	owner := t.Players[0].UserID == userID
-	t.Players = slices.DeleteFunc(slices.Clone(t.Players), func(p Player) bool { return p.UserID == userID })
-	if owner {
-		d.endTicket(t, api.NoticeTicketCancelled)
-		d.queue = slices.DeleteFunc(d.queue, func(other *ticket) bool { return other == t })
+	for l, team := range p.hall.withRoom(now, t) {
+		p.seatTicket(now, t, l, team)
+		return true
 	}
+	return t.GameID == "" && p.openFor(now, t)
+}
+
+// openFor seats a ticket in a new round, unless there are too many.
+func (p *Planner) openFor(now time.Duration, t *ticket) bool {
+	if p.hall.atCap() {
+		return false
+	}
+	l := p.hall.open(now, Round{Game: t.Game, Stand: p.hall.freeStation(p.hall.config.Games[t.Game], t.Space)})
+	p.seatTicket(now, t, l, l.teamsFor(len(t.Players))[0])
 	return true
 }
 
-// endTicket leaves it to the caller to take the ticket out of the queue.
-func (d *Directory) endTicket(t *ticket, notice api.Notice) {
-	for _, p := range t.Players {
-		delete(d.ticketOf, p.UserID)
+func (p *Planner) seatTicket(now time.Duration, t *ticket, l *ledger, team int) {
+	if p.directory.endTicket(t, ""); p.hall.config.Waited != nil {
+		p.hall.config.Waited(now, now-(t.expires-p.hall.config.TicketTTL))
 	}
-	d.notify(t.Game, t.Players, notice)
-}
-
-func (d *Directory) notify(game string, players []Player, notice api.Notice) {
-	for i := 0; notice != "" && i < len(players); i++ {
-		d.news = append(d.news, News{UserID: players[i].UserID, Game: game, Notice: notice})
+	origin := t
+	if t.GameID != "" { // No other round can make up for this one.
+		origin = nil
 	}
-}
-
-// evacuate opens the seats of a round that is over for those who have not come, and with all for those who play too.
-// Parties stay together. Someone who had asked for any seat gets their place in the queue back.
-func (d *Directory) evacuate(now time.Duration, l *ledger, all bool) {
-	for i := range l.seats {
-		first := l.seats[i]
-		goes := func(s Seat) bool { return s.State == api.Seat_RESERVED || all && s.Connected() }
-		if !goes(first) {
-			continue
-		}
-		next := &ticket{Ask: Ask{Game: l.Game, Group: Group{Party: first.Party}}, notBefore: now, expires: now + d.config.TicketTTL}
-		for j := range l.seats {
-			if s := &l.seats[j]; goes(*s) && (j == i || s.Party != "" && s.Party == first.Party && s.Team == first.Team) {
-				next.Players = append(next.Players, Player{UserID: s.UserID, Outfit: s.Outfit, Data: s.Data, Attributes: s.Attributes})
-				d.vacate(l, s, api.Aborted.Errorf("the round was aborted, and you are back in the queue"))
-			}
-		}
-		if old := first.ticket; old != nil {
-			next.serial, next.Space = old.serial, old.Space
-			if first.State == api.Seat_RESERVED {
-				next.attempts = old.attempts + 1
-				next.notBefore += time.Duration(float64(firstRetry<<old.attempts) * (0.5 + d.config.Random.Float64()))
-			}
-		}
-		switch {
-		case first.ticket == nil && !all:
-			d.notify(l.Game, next.Players, api.NoticeSeatLost)
-		case next.attempts >= maxAttempts:
-			d.notify(l.Game, next.Players, api.NoticeTicketFailed)
-		default:
-			d.insert(next)
-			d.notify(l.Game, next.Players, api.NoticeRequeued)
-		}
-	}
+	p.hall.seatGroup(now, l, team, t.Group, origin, t.fresh)
 }

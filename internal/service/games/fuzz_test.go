@@ -57,7 +57,7 @@ func FuzzGameMessages(f *testing.F) {
 			t.Fatalf("the round is in phase %v", table.Phase())
 		}
 		g := &game{
-			host: &Host{config: Config{Ledgers: table.Directory()}}, listed: seats.Round{GameID: table.Scene.Status.GetGameId()}, round: table.Round,
+			host: &Host{config: Config{Ledgers: table.Ledgers()}}, listed: seats.Round{GameID: table.Scene.Status.GetGameId()}, round: table.Round,
 			audience: &audience{viewers: map[viewerKey]*viewer{}}, players: map[int]model.Client{},
 		}
 		for _, p := range players {

@@ -8,66 +8,95 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nakama-plaza/plaza/matches/space"
+
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/pace"
 	"github.com/nakama-plaza/plaza/internal/service/games"
 	"github.com/nakama-plaza/plaza/internal/service/places"
-	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
-// Console is what the admin RPCs and the metrics ask of the spaces and games.
-type Console struct {
-	Layout      *layout.Layout
-	Definitions map[string]minigame.Definition
-	Directory   *seats.Directory
-	Rooms       *rooms.Book
-	Spaces      *places.Host
-	Games       *games.Host
-	Pace        *pace.Governor
+type spaces interface {
+	Instances() int
+	Locate(ctx context.Context, userID string) (*places.Location, error)
+	Expel(userID string, from space.ID, cause *api.Error)
 }
 
-func (o *Console) Draining() bool            { return o.Directory.Draining() }
-func (o *Console) SetDraining(draining bool) { o.Directory.SetDraining(draining) }
+type rounds interface {
+	Report(id string) (games.Report, error)
+	End(id string, cause *api.Error) (gameID string, err error)
+}
 
+// Config describes a Console.
+type Config struct {
+	World     string
+	Layout    *layout.Layout
+	GameNames []string
+	Post      delivery.Post
+	Directory *seats.Directory
+	Ledgers   *seats.Ledgers
+	Rooms     *rooms.Book
+	Spaces    spaces
+	Games     rounds
+	Pace      *pace.Governor
+	// Presence finds a user on any world.
+	Presence func(userID string) (presence model.Presence, online bool)
+}
+
+// Console is what the admin RPCs and the metrics ask of the spaces and games.
+type Console struct{ config Config }
+
+// New returns the console. It has nothing to run.
+func New(config Config) *Console { return &Console{config} }
+
+// Draining reports what SetDraining has set.
+func (o *Console) Draining() bool { return o.config.Directory.Draining() }
+
+// SetDraining stops or starts the admitting of newcomers, and the giving out of seats.
+func (o *Console) SetDraining(draining bool) { o.config.Directory.SetDraining(draining) }
+
+// Census counts what this world holds.
 func (o *Console) Census() model.Census {
-	counted := o.Directory.Census()
-	avatars, matches := o.Rooms.Census()
+	running, seatsIn, tickets := o.config.Ledgers.Census()
+	avatars, matches := o.config.Rooms.Census()
 	census := model.Census{
-		FrameRate: places.TickRate / float64(o.Pace.Stride()), Instances: o.Spaces.Instances(),
+		FrameRate: places.TickRate / float64(o.config.Pace.Stride()), Instances: o.config.Spaces.Instances(),
 		Spaces: map[string]model.SpaceCount{}, Games: map[string]model.GameCount{}, Seats: map[string]int{},
 	}
-	for _, s := range o.Layout.Spaces {
+	for _, s := range o.config.Layout.Spaces {
 		census.Spaces[s.Name] = model.SpaceCount{Players: avatars[s.Name], Matches: matches[s.Name]}
 	}
 	rounds := map[string]int{}
-	for _, round := range counted.Rounds {
+	for _, round := range running {
 		rounds[round.Game]++
 		census.GameIDs = append(census.GameIDs, round.GameID)
 	}
-	for name := range o.Definitions {
-		census.Games[name] = model.GameCount{Rounds: rounds[name], Tickets: counted.Tickets[name]}
+	for _, name := range o.config.GameNames {
+		census.Games[name] = model.GameCount{Rounds: rounds[name], Tickets: tickets[name]}
 	}
 	for state, name := range api.Seat_State_name {
-		census.Seats[strings.ToLower(name)] = counted.Seats[api.Seat_State(state)]
+		census.Seats[strings.ToLower(name)] = seatsIn[api.Seat_State(state)]
 	}
 	return census
 }
 
+// Whereabouts finds a user's ticket, seat and avatar.
 func (o *Console) Whereabouts(ctx context.Context, userID string) (found model.Whereabouts, _ error) {
-	holding := o.Directory.HoldingOf(clock.Now(), userID)
+	holding := o.config.Directory.HoldingOf(clock.Now(), userID)
 	if found.Queued = holding.Queued; holding.Seat != nil {
 		if seats := o.seatReports(holding.Seat.GameID); seats != nil {
 			found.Seat = &seats[holding.Seat.Seat]
 			found.Seat.Game, found.Seat.GameID = holding.Seat.Game, holding.Seat.GameID
 		}
 	}
-	at, err := o.Spaces.Locate(ctx, userID)
+	at, err := o.config.Spaces.Locate(ctx, userID)
 	if at != nil {
 		p := units.Metres(at.Pose.Position)
 		found.Place = &model.AvatarReport{Space: at.Space.Name, Instance: at.Space.Instance, At: [3]float64{p.X, p.Y, p.Z}, Away: !at.Present}
@@ -76,7 +105,7 @@ func (o *Console) Whereabouts(ctx context.Context, userID string) (found model.W
 }
 
 func (o *Console) seatReports(gameID string) (reports []model.SeatReport) {
-	for _, s := range o.Directory.SeatsOf(gameID) {
+	for _, s := range o.config.Ledgers.SeatsOf(gameID) {
 		reports = append(reports, model.SeatReport{
 			Seat: s.Number, Team: s.Team, State: strings.ToLower(s.State.String()), UserID: s.UserID, Bot: s.Bot, OpensIn: timeUntil(s.Until),
 		})
@@ -96,8 +125,9 @@ func roughly(length time.Duration) string {
 	return max(0, length).Round(100 * time.Millisecond).String()
 }
 
+// InspectGame describes a round, by its game id or its match id.
 func (o *Console) InspectGame(id string) (model.GameReport, error) {
-	found, err := o.Games.Report(id)
+	found, err := o.config.Games.Report(id)
 	if err != nil {
 		return model.GameReport{}, err
 	}
@@ -108,7 +138,7 @@ func (o *Console) InspectGame(id string) (model.GameReport, error) {
 		},
 		PhaseEndsIn: timeUntil(found.PhaseEnds), AdmitsFor: "ever", Watchers: found.Watchers, Seats: o.seatReports(found.GameID),
 	}
-	if admission := o.Directory.TermsOf(clock.Now(), found.GameID).Admission; admission >= 0 {
+	if admission := o.config.Ledgers.TermsOf(clock.Now(), found.GameID).Admission; admission >= 0 {
 		report.AdmitsFor = roughly(admission)
 	}
 	for _, entry := range found.Journal {
@@ -117,22 +147,7 @@ func (o *Console) InspectGame(id string) (model.GameReport, error) {
 	return report, nil
 }
 
+// EndGame aborts a round, and returns its game id.
 func (o *Console) EndGame(id, reason string) (string, error) {
-	return o.Games.End(id, api.Aborted.Errorf("%s", cmp.Or(reason, "an operator ended the round")))
-}
-
-func (o *Console) Kick(userID, reason string) []string {
-	had, cause := []string{}, api.Kicked.Errorf("%s", cmp.Or(reason, "an operator removed you"))
-	if o.Directory.Withdraw(userID) {
-		had = append(had, "ticket")
-	}
-	if seat := o.Directory.HoldingOf(clock.Now(), userID).Seat; seat != nil {
-		o.Directory.Kick(seat.GameID, userID, cause)
-		had = append(had, "seat")
-	}
-	if id, _ := o.Rooms.SpaceOf(userID); id.Name != "" {
-		o.Spaces.Expel(userID, id, cause)
-		had = append(had, "avatar")
-	}
-	return had
+	return o.config.Games.End(id, api.Aborted.Errorf("%s", cmp.Or(reason, "an operator ended the round")))
 }

@@ -2,16 +2,23 @@ package seating
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/nakama-plaza/plaza/matches/space"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/places"
+	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -21,52 +28,100 @@ const (
 	maxDataBytes = 64 << 10
 )
 
-// seatGuards guard the callbacks that a game has before a seat is given.
-type seatGuards struct{ admit, loadSeat guard.Callback }
+type avatars interface {
+	// LookUp finds a user's avatar, or nil, and what they wear.
+	LookUp(ctx context.Context, userID string) (*places.Location, model.Outfit, error)
+	InstancesOf(userID string) []space.ID
+}
 
-func newSeatGuards(game string, log guard.Logger) *seatGuards {
-	return &seatGuards{
-		guard.Callback{Name: "Admit of game " + game, Timeout: callbackTimeout, Log: log},
-		guard.Callback{Name: "LoadSeat of game " + game, Timeout: callbackTimeout, Log: log},
+// admission decides who may ask for a round, through the studio's callbacks, and loads what their seats need.
+type admission struct {
+	directory *seats.Directory
+	avatars   avatars
+	post      delivery.Post
+	games     map[string]*callbacks
+}
+
+// callbacks are those that a game has before a seat is given.
+type callbacks struct {
+	minigame.Definition
+	admit, loadSeat guard.Callback
+}
+
+func newAdmission(c Config) *admission {
+	a := &admission{c.Seats.Directory, c.Avatars, c.Post, map[string]*callbacks{}}
+	for game, d := range c.Catalogue.Definitions {
+		a.games[game] = &callbacks{d,
+			guard.Callback{Name: "Admit of game " + game, Timeout: callbackTimeout, Log: c.Post.Log},
+			guard.Callback{Name: "LoadSeat of game " + game, Timeout: callbackTimeout, Log: c.Post.Log},
+		}
 	}
+	return a
+}
+
+// partyOf reads a party's members from Nakama, with the one who asks first. With no id, or with an error, they are alone.
+func (a *admission) partyOf(asker model.Asker) (model.Party, error) {
+	alone := model.Party{UserIDs: []string{asker.UserID}}
+	if asker.PartyID == "" {
+		return alone, nil
+	}
+	id, node, _ := strings.Cut(strings.TrimSpace(asker.PartyID), ".")
+	id, ok := userid.Canonical(id)
+	if !ok || node == "" {
+		return alone, api.BadRequest.Errorf("party_id must be the id of a Nakama party")
+	}
+	id += "." + node
+	members, err := a.post.PartyMembers(id)
+	at := slices.Index(members, asker.UserID)
+	if at < 0 {
+		return alone, cmp.Or[error](err, api.Forbidden.Errorf("you are not in that party"))
+	}
+	return model.Party{ID: id, UserIDs: append(alone.UserIDs, slices.Delete(members, at, at+1)...)}, nil
+}
+
+// knowsOf reports whether a user may learn that a round exists.
+func (a *admission) knowsOf(userID string, round seats.Round) bool {
+	return !round.Private() || slices.Contains(a.avatars.InstancesOf(userID), round.Instance)
 }
 
 // gather admits a party to a round, which may be any of its game, and loads what each seat needs. It also returns where
 // each member's avatar is, or nil.
-func (w *Desk) gather(ctx context.Context, party model.Party, round seats.Round, via minigame.Via) (seats.Group, []*places.Location, error) {
+func (a *admission) gather(ctx context.Context, party model.Party, round seats.Round, via minigame.Via,
+	attributes map[string]any,
+) (seats.Group, []*places.Location, error) {
 	group, locations := seats.Group{Party: party.ID}, []*places.Location{}
 	for _, userID := range party.UserIDs {
-		at, outfit, err := w.Entrance.LookUp(ctx, userID)
+		at, outfit, err := a.avatars.LookUp(ctx, userID)
 		if err != nil {
 			return group, nil, err
 		}
 		// Server code may seat anyone. Anyone else must be in the instance, or have the seat already.
-		if has := w.seatOf(userID); round.Private() && via != minigame.ByInvitation &&
+		if has := a.seatOf(userID); round.Private() && via != minigame.ByInvitation &&
 			(at == nil || at.Space != round.Instance) && (has == nil || has.Stand != round.Stand) {
 			return group, nil, api.TooFar.Errorf("that game is in an instance, which all who are to play must enter first")
 		}
-		data, err := w.admit(ctx, round.Game, minigame.Entrant{UserID: userID, Via: via, GameID: round.GameID, Station: round.Station})
+		data, err := a.games[round.Game].ask(ctx, minigame.Entrant{UserID: userID, Via: via, GameID: round.GameID, Station: round.Station})
 		if err != nil {
 			return group, nil, err
 		}
-		group.Players, locations = append(group.Players, seats.Player{UserID: userID, Outfit: outfit, Data: data}), append(locations, at)
+		group.Players = append(group.Players, seats.Player{UserID: userID, Outfit: outfit, Data: data, Attributes: attributes})
+		locations = append(locations, at)
 	}
 	return group, locations, nil
 }
 
-// admit returns the data of a player's seat, or why the studio will not have them.
-func (w *Desk) admit(ctx context.Context, game string, entrant minigame.Entrant) ([]byte, error) {
-	d, guards := w.Definitions[game], w.guards[game]
-	if d.Admit != nil {
-		if err := guards.admit.Do(ctx, func(ctx context.Context) error { return d.Admit(ctx, entrant) }); err != nil {
+// ask returns the data of a player's seat, or why the studio will not have them.
+func (c *callbacks) ask(ctx context.Context, entrant minigame.Entrant) ([]byte, error) {
+	if c.Admit != nil {
+		if err := c.admit.Do(ctx, func(ctx context.Context) error { return c.Admit(ctx, entrant) }); err != nil {
 			return nil, err
 		}
 	}
-	if d.LoadSeat == nil {
+	if c.LoadSeat == nil {
 		return nil, nil
 	}
-	return guard.Call(ctx, &guards.loadSeat, func(ctx context.Context) ([]byte, error) {
-		data, err := d.LoadSeat(ctx, entrant.UserID)
+	return guard.Call(ctx, &c.loadSeat, func(ctx context.Context) ([]byte, error) {
+		data, err := c.LoadSeat(ctx, entrant.UserID)
 		if err == nil && len(data) > maxDataBytes {
 			err = fmt.Errorf("it gave %d bytes, and the limit is %d", len(data), maxDataBytes)
 		}
@@ -75,15 +130,6 @@ func (w *Desk) admit(ctx context.Context, game string, entrant minigame.Entrant)
 }
 
 // seatOf returns the seat that a user has in a round that goes on, or nil.
-func (w *Desk) seatOf(userID string) *seats.Reservation {
-	return w.Directory.HoldingOf(clock.Now(), userID).Seat
-}
-
-// standAt has those who are near a place begin the round where they stand.
-func standAt(place minigame.Place, players []seats.Player, locations []*places.Location) {
-	for i, at := range locations {
-		if at != nil && at.Present && checkNear(at, place) == nil {
-			players[i].Pose = &at.Pose
-		}
-	}
+func (a *admission) seatOf(userID string) *seats.Reservation {
+	return a.directory.HoldingOf(clock.Now(), userID).Seat
 }

@@ -1,99 +1,81 @@
-// Package seating is the one loop that places tickets, starts the rounds that this opens, and tells the players.
-// The directory makes every decision. The loop never runs a game's code or waits for its tick; a game's Rank has a loop
-// of its own.
 package seating
 
 import (
+	"cmp"
 	"context"
-	"time"
+	"errors"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
-	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
-// interval is how soon a seat that opens is given to someone who waits.
-const interval = 100 * time.Millisecond
-
-// Config describes a Loop.
-type Config struct {
-	Directory *seats.Directory
-	// Launch starts a round's match unless it runs already, and returns its id. If it fails, the round is ended.
-	Launch func(context.Context, seats.Round) (string, error)
-	Tell   func(userID string, news model.SeatNews)
-	// Ranks has the Rank of each game that has one.
-	Ranks map[string]seats.Rank
-	Log   guard.Logger
+// Backfill finds seats for those who will play in any round of a game, or in a friend's.
+type Backfill struct {
+	seats     seats.Parts
+	admission *admission
+	queue     *queue
+	games     gameHost
 }
 
-// Loop is the running loop.
-type Loop struct {
-	config Config
-	main   *passes
-	// ranked has a loop for each game that ranks its own rounds, so that a slow one holds up no other game.
-	ranked map[string]*passes
-}
-
-// Start runs the loop until ctx ends.
-func Start(ctx context.Context, config Config) *Loop {
-	l := &Loop{config: config, ranked: map[string]*passes{}}
-	l.main = startPasses(ctx, config.Log, func() { l.pass(ctx) })
-	for game, rank := range config.Ranks {
-		callback := &guard.Callback{Name: "Rank of game " + game, Timeout: rankTimeout, Log: config.Log}
-		l.ranked[game] = startPasses(ctx, config.Log, func() { l.placeRanked(ctx, game, rank, callback) })
-	}
-	return l
-}
-
-// Wake has news told now, and not on the next pass.
-func (l *Loop) Wake() { l.main.wake.Signal() }
-
-func (l *Loop) pass(ctx context.Context) {
-	for _, news := range l.config.Directory.Plan(clock.Now()) {
-		told := model.SeatNews{Game: news.Game, Notice: string(news.Notice)}
-		if news.Seat != nil {
-			// A round that cannot start puts its players back in the queue, which is news for the next pass.
-			seat, err := l.Seat(ctx, *news.Seat)
-			if told.Seat = &seat; err != nil || news.Answered {
-				continue
-			}
-		}
-		l.config.Tell(news.UserID, told)
-	}
-}
-
-// Seat completes a reservation with the id of its match.
-func (l *Loop) Seat(ctx context.Context, r seats.Reservation) (model.Seat, error) {
-	matchID, err := l.config.Launch(ctx, r.Round)
-	return model.Seat{MatchID: matchID, GameID: r.GameID, Seat: r.Seat, Team: r.Team}, err
-}
-
-// Ask gives a group a ticket and waits for one pass, which it shares with all who ask meanwhile. It returns the seat of
-// the one who asks, or nil if the group is queued.
-func (l *Loop) Ask(ctx context.Context, ask seats.Ask) (*model.Seat, error) {
-	if err := l.config.Directory.Enqueue(clock.Now(), ask); err != nil {
+// Ask returns the seat of the one who asks, or nil if their party is queued.
+func (b *Backfill) Ask(ctx context.Context, asker model.Asker, request model.Backfill) (*model.Seat, error) {
+	party, err := b.admission.partyOf(asker)
+	if err != nil {
 		return nil, err
 	}
-	loop := l.main
-	if ranked := l.ranked[ask.Game]; ranked != nil && ask.GameID == "" {
-		loop = ranked
+	round := seats.Round{Game: request.Game}
+	if request.FriendID != "" {
+		theirs := b.admission.seatOf(request.FriendID)
+		if theirs == nil || theirs.Game != cmp.Or(request.Game, theirs.Game) || !b.admission.knowsOf(asker.UserID, theirs.Round) {
+			return nil, api.NotFound.Errorf("that friend is in no such game")
+		}
+		round = theirs.Round
 	}
-	select {
-	case <-loop.next():
-	case <-ctx.Done():
-		return nil, errUndecided
+	if err := b.seats.Planner.CheckBackfill(round.Game); err != nil {
+		return nil, err
 	}
-	holding := l.config.Directory.HoldingOf(clock.Now(), ask.Players[0].UserID)
-	switch {
-	case holding.Queued:
-		return nil, nil
-	case holding.Seat == nil:
-		return nil, errUndecided
+	group, locations, err := b.admission.gather(ctx, party, round, minigame.ByBackfill, request.Attributes)
+	if err != nil {
+		return nil, err
 	}
-	seat, err := l.Seat(ctx, *holding.Seat)
+	ask := seats.Ask{Game: round.Game, GameID: round.GameID, Group: group}
+	if at := locations[0]; at != nil {
+		ask.Space = at.Space.Name
+	}
+	reservation := new(seats.Reservation)
+	if ask.GameID == "" || request.Wait {
+		reservation, err = b.queue.ask(ctx, ask)
+	} else {
+		*reservation, err = b.seats.Usher.Reserve(clock.Now(), group, ask.GameID)
+	}
+	if err != nil || reservation == nil {
+		return nil, err
+	}
+	seat, err := launch(ctx, b.games, *reservation)
 	return &seat, err
 }
 
-var errUndecided = api.Unavailable.Errorf("no seat could be found just now; ask again")
+// SeatTogether opens a round for parties that the matchmaker has matched, and returns its match id.
+func (b *Backfill) SeatTogether(ctx context.Context, game string, parties []model.Party) (string, error) {
+	if err := b.seats.Planner.CheckBackfill(game); err != nil {
+		return "", err
+	}
+	var groups []seats.Group
+	for _, party := range parties {
+		group, _, err := b.admission.gather(ctx, party, seats.Round{Game: game}, minigame.ByBackfill, nil)
+		if _, refused := errors.AsType[*api.Error](err); refused { // The others can still play.
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		groups = append(groups, group)
+	}
+	round, err := b.seats.Usher.ReserveTogether(clock.Now(), game, groups)
+	if err != nil {
+		return "", err
+	}
+	return b.games.Launch(ctx, round)
+}

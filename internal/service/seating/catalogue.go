@@ -9,7 +9,6 @@ import (
 
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
-	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -19,30 +18,33 @@ import (
 type Catalogue struct {
 	Definitions map[string]minigame.Definition // by game
 	Rules       map[string]seats.Rules         // by game
-	Ranks       map[string]seats.Rank          // by game, for those that have one
-	guards      map[string]*seatGuards         // by game
 	Places      map[string]minigame.Place      // by station
-	gameAt      map[string]string              // by station
+	stations    map[string]station
+}
+
+type station struct {
+	game      string
+	instanced bool
 }
 
 // Defaults are the settings that a game's own can override.
 type Defaults struct{ ConnectGrace, RejoinGrace, AdmissionPeriod time.Duration }
 
 // NewCatalogue checks and completes the games.
-func NewCatalogue(plan *layout.Layout, games []minigame.Definition, settings Defaults, log guard.Logger) (Catalogue, error) {
+func NewCatalogue(plan *layout.Layout, games []minigame.Definition, settings Defaults) (Catalogue, error) {
 	c := Catalogue{
-		Definitions: map[string]minigame.Definition{}, Rules: map[string]seats.Rules{}, guards: map[string]*seatGuards{},
-		Places: map[string]minigame.Place{}, gameAt: map[string]string{}, Ranks: map[string]seats.Rank{},
+		Definitions: map[string]minigame.Definition{}, Rules: map[string]seats.Rules{},
+		Places: map[string]minigame.Place{}, stations: map[string]station{},
 	}
 	stations := map[string][]seats.Station{}
 	for _, s := range plan.Spaces {
-		for _, station := range s.Stations {
-			c.gameAt[station.Name], c.Places[station.Name] = station.Game, minigame.Place{
-				Space: space.ID{Name: s.Name}, Station: station.Name,
-				Position: station.At, Radius: station.Radius, Facing: station.Facing, Props: station.Props,
+		for _, at := range s.Stations {
+			c.stations[at.Name], c.Places[at.Name] = station{at.Game, s.Instanced}, minigame.Place{
+				Space: space.ID{Name: s.Name}, Station: at.Name,
+				Position: at.At, Radius: at.Radius, Facing: at.Facing, Props: at.Props,
 			}
 			if !s.Instanced {
-				stations[station.Game] = append(stations[station.Game], seats.Station{Name: station.Name, Space: s.Name})
+				stations[at.Game] = append(stations[at.Game], seats.Station{Name: at.Name, Space: s.Name})
 			}
 		}
 	}
@@ -57,10 +59,8 @@ func NewCatalogue(plan *layout.Layout, games []minigame.Definition, settings Def
 		d.ConnectGrace, d.RejoinGrace = cmp.Or(d.ConnectGrace, settings.ConnectGrace), cmp.Or(d.RejoinGrace, settings.RejoinGrace)
 		d.AdmissionPeriod = cmp.Or(d.AdmissionPeriod, settings.AdmissionPeriod)
 		rules := round.SeatRules(d)
-		if rules.Stations = stations[d.Name]; d.Rank != nil {
-			c.Ranks[d.Name] = d.Rank
-		}
-		c.Definitions[d.Name], c.Rules[d.Name], c.guards[d.Name] = d, rules, newSeatGuards(d.Name, log)
+		rules.Stations = stations[d.Name]
+		c.Definitions[d.Name], c.Rules[d.Name] = d, rules
 	}
 	return c, nil
 }

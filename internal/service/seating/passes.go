@@ -7,8 +7,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/guard"
 )
 
-// passes runs work at an interval, and whenever someone waits for it.
+// passes lets callers wait for work that is done again and again.
 type passes struct {
+	work func(context.Context)
 	wake guard.Wake
 
 	mu sync.Mutex
@@ -16,16 +17,16 @@ type passes struct {
 	ended chan struct{}
 }
 
-func startPasses(ctx context.Context, log guard.Logger, work func()) *passes {
-	p := &passes{wake: guard.NewWake(), ended: make(chan struct{})}
-	go guard.Every(ctx, log, "backfill", interval, p.wake, func() {
-		p.mu.Lock()
-		defer close(p.ended)
-		p.ended = make(chan struct{})
-		p.mu.Unlock()
-		work()
-	})
-	return p
+func newPasses(work func(context.Context)) *passes {
+	return &passes{work: work, wake: guard.NewWake(), ended: make(chan struct{})}
+}
+
+func (p *passes) run(ctx context.Context) {
+	p.mu.Lock()
+	defer close(p.ended)
+	p.ended = make(chan struct{})
+	p.mu.Unlock()
+	p.work(ctx)
 }
 
 // next asks for a pass, and returns what is closed when that has ended.

@@ -13,8 +13,10 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/games"
+	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/userid"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -25,35 +27,52 @@ const (
 	maxBorrowed       = 64
 )
 
-func (w *Desk) StartGame(ctx context.Context, start minigame.Start) (gameID string, err error) {
-	if err := w.checkStart(&start); err != nil {
+type lenders interface {
+	Check(id space.ID) error
+	Hold(ctx context.Context, id space.ID) (*places.Space, error)
+}
+
+// Starter gives seats at the word of server code.
+type Starter struct {
+	catalogue Catalogue
+	seats     seats.Parts
+	admission *admission
+	spaces    lenders
+	games     gameHost
+	// news has the players told now, and not on the next pass.
+	news guard.Wake
+}
+
+// StartGame opens a round with a seat for each player.
+func (s *Starter) StartGame(ctx context.Context, start minigame.Start) (gameID string, err error) {
+	if err := s.checkStart(&start); err != nil {
 		return "", err
 	}
 	round := seats.Round{Game: start.Game, Site: &seats.Site{Params: bytes.Clone(start.Params)}}
 	if start.Space.Instance != "" {
 		round.Instance = start.Space
 	}
-	group, locations, err := w.gather(ctx, model.Party{UserIDs: start.Players}, round, minigame.ByInvitation)
+	group, locations, err := s.admission.gather(ctx, model.Party{UserIDs: start.Players}, round, minigame.ByInvitation, nil)
 	if err != nil {
 		return "", err
 	}
-	defer w.Backfills.Wake()
+	defer s.news.Signal()
 	if start.Space.Name == "" {
-		return w.Games.Start(ctx, round, group.Players, nil)
+		return s.games.Start(ctx, round, group.Players, nil)
 	}
-	s, err := w.Spaces.Hold(ctx, start.Space)
+	held, err := s.spaces.Hold(ctx, start.Space)
 	if err != nil {
 		return "", err
 	}
-	defer s.Release()
+	defer held.Release()
 	loan := &games.Loan{Showing: &scene.Showing{}}
-	if loan.Entities, err = s.Lend(ctx, loan.Showing, start.Borrow); err == nil {
+	if loan.Entities, err = held.Lend(ctx, loan.Showing, start.Borrow); err == nil {
 		if start.Position == nil {
 			start.Position = new(units.Metres(loan.Entities[start.Borrow[0]].Motion.Position))
 		}
 		round.Site.Place = minigame.Place{Space: start.Space, Position: *start.Position, Radius: cmp.Or(start.Radius, defaultSpotRadius), Facing: start.Facing}
 		standAt(round.Site.Place, group.Players, locations)
-		gameID, err = w.Games.Start(ctx, round, group.Players, loan)
+		gameID, err = s.games.Start(ctx, round, group.Players, loan)
 	}
 	if err != nil {
 		loan.Showing.Close()
@@ -62,7 +81,7 @@ func (w *Desk) StartGame(ctx context.Context, start minigame.Start) (gameID stri
 }
 
 // checkStart also puts the user ids in Nakama's spelling.
-func (w *Desk) checkStart(start *minigame.Start) error {
+func (s *Starter) checkStart(start *minigame.Start) error {
 	given := start.Players
 	start.Players = nil
 	for _, text := range given {
@@ -72,7 +91,7 @@ func (w *Desk) checkStart(start *minigame.Start) error {
 		}
 		start.Players = append(start.Players, id)
 	}
-	_, known := w.Definitions[start.Game]
+	_, known := s.catalogue.Definitions[start.Game]
 	switch {
 	case !known:
 		return fmt.Errorf("there is no game %.64q", start.Game)
@@ -87,14 +106,15 @@ func (w *Desk) checkStart(start *minigame.Start) error {
 	}
 	_, radiusErr := units.Length("radius", start.Radius, 0, 1000)
 	_, placeErr := units.Motion(space.Motion{Position: *cmp.Or(start.Position, &space.Vec{}), Facing: start.Facing}, 0)
-	if err := errors.Join(w.Spaces.Check(start.Space), radiusErr, placeErr); err != nil {
+	if err := errors.Join(s.spaces.Check(start.Space), radiusErr, placeErr); err != nil {
 		return errors.New(err.Error()) // The mistake is server code's, so it must not pass for a refusal.
 	}
 	return nil
 }
 
-func (w *Desk) Invite(ctx context.Context, gameID, userID string) error {
-	round, running := w.Directory.RoundOf(gameID)
+// Invite gives a user a seat in a round.
+func (s *Starter) Invite(ctx context.Context, gameID, userID string) error {
+	round, running := s.seats.Ledgers.RoundOf(gameID)
 	if !running {
 		return api.NotFound.Errorf("that game has ended")
 	}
@@ -102,11 +122,11 @@ func (w *Desk) Invite(ctx context.Context, gameID, userID string) error {
 	if !ok {
 		return fmt.Errorf("%.64q is not a user id", userID)
 	}
-	group, locations, err := w.gather(ctx, model.Party{UserIDs: []string{id}}, round, minigame.ByInvitation)
+	group, locations, err := s.admission.gather(ctx, model.Party{UserIDs: []string{id}}, round, minigame.ByInvitation, nil)
 	if err != nil {
 		return err
 	}
-	standAt(w.Games.SiteOf(round).Place, group.Players, locations)
-	defer w.Backfills.Wake()
-	return w.Directory.Invite(clock.Now(), group.Players[0], gameID)
+	standAt(s.games.SiteOf(round).Place, group.Players, locations)
+	defer s.news.Signal()
+	return s.seats.Usher.Invite(clock.Now(), group.Players[0], gameID)
 }

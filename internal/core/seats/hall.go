@@ -1,0 +1,184 @@
+package seats
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+)
+
+var errCap = api.Full.Errorf("the server runs as many games as it may; try again later")
+
+// hall owns the ledgers and the stations. Its callers hold the directory's lock.
+type hall struct {
+	config     Config
+	directory  *Directory
+	games      map[string]*ledger // by game id
+	atStation  map[Stand]*ledger
+	shelves    map[shelf][]*ledger // each oldest first
+	lastLedger uint64
+}
+
+// oldestFirst returns all ledgers.
+func (h *hall) oldestFirst() []*ledger { return slices.SortedFunc(maps.Values(h.games), byAge) }
+
+func byAge(a, b *ledger) int { return cmp.Compare(a.serial, b.serial) }
+
+func (h *hall) atCap() bool { return len(h.games) >= h.config.MaxGames }
+
+// open adds a ledger under a new game id. The caller seats someone in it at once.
+func (h *hall) open(now time.Duration, round Round) *ledger {
+	round.GameID = h.config.NewGameID()
+	l := newLedger(now, round, h.config.Games[round.Game])
+	h.add(l)
+	return l
+}
+
+func (h *hall) add(l *ledger) {
+	h.lastLedger++
+	l.serial = h.lastLedger
+	h.reshelve(l)
+	if h.games[l.GameID] = l; l.Station != "" {
+		h.atStation[l.Stand] = l
+	}
+}
+
+// freeStation picks a station with no round, in the preferred space if it can. It returns none if there is none.
+func (h *hall) freeStation(rules Rules, preferred string) (free Stand) {
+	for _, station := range rules.Stations {
+		if stand := (Stand{Station: station.Name}); h.atStation[stand] == nil {
+			if station.Space == preferred {
+				return stand
+			}
+			free = cmp.Or(free, stand)
+		}
+	}
+	return free
+}
+
+// checkFree makes sure that a group can ever fit the game, and that none of it has a seat or a ticket.
+func (h *hall) checkFree(now time.Duration, group Group, game string) error {
+	if h.directory.draining {
+		return ErrDraining
+	}
+	largest := slices.MaxFunc(h.config.Games[game].Teams, func(a, b Team) int { return a.Size - b.Size }).Size
+	if len(group.Players) > largest {
+		return api.PartyTooLarge.Errorf("the party has %d players, and the largest team of %s has %d seats", len(group.Players), game, largest)
+	}
+	switch h.busyPlayer(now, group) {
+	case "":
+		return nil
+	case group.Players[0].UserID:
+		return api.AlreadySeated.Errorf("you have another seat or ticket; call plaza_leave first")
+	}
+	return api.AlreadySeated.Errorf("someone in the party has another seat or ticket, and must call plaza_leave first")
+}
+
+func (h *hall) busyPlayer(now time.Duration, group Group) (userID string) {
+	for _, p := range group.Players {
+		if h.liveLedgerOf(now, p.UserID) != nil || h.directory.ticketOf[p.UserID] != nil {
+			return p.UserID
+		}
+	}
+	return ""
+}
+
+// liveLedgerOf returns the unfinished round in which a user has a seat, or nil.
+func (h *hall) liveLedgerOf(now time.Duration, userID string) *ledger {
+	if l := h.directory.seated[userID]; l != nil {
+		h.expire(now, l)
+	}
+	if l := h.directory.seated[userID]; l != nil && !l.finished {
+		return l
+	}
+	return nil
+}
+
+// seatGroup reserves seats that are known to be open. answered means that the first player learns of it from a reply.
+func (h *hall) seatGroup(now time.Duration, l *ledger, team int, group Group, t *ticket, answered bool) {
+	for i, player := range group.Players {
+		h.leaveFinished(player.UserID)
+		l.change(l.openSeatIn(team), Seat{State: api.Seat_RESERVED, Player: player, Party: group.Party, Until: now + l.rules.Connect, ticket: t}, nil)
+		h.directory.seated[player.UserID] = l
+		h.directory.news = append(h.directory.news, News{UserID: player.UserID, Game: l.Game, Seat: new(l.reservation(player.UserID)), Answered: answered && i == 0})
+	}
+	h.reshelve(l)
+}
+
+// leaveFinished takes a free user out of the round whose result they are still being shown.
+func (h *hall) leaveFinished(userID string) {
+	if l := h.directory.seated[userID]; l != nil {
+		h.vacate(l, l.seatOf(userID), api.Left.Errorf("you asked for another game"))
+	}
+}
+
+func (h *hall) expire(now time.Duration, l *ledger) {
+	for i := range l.seats {
+		if seat := &l.seats[i]; seat.overdue(now) {
+			if seat.State == api.Seat_RESERVED {
+				h.directory.notify(l.Game, []Player{seat.Player}, api.NoticeSeatLost)
+			}
+			h.vacate(l, seat, nil)
+		}
+	}
+}
+
+// vacate opens a seat. When that was the last person's, the round can never go on, so the next caller at its station gets a
+// new one.
+func (h *hall) vacate(l *ledger, seat *Seat, cause *api.Error) {
+	delete(h.directory.seated, seat.UserID)
+	h.directory.moved[seat.UserID] = struct{}{}
+	l.change(seat, Seat{}, cause)
+	if l.deserted() {
+		l.finished = true
+		if h.atStation[l.Stand] == l { // A rematch may have it.
+			delete(h.atStation, l.Stand)
+		}
+	}
+	h.reshelve(l)
+}
+
+// openWith opens a round with seats for groups that are free. With anyRound, another will do if this one falls through.
+func (h *hall) openWith(now time.Duration, round Round, groups []Group, anyRound bool) (Round, error) {
+	slices.SortStableFunc(groups, func(a, b Group) int { return len(b.Players) - len(a.Players) })
+	teams, steps := make([]int, len(groups)), maxPackingSteps
+	switch {
+	case h.directory.draining:
+		return Round{}, ErrDraining
+	case !newLedger(now, Round{}, h.config.Games[round.Game]).pack(groups, teams, &steps):
+		return Round{}, api.PartyTooLarge.Errorf("those players do not fit the teams of %s", round.Game)
+	case h.atCap():
+		return Round{}, errCap
+	}
+	l := h.open(now, round)
+	for i, group := range groups {
+		var origin *ticket
+		if anyRound {
+			origin = &ticket{Ask: Ask{Game: round.Game, Group: group}}
+		}
+		h.seatGroup(now, l, teams[i], group, origin, false)
+	}
+	return l.Round, nil
+}
+
+const maxPackingSteps = 2000
+
+// pack finds a team for each group, in a ledger that is only for trying.
+func (l *ledger) pack(groups []Group, teams []int, steps *int) bool {
+	if len(groups) == 0 {
+		return true
+	}
+	before := slices.Clone(l.seats)
+	for _, teams[0] = range l.teamsFor(len(groups[0].Players)) {
+		for range groups[0].Players {
+			l.openSeatIn(teams[0]).State = api.Seat_RESERVED
+		}
+		if *steps--; *steps > 0 && l.pack(groups[1:], teams[1:], steps) {
+			return true
+		}
+		copy(l.seats, before)
+	}
+	return false
+}
