@@ -72,7 +72,7 @@ type Info struct {
 	Address    string `json:"address"`
 	Population int    `json:"population"`
 	Capacity   int    `json:"capacity"`
-	Draining   bool   `json:"draining,omitempty"`
+	Draining   bool   `json:"draining"`
 }
 
 // Datagram is sent once, and can be lost. Its meaning is the caller's.

@@ -1,7 +1,6 @@
 package online
 
 import (
-	"maps"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
@@ -29,17 +28,7 @@ type Message struct {
 	Text string `json:"text"`
 }
 
-// messageLog has the messages that were delivered lately, without their texts.
-type messageLog map[Message]time.Duration
-
-func (l messageLog) forget(now time.Duration) {
-	maps.DeleteFunc(l, func(_ Message, at time.Duration) bool { return now-at > retryWindow })
-}
-
-func (m Message) key() Message {
-	m.Text = ""
-	return m
-}
+func (m Message) key() Message { return Message{ID: m.ID, From: m.From, To: m.To} }
 
 // Delivered reports whether a message with the same sender, recipient and id was delivered lately.
 func (c *Core) Delivered(m Message) bool {

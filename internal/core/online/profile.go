@@ -5,14 +5,14 @@ import (
 	"time"
 )
 
-// Status is what a player has chosen.
+// Status is what a player has chosen. It is stored, so its keys are only ever added.
 type Status struct {
-	Invisible bool
-	Text      string
+	Invisible bool   `json:"invisible"`
+	Text      string `json:"text"`
 	// MutedUntil is in Unix seconds, and is the studio's choice. Until then the text is not shown.
-	MutedUntil int64
+	MutedUntil int64 `json:"muted_until,omitempty"`
 	// Revision rises with each change, so that a load that began before one cannot undo it.
-	Revision int64
+	Revision int64 `json:"revision"`
 }
 
 // Profile is what the database has on a user.
@@ -20,7 +20,7 @@ type Profile struct {
 	UserID string
 	Status Status
 	// Friends are those who have this user as a friend, and whom this user has as one.
-	Friends []string
+	Friends, Blocked []string
 }
 
 // Reload asks for a user's profile to be loaded soon, if the user is online.

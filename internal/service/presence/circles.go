@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/nakama-plaza/plaza/internal/changes"
+	"github.com/nakama-plaza/plaza/internal/core/online"
 	"github.com/nakama-plaza/plaza/internal/guard"
-	"github.com/nakama-plaza/plaza/internal/service/presence/store"
 	"github.com/nakama-plaza/plaza/internal/userid"
 )
 
@@ -39,7 +39,7 @@ func (c *Circles) Hears(listenerID, speakerID string) bool {
 		(c.hears == nil || guard.Ask(c.prompt, listenerID, false, func() bool { return c.hears(listenerID, speakerID) }))
 }
 
-func (c *Circles) set(profile *store.Profile) {
+func (c *Circles) set(profile *online.Profile) {
 	circle := &Circle{Friends: userid.NewSet(profile.Friends), Blocked: userid.NewSet(profile.Blocked)}
 	if old := c.Of(profile.UserID); old == nil || !slices.Equal(old.Friends, circle.Friends) || !slices.Equal(old.Blocked, circle.Blocked) {
 		c.byUser.Store(profile.UserID, circle)
@@ -48,7 +48,7 @@ func (c *Circles) set(profile *store.Profile) {
 }
 
 // otherEnds returns those whose circles no longer agree with some profiles.
-func (c *Circles) otherEnds(profiles map[string]*store.Profile) (others []string) {
+func (c *Circles) otherEnds(profiles map[string]*online.Profile) (others []string) {
 	for id, profile := range profiles {
 		theirs := userid.NewSet(profile.Friends)
 		for other, circle := range c.byUser.Range {

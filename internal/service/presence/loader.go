@@ -15,9 +15,8 @@ import (
 const (
 	loadBatch = 50
 	// retryInterval is also how often the loader looks for users whose turn has come round.
-	retryInterval   = time.Second
-	databaseTimeout = 10 * time.Second
-	refreshTimeout  = 2 * time.Second
+	retryInterval  = time.Second
+	refreshTimeout = 2 * time.Second
 )
 
 // Loader reads the friends, blocks and status of those who are online.
@@ -49,9 +48,7 @@ func (l *Loader) run(ctx context.Context) {
 }
 
 func (l *Loader) load(ctx context.Context, userIDs []string) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
-	defer cancel()
-	var profiles map[string]*store.Profile
+	var profiles map[string]*online.Profile
 	// Deferred, so that even a panic leaves nobody waiting for a load that never ends.
 	defer l.online.with(func(core *online.Core, now time.Duration) {
 		close(l.loadEnded)
@@ -60,7 +57,7 @@ func (l *Loader) load(ctx context.Context, userIDs []string) (err error) {
 			return
 		}
 		for _, id := range userIDs {
-			if core.Loaded(now, profiles[id].Profile) {
+			if core.Loaded(now, *profiles[id]) {
 				l.circles.set(profiles[id])
 			}
 		}

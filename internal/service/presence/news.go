@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -24,8 +23,6 @@ const (
 	changeKey = "f:"
 	// maxChangedFriends bounds the ids in one change. With more, the other worlds ask the database.
 	maxChangedFriends = 200
-	// maxUnsure bounds the users whose friends wait to be compared with the circles. The regular reload catches the rest.
-	maxUnsure = 10_000
 )
 
 type worlds interface {
@@ -54,12 +51,11 @@ type news struct {
 	online   *Online
 	circles  *Circles
 	lifetime time.Duration
-	wake     guard.Wake
+	// unsure has those whose change, on another world, does not name all the friends that it concerns.
+	unsure *changes.Queue
 
-	mu sync.Mutex
-	// told has this world's changes, and unsure those of others that need the database.
-	told   map[string]change
-	unsure map[string]bool
+	mu   sync.Mutex
+	told map[string]change
 }
 
 func (n *news) tell(userID string, friends []string, unknown bool) {
@@ -101,38 +97,29 @@ func parseChange(userID, value string) (c change, err error) {
 }
 
 func (n *news) hearChange(userID, value string) {
-	c, err := parseChange(userID, value)
-	if err != nil {
+	if c, err := parseChange(userID, value); err != nil {
 		n.relay.Malformed(err)
-		return
-	}
-	n.online.reload(append(c.Friends, userID)...)
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if c.Unknown && len(n.unsure) < maxUnsure {
-		n.unsure[userID] = true
-		n.wake.Signal()
+	} else if n.online.reload(append(c.Friends, userID)...); c.Unknown {
+		n.unsure.Add(userID)
 	}
 }
 
-// settle finds those whom a change elsewhere concerns, where that world could not say, and takes back old changes.
 func (n *news) settle(ctx context.Context) {
-	guard.Every(ctx, n.db.Log, "settling changes of friends", retryInterval, n.wake, func() {
+	n.unsure.Serve(ctx, n.db.Log, "settling changes of friends", func(userID string) {
+		if profiles, err := n.db.Profiles(ctx, []string{userID}); err == nil { // Otherwise the regular reload will do.
+			n.online.reload(n.circles.otherEnds(profiles)...)
+		}
+	})
+}
+
+func (n *news) expire(ctx context.Context) {
+	guard.Every(ctx, n.db.Log, "taking back old changes", time.Second, nil, func() {
 		n.mu.Lock()
-		unsure := slices.Collect(maps.Keys(n.unsure))
-		clear(n.unsure)
+		defer n.mu.Unlock()
 		for userID, c := range n.told {
 			if time.Since(time.UnixMilli(c.At)) > n.lifetime {
 				delete(n.told, userID)
 				n.relay.Set(changeKey+userID, "")
-			}
-		}
-		n.mu.Unlock()
-		ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
-		defer cancel()
-		for batch := range slices.Chunk(unsure, loadBatch) {
-			if profiles, err := n.db.Profiles(ctx, batch); err == nil { // Otherwise the regular reload will do.
-				n.online.reload(n.circles.otherEnds(profiles)...)
 			}
 		}
 	})

@@ -99,8 +99,6 @@ func (o *Online) save(ctx context.Context) {
 		if o.with(func(core *online.Core, _ time.Duration) { times = core.Unsaved(saveBatch) }); len(times) == 0 {
 			return saveInterval
 		}
-		ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
-		defer cancel()
 		if err := o.db.SaveLastSeen(ctx, times); err != nil {
 			o.db.Log.Warn("plaza: could not store last_seen, and will try again: %v", err)
 		} else if o.with(func(core *online.Core, _ time.Duration) { core.Saved(times) }); len(times) == saveBatch {

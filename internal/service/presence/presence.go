@@ -14,7 +14,6 @@ import (
 	"github.com/nakama-plaza/plaza/internal/changes"
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/delivery"
-	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/presence/store"
 )
@@ -55,7 +54,7 @@ func New(config Config) *Service {
 	s := &Service{Circles: newCircles(config)}
 	s.Online = newOnline(config, db, s.Circles)
 	s.news = &news{db: db, relay: config.Relay, online: s.Online, circles: s.Circles, lifetime: config.FriendRefresh,
-		told: map[string]change{}, unsure: map[string]bool{}, wake: guard.NewWake()}
+		told: map[string]change{}, unsure: changes.NewQueue()}
 	s.Loader = &Loader{db: db, online: s.Online, circles: s.Circles, news: s.news, loadEnded: make(chan struct{})}
 	s.Friends = &Friends{db: db, world: config.World, relay: config.Relay, online: s.Online}
 	s.Filter = chat.NewFilter(mutes{db, s.Online}, config.FilterText, log)
@@ -69,7 +68,7 @@ func New(config Config) *Service {
 // Run returns when ctx has ended, and all the parts' goroutines with it.
 func (s *Service) Run(ctx context.Context) {
 	var running sync.WaitGroup
-	for _, run := range []func(context.Context){s.Online.send, s.Online.save, s.news.hear, s.news.settle, s.Loader.run, s.Messages.run} {
+	for _, run := range []func(context.Context){s.Online.send, s.Online.save, s.news.hear, s.news.settle, s.news.expire, s.Loader.run, s.Messages.run} {
 		running.Go(func() { run(ctx) })
 	}
 	running.Wait()

@@ -72,7 +72,7 @@ func New(config Config) (_ *Relay, err error) {
 		publications: make(chan gossip.Received, queueSize), asks: make(chan gossip.Received, queueSize),
 		node: gossip.New(gossip.Config{World: config.World, Start: start, Born: time.Now().UnixMilli(), Log: config.Log}),
 	}
-	if r.node.Info = r.own(); config.Dial == nil {
+	if r.node.Info = r.Own().Info; config.Dial == nil {
 		return r, nil
 	}
 	if r.link, err = newLink(config, start); err != nil {
@@ -129,16 +129,11 @@ func (r *Relay) with(work func(*gossip.Node)) {
 }
 
 func (r *Relay) tick() {
-	info := r.own()
+	info := r.Own().Info
 	r.step(func(node *gossip.Node) {
 		node.Info, node.MaxPayload = info, cmp.Or(int(r.link.maxPayload.Load()), node.MaxPayload)
 		node.Tick(clock.Now())
 	})
-}
-
-func (r *Relay) own() gossip.Info {
-	c := &r.config
-	return gossip.Info{Address: c.Address, Capacity: c.Capacity, Population: int(r.population.Load()), Draining: c.Draining != nil && c.Draining()}
 }
 
 // SetPopulation says how many players are online here.
@@ -219,28 +214,24 @@ func (r *Relay) Lookup(key string, visit func(world, value string)) {
 
 // Listing is one world, as plaza_worlds gives it.
 type Listing struct {
-	World      string `json:"world"`
-	Address    string `json:"address"`
-	Population int    `json:"population"`
-	Capacity   int    `json:"capacity"`
-	Draining   bool   `json:"draining"`
-	Current    bool   `json:"current"`
+	World string `json:"world"`
+	gossip.Info
+	Current bool `json:"current"`
 }
 
 // Own returns this world.
-func (r *Relay) Own() Listing { return listing(r.config.World, r.own(), true) }
-
-func listing(world string, info gossip.Info, current bool) Listing {
-	return Listing{world, info.Address, info.Population, info.Capacity, info.Draining, current}
+func (r *Relay) Own() Listing {
+	c := &r.config
+	return Listing{c.World, gossip.Info{Address: c.Address, Capacity: c.Capacity, Population: int(r.population.Load()), Draining: c.Draining != nil && c.Draining()}, true}
 }
 
 // List returns this world and those that it hears, in order of id.
 func (r *Relay) List() (list []Listing) {
 	var all map[string]gossip.Info
 	r.with(func(node *gossip.Node) { all = node.Worlds() })
-	all[r.config.World] = r.own()
+	all[r.config.World] = r.Own().Info
 	for _, world := range slices.Sorted(maps.Keys(all)) {
-		list = append(list, listing(world, all[world], world == r.config.World))
+		list = append(list, Listing{world, all[world], world == r.config.World})
 	}
 	return list
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
@@ -16,6 +17,8 @@ import (
 
 // maxEdges bounds the friends and blocks that are read for one user. Blocks come first.
 const maxEdges = 20_000
+
+const batchTimeout = 10 * time.Second
 
 // In user_edge, state 0 is a friend and state 3 a block.
 const (
@@ -41,22 +44,18 @@ type Store struct {
 	Log    runtime.Logger
 }
 
-// Profile adds a user's blocks to what the presence core needs.
-type Profile struct {
-	online.Profile
-	Blocked []string
-}
-
 // Profiles loads some users in two queries, however many friends they have.
-func (s Store) Profiles(ctx context.Context, userIDs []string) (map[string]*Profile, error) {
+func (s Store) Profiles(ctx context.Context, userIDs []string) (map[string]*online.Profile, error) {
+	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+	defer cancel()
 	statuses, err := s.read(ctx, statusCollection, userIDs)
 	if err != nil {
 		return nil, err
 	}
-	profiles := map[string]*Profile{}
+	profiles := map[string]*online.Profile{}
 	for _, id := range userIDs {
 		status, _ := s.parseStatus(statuses[id]) // One that cannot be read is invisible.
-		profiles[id] = &Profile{Profile: online.Profile{UserID: id, Status: status}}
+		profiles[id] = &online.Profile{UserID: id, Status: status}
 	}
 	var userID, otherID string
 	var blocked bool

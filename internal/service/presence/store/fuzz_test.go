@@ -34,8 +34,8 @@ func (quiet) Error(string, ...any) {}
 // FuzzRecords wants a status either to open and take a change, or to hide its user and be left alone.
 func FuzzRecords(f *testing.F) {
 	for _, record := range []any{
-		statusRecord{Version: 1, Revision: 3, Text: "brb", MutedUntil: 99}, statusRecord{Version: 2}, lastSeenRecord{Version: 1, At: 5},
-		statusRecord{Version: 1, Text: "padded" + strings.Repeat(" ", 20_000)},
+		statusRecord{1, online.Status{Revision: 3, Text: "brb", MutedUntil: 99}}, statusRecord{Version: 2}, lastSeenRecord{Version: 1, At: 5},
+		statusRecord{1, online.Status{Text: "padded" + strings.Repeat(" ", 20_000)}},
 	} {
 		f.Add(string(wire.JSON(record)))
 	}

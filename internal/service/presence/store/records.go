@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,12 +28,8 @@ const (
 const writeAttempts = 5
 
 type statusRecord struct {
-	Version   int    `json:"version"`
-	Revision  int64  `json:"revision"`
-	Invisible bool   `json:"invisible"`
-	Text      string `json:"text"`
-	// MutedUntil is in Unix seconds.
-	MutedUntil int64 `json:"muted_until,omitempty"`
+	Version int `json:"version"`
+	online.Status
 }
 
 type lastSeenRecord struct {
@@ -71,7 +68,7 @@ func (s Store) parseStatus(object *nakama.StorageObject) (online.Status, error) 
 		s.Log.Error("plaza: the storage object %s/%s is left alone, and its user is invisible: %v", statusCollection, object.GetKey(), err)
 		return online.Status{Invisible: true}, api.Internal.Errorf("your stored status cannot be read; the server's log has the cause")
 	}
-	return online.Status{Invisible: record.Invisible, Text: record.Text, MutedUntil: record.MutedUntil, Revision: record.Revision}, nil
+	return record.Status, nil
 }
 
 // Status reads one user's status.
@@ -103,12 +100,9 @@ func (s Store) tryChangeStatus(ctx context.Context, userID string, change func(*
 	}
 	// The clock keeps revisions rising even if an operator deletes the record.
 	status.Revision = max(status.Revision+1, time.Now().UnixMilli())
-	write := &runtime.StorageWrite{Collection: statusCollection, Key: userID, Version: "*", Value: string(wire.JSON(
-		statusRecord{Version: formatVersion, Revision: status.Revision, Invisible: status.Invisible, Text: status.Text, MutedUntil: status.MutedUntil}))}
-	if old := objects[userID]; old != nil {
-		write.Version = old.GetVersion()
-	}
-	_, err = s.Nakama.StorageWrite(ctx, []*runtime.StorageWrite{write})
+	_, err = s.Nakama.StorageWrite(ctx, []*runtime.StorageWrite{{
+		Collection: statusCollection, Key: userID, Version: cmp.Or(objects[userID].GetVersion(), "*"), Value: string(wire.JSON(statusRecord{formatVersion, status})),
+	}})
 	return status, err
 }
 
@@ -127,6 +121,8 @@ func (s Store) LastSeen(ctx context.Context, userIDs []string) (map[string]int64
 
 // SaveLastSeen stores times, in one transaction.
 func (s Store) SaveLastSeen(ctx context.Context, times map[string]int64) error {
+	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+	defer cancel()
 	var writes []*runtime.StorageWrite
 	for id, at := range times {
 		value := wire.JSON(lastSeenRecord{Version: formatVersion, At: at})

@@ -6,6 +6,7 @@
 package online
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -50,7 +51,8 @@ type Core struct {
 	// due are the sockets with something to be told.
 	due      []*socket
 	lastSeen map[string]int64
-	messages messageLog
+	// messages has when each was delivered, without its text.
+	messages map[Message]time.Duration
 	// changes outlives users, so that going offline does not refill it.
 	changes *ratelimit.Keyed
 
@@ -88,7 +90,7 @@ type user struct {
 func New(config Config) *Core {
 	return &Core{
 		config: config, byID: map[string]*user{}, followed: map[string]*followed{},
-		lastSeen: map[string]int64{}, messages: messageLog{}, changes: ratelimit.NewKeyed(changeLimit),
+		lastSeen: map[string]int64{}, messages: map[Message]time.Duration{}, changes: ratelimit.NewKeyed(changeLimit),
 	}
 }
 
@@ -144,7 +146,7 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 		sweep := now-c.sweptAt >= sweepInterval
 		if c.placedAt = now; sweep {
 			c.sweptAt = now
-			c.messages.forget(now)
+			maps.DeleteFunc(c.messages, func(_ Message, at time.Duration) bool { return now-at > retryWindow })
 		}
 		for _, id := range c.config.Moved() {
 			if u := c.byID[id]; u != nil {
