@@ -70,7 +70,8 @@ func (r *Round) Answer(q Question) (Answer, error) {
 	}
 	if q.Cursor != "" {
 		var serial, page int
-		if _, err := fmt.Sscanf(q.Cursor, pagesCursor, &serial, &page); err == nil && box.fetched.has(serial, page) {
+		if _, err := fmt.Sscanf(q.Cursor, pagesCursor, &serial, &page); err == nil &&
+			serial == box.fetched.serial && page > 0 && page < len(box.fetched.pages) {
 			return box.fetched.page(q, page), nil
 		}
 		q.Since = new(uint64)
@@ -99,10 +100,6 @@ type catchUp struct {
 	// sessionID has everything up to event upTo, and needs no snapshot when it joins.
 	sessionID string
 	upTo      uint64
-}
-
-func (c *catchUp) has(serial, page int) bool {
-	return serial == c.serial && page > 0 && page < len(c.pages)
 }
 
 func (c *catchUp) page(q Question, number int) Answer {

@@ -20,9 +20,7 @@ func Complete(d minigame.Definition) (minigame.Definition, error) {
 	if err := check(d); err != nil {
 		return d, fmt.Errorf("game %q: %w", d.Name, err)
 	}
-	d.TickRate = cmp.Or(d.TickRate, 10)
-	d.Lobby = cmp.Or(d.Lobby, time.Minute)
-	d.ShowResult = cmp.Or(d.ShowResult, 3*time.Second)
+	d.TickRate, d.Lobby, d.ShowResult = cmp.Or(d.TickRate, 10), cmp.Or(d.Lobby, time.Minute), cmp.Or(d.ShowResult, 3*time.Second)
 	return d, nil
 }
 

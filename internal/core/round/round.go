@@ -16,6 +16,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -73,7 +74,8 @@ type Round struct {
 func New(now time.Duration, setup Setup) *Round {
 	r := &Round{setup: setup, source: rand.NewChaCha8(setup.Seed), lobbyEnds: now + setup.Definition.Lobby, admitting: true, timers: timers{}}
 	r.random, r.time = rand.New(r.source), timeline{now: now, journal: setup.Journal}
-	r.game, r.stage = guardedGame{setup: &r.setup, abort: r.cutShort}, newStage(setup.Place)
+	r.game, r.stage.byKey = guardedGame{setup: &r.setup, abort: r.cutShort}, map[string]*scene.Actor{}
+	r.stage.place = interest.Motion{Position: units.Centimetres(setup.Place.Position), Facing: units.Facing(setup.Place.Facing)}
 	for team, size := range setup.Definition.Teams {
 		for range size.Size {
 			player := minigame.Player{Seat: len(r.roster.seats), Team: team}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
-	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
@@ -21,10 +20,6 @@ type stage struct {
 	spectators outbox
 	// changed means that the scene may differ from the last one taken.
 	changed bool
-}
-
-func newStage(place minigame.Place) stage {
-	return stage{place: interest.Motion{Position: units.Centimetres(place.Position), Facing: units.Facing(place.Facing)}, byKey: map[string]*scene.Actor{}}
 }
 
 func (s *stage) add(entity interest.Entity) *scene.Actor {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/round"
-	"github.com/nakama-plaza/plaza/internal/core/roundtest"
+	"github.com/nakama-plaza/plaza/internal/roundtest"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 

@@ -49,7 +49,7 @@ type game struct {
 	matchID   atomic.Value // string, once the match is open
 	inSpace   *scene.Showing
 	watchers  watchers
-	questions chan *question
+	questions chan func(time.Duration)
 	// ended is done once the game is closed.
 	ended    context.Context
 	end      func()

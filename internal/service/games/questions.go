@@ -16,14 +16,6 @@ const (
 	answerTimeout = 2 * time.Second
 )
 
-// question waits for the game's goroutine, since only that may call the Game.
-type question struct {
-	round.Question
-	answer round.Answer
-	err    error
-	done   chan struct{}
-}
-
 var errNoAnswer = api.Unavailable.Errorf("the game is not answering; try again")
 
 // Ask returns a user's view of a game. It waits for the game, so only RPCs may call it.
@@ -36,9 +28,14 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 	if err := g.checkRemote(); err != nil && (seat == nil || seat.GameID != g.listed.GameID) {
 		return round.Answer{}, err
 	}
-	q := &question{Question: asked, done: make(chan struct{})}
+	var answer round.Answer
+	done := make(chan struct{})
 	select {
-	case g.questions <- q:
+	case g.questions <- func(now time.Duration) { // Only the game's goroutine may call the Game.
+		answer, err = g.round.Answer(asked)
+		g.recorder.record(now, g.round, g.players, false) // If that has ended the round, the asker finds its result.
+		close(done)
+	}:
 	default:
 		return round.Answer{}, errNoAnswer
 	}
@@ -47,8 +44,8 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 	// The signal only spares the wait for the next tick, which answers if it fails.
 	_, _ = h.config.Post.Nakama.MatchSignal(ctx, matchID, "")
 	select {
-	case <-q.done:
-		return q.answer, q.err
+	case <-done:
+		return answer, err
 	case <-g.ended.Done():
 		return round.Answer{}, ErrNoGame
 	case <-ctx.Done():
@@ -59,10 +56,7 @@ func (h *Host) Ask(ctx context.Context, matchID string, asked round.Question) (r
 // Wake answers the questions that wait.
 func (g *game) Wake(now time.Duration) {
 	for len(g.questions) > 0 && g.readLedger(now) {
-		q := <-g.questions
-		q.answer, q.err = g.round.Answer(q.Question)
-		g.recorder.record(now, g.round, g.players, false) // If that has ended the round, the asker finds its result.
-		close(q.done)
+		(<-g.questions)(now)
 	}
 }
 

@@ -17,9 +17,9 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/round"
-	"github.com/nakama-plaza/plaza/internal/core/roundtest"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/roundtest"
 	"github.com/nakama-plaza/plaza/internal/wire"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -119,11 +119,11 @@ func FuzzCheckpoint(f *testing.F) {
 		table := roundtest.Open(t, round.Setup{Definition: duel.Definition(), Place: c.Place.Place()})
 		table.Resume(duel.Definition(), c)
 		grid, _ := interest.New(interest.Config{Epoch: 1}, nil)
-		var feed scene.Feed
-		mirror := scene.NewMirror(&feed, grid, nil)
+		var showing scene.Showing
+		mirror := scene.NewMirror(&showing, grid, nil)
 		show := func() {
 			table.Step()
-			if err := feed.Publish(table.Scene, nil); err != nil {
+			if err := showing.Publish(table.Scene, nil); err != nil {
 				t.Fatal(err)
 			}
 			mirror.Update(table.Now.Milliseconds())

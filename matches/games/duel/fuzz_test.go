@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/core/roundtest"
+	"github.com/nakama-plaza/plaza/internal/roundtest"
 )
 
 // FuzzRestore wants a saved state to be refused as unrestorable, or else played to its end with no panic.
