@@ -101,7 +101,9 @@ func (h *hall) seatGroup(now time.Duration, l *ledger, team int, group Group, t 
 	for i, player := range group.Players {
 		h.leaveFinished(player.UserID)
 		l.change(l.openSeatIn(team), Seat{State: api.Seat_RESERVED, Player: player, Party: group.Party, Until: now + l.rules.Connect, ticket: t}, nil)
-		h.directory.seated[player.UserID] = l
+		if h.directory.seated[player.UserID] = l; h.config.Reserved != nil {
+			h.config.Reserved(player.UserID)
+		}
 		h.directory.news = append(h.directory.news, News{UserID: player.UserID, Game: l.Game, Seat: new(l.reservation(player.UserID)), Answered: answered && i == 0})
 	}
 	h.reshelve(l)

@@ -25,8 +25,8 @@ func (g *Ledgers) TermsOf(now time.Duration, gameID string) (terms Terms) {
 }
 
 // Restore opens the ledger of a round from before a restart, whatever the cap. Each given seat is a bot's or is held,
-// but for those of people who have taken another seat or a ticket since. The round gets its station if that is free,
-// and is otherwise off the map.
+// but for those that are past their time, and those of people who have another seat or a ticket. The round gets its
+// station if that is free, and is otherwise off the map.
 func (g *Ledgers) Restore(now time.Duration, round Round, terms Terms, seats []Seat) Round {
 	defer g.directory.lock().Unlock()
 	l := newLedger(now, round, g.hall.config.Games[round.Game])
@@ -36,7 +36,7 @@ func (g *Ledgers) Restore(now time.Duration, round Round, terms Terms, seats []S
 		switch seat := &l.seats[given.Number]; {
 		case given.Bot:
 			seat.State, seat.Bot = api.Seat_PLAYING, true
-		case g.hall.busyPlayer(now, Group{Players: []Player{given.Player}}) != "" || l.seatOf(given.UserID) != nil:
+		case given.Until < now || g.hall.busyPlayer(now, Group{Players: []Player{given.Player}}) != "" || l.seatOf(given.UserID) != nil:
 			l.change(seat, Seat{}, nil)
 		default:
 			g.hall.leaveFinished(given.UserID)

@@ -19,6 +19,8 @@ type Config struct {
 	NewGameID func() string
 	// Waited, if set, is told how long a ticket took to be given seats. It must not call this package.
 	Waited func(now, waited time.Duration)
+	// Reserved, if set, is told of each user who is given a new seat. It must not call this package.
+	Reserved func(userID string)
 	// Random is for the jitter of retries.
 	Random *rand.Rand
 }
