@@ -203,12 +203,12 @@ func (h *Host) forget(g *game) []model.Client {
 }
 
 // Restore starts the round of a checkpoint that has been claimed, with its players' seats held. If the game no longer
-// fits it, the round gets an aborted result.
-func (h *Host) Restore(ctx context.Context, c *round.Checkpoint) {
+// fits it, the round gets an aborted result. An error means that its match could not be started.
+func (h *Host) Restore(ctx context.Context, c *round.Checkpoint) error {
 	if !c.Fits(h.config.Games[c.Game]) {
 		h.config.Post.Log.Warn("plaza: game %s (%s) is aborted: its checkpoint does not fit the game as it is now", c.Game, c.GameID)
 		h.config.Results.Finish(c.Aborted(api.Unrestorable), nil, 0)
-		return
+		return nil
 	}
 	now := clock.Now()
 	terms, taken := c.Ledger(now)
@@ -225,7 +225,8 @@ func (h *Host) Restore(ctx context.Context, c *round.Checkpoint) {
 	g := h.add(h.config.Rounds.Restore(now, wanted, terms, taken))
 	g.restored = c
 	h.mu.Unlock()
-	_, _ = g.launch.MatchID(ctx, h.config.Matches, g) // A failure is logged, and the checkpoint stays for the next start.
+	_, err := g.launch.MatchID(ctx, h.config.Matches, g)
+	return err
 }
 
 // AwaitClosed waits until no game is left, which on shutdown is when all have handed over their last checkpoints.

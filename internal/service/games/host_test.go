@@ -84,7 +84,7 @@ func TestARoundIsSavedAtShutdownAndPlayedOn(t *testing.T) {
 
 		r.boot()
 		saved := r.checkpoints()
-		r.Restore(t.Context(), saved[len(saved)-1])
+		must(0, r.Restore(t.Context(), saved[len(saved)-1]))
 		ada := r.join(players[0].User, gameID)
 		pass(time.Second)
 		ada.input(1, "before")
@@ -94,7 +94,7 @@ func TestARoundIsSavedAtShutdownAndPlayedOn(t *testing.T) {
 
 		misfit := *saved[0]
 		misfit.Seats = misfit.Seats[:3]
-		r.Restore(t.Context(), &misfit)
+		must(0, r.Restore(t.Context(), &misfit))
 		want(t, r.aborted(), "unrestorable")
 	})
 }

@@ -39,7 +39,7 @@ type Service struct {
 	}
 	Games interface {
 		Launch(context.Context, seats.Round) (matchID string, _ error)
-		Restore(context.Context, *round.Checkpoint)
+		Restore(context.Context, *round.Checkpoint) error
 		Ask(ctx context.Context, matchID string, asked round.Question) (round.Answer, error)
 	}
 	SpaceOf      func(userID string) (id space.ID, present bool)
@@ -137,7 +137,7 @@ func (s *Service) restore(ctx context.Context, c *round.Checkpoint) {
 			defer held.Release()
 		}
 	}
-	s.Games.Restore(ctx, c)
+	_ = s.Games.Restore(ctx, c) // A failure is logged, and the checkpoint stays for the next start.
 }
 
 func (s *Service) returnToSpace(ctx context.Context, userID string) (*model.Entry, error) {
