@@ -14,7 +14,7 @@ func (*discard) Unsubscribe(ViewerID, uint32)       {}
 func (d *discard) Broadcast(_ uint32, frame []byte) { d.bytes += len(frame) }
 func (d *discard) Send(_ []ViewerID, frame []byte)  { d.bytes += len(frame) }
 
-// stroll returns a tick of a world whose players, seven to a cell, all watch and turn once a second.
+// stroll returns a tick of a grid whose players, seven to a cell, all watch and turn once a second.
 func stroll(players int, sink Sink) (tick func()) {
 	grid, random := must(New(Config{}, sink)), rand.New(rand.NewPCG(1, 2))
 	side := int32(math.Sqrt(float64(players)/7) * defaultCellSize)

@@ -25,7 +25,7 @@ func (g *Grid) postChanges() {
 	}
 }
 
-// settleChanges makes this tick the baseline of the next. Every feed has sent the changes, or has them in its backlog.
+// settleChanges makes this tick what the next starts from. Every baseline has sent the changes, or has them in its backlog.
 func (g *Grid) settleChanges() {
 	for _, e := range g.changed {
 		e.changed = false

@@ -16,17 +16,17 @@ const (
 // channel is the stream of one cell that has viewers.
 type channel struct {
 	key cellKey
-	// label names the view that the feed last sent.
+	// label names the view that the baseline last sent.
 	label      label
 	cells      [9]*cell
-	feed       feed
+	baseline   baseline
 	chatter    []*event
 	subscribed []ViewerID
 	catchingUp []*viewer
 }
 
 func (c *channel) hasNews() bool {
-	return c.feed.waits() || len(c.chatter) > 0 || slices.ContainsFunc(c.cells[:], func(near *cell) bool { return len(near.changed) > 0 })
+	return c.baseline.waits() || len(c.chatter) > 0 || slices.ContainsFunc(c.cells[:], func(near *cell) bool { return len(near.changed) > 0 })
 }
 
 func (g *Grid) channelAt(key cellKey) *channel {
@@ -35,7 +35,7 @@ func (g *Grid) channelAt(key cellKey) *channel {
 	}
 	c := g.spareChannels.take()
 	// Nobody is on the stream yet, so its view starts complete.
-	c.key, c.feed.around, c.label = key, key, label{key.number(), g.tick}
+	c.key, c.baseline.around, c.label = key, key, label{key.number(), g.tick}
 	c.subscribed, c.catchingUp = slices.Grow(c.subscribed, usualCrowd), slices.Grow(c.catchingUp, usualCrowd/4)
 	for i, neighbour := range key.neighbourhood() {
 		seen := g.cellAt(neighbour)
@@ -65,7 +65,7 @@ func (g *Grid) releaseChannel(c *channel) {
 	at := g.channelIndex(c)
 	g.channels = slices.Delete(g.channels, at, at+1)
 	delete(g.channelByKey, c.key)
-	c.feed.clear()
+	c.baseline.clear()
 	c.cells, c.chatter = [9]*cell{}, emptied(c.chatter)
 	g.spareChannels.give(c, g.maxSpares())
 }
@@ -86,9 +86,9 @@ func (g *Grid) spreadChatter() {
 }
 
 func (c *channel) enqueue(e *event, tick uint32) {
-	c.feed.queue = append(c.feed.queue, queued{e, tick})
+	c.baseline.queue = append(c.baseline.queue, queued{e, tick})
 	for _, v := range c.catchingUp {
-		v.feed.queue = append(v.feed.queue, queued{event: e})
+		v.baseline.queue = append(v.baseline.queue, queued{event: e})
 	}
 }
 
@@ -104,21 +104,21 @@ func (g *Grid) serve(c *channel, now int64) {
 func (g *Grid) advance(c *channel, now int64) {
 	// The stream leaves a quarter of the budget unused, so that those who catch up gain on it however busy it is.
 	budget := g.config.FrameBytes * 3 / 4
-	slots, plan := g.pending(&c.feed, c), &g.plan
-	pinSources(slots, c.feed.queue)
-	plan.choose(&c.feed, request{
+	slots, plan := g.pending(&c.baseline, c), &g.plan
+	pinSources(slots, c.baseline.queue)
+	plan.choose(&c.baseline, request{
 		slots: slots, chatter: c.chatter, budget: budget,
 		focus: g.centre(c.key), cellSize: g.config.CellSize, tick: g.tick, now: now,
 	})
 	size := 0
 	if !plan.empty() {
 		next := label{c.label.cell, g.tick}
-		g.encoder.build(&c.feed, plan, g.config.Epoch, c.label, next, now)
+		g.encoder.build(&c.baseline, plan, g.config.Epoch, c.label, next, now)
 		size = g.sendHeard(c.subscribed, c)
 		c.label = next
 	}
-	c.feed.spend(size, budget)
-	c.feed.commit(plan, c.key)
+	c.baseline.spend(size, budget)
+	c.baseline.commit(plan, c.key)
 }
 
 // sendHeard sends the built frame to some viewers, each without the events that it does not hear. If they are the

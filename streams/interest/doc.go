@@ -1,10 +1,15 @@
-// Package interest decides who sees what in a world of moving entities, and encodes the changes. It knows nothing of
-// Nakama, does no I/O and has no clock.
+// Package interest decides who sees what among moving entities, and encodes the changes. It knows nothing of Nakama,
+// does no I/O and has no clock. Plaza's spaces run on it; use it yourself for a match or a client of your own.
 //
-// Make a [Grid] with a [Sink] that delivers frames. Add entities, and a viewer for each client. Change the entities as
-// you like, then call [Grid.Tick]. A client rebuilds what it should see by applying each frame to a [View].
+// The example shows a first use:
 //
-// The world is cut into square cells, and a viewer sees its own cell and the eight around. All viewers in a cell share
+//  1. Make a [Grid] with [New], and a [Sink] that takes its frames to your clients.
+//  2. [Grid.Add] the entities, and [Grid.Watch] around one of them for each client.
+//  3. Change the entities as you like, and call [Grid.Tick] about ten times a second. A [Motion] is a line that clients
+//     follow on their own, so only a change of line costs bytes.
+//  4. On the client, apply each frame to a [View]. After [ErrGap], ask the server to call [Grid.Resync].
+//
+// The ground is cut into square cells, and a viewer sees its own cell and the eight around. All viewers in a cell share
 // one stream, so a tick encodes at most one frame for each watched cell and nothing for a cell where nothing changed.
 // A viewer who arrives, changes cell or resyncs gets frames of its own until it is level with the cell. No viewer gets
 // two frames in one tick.

@@ -120,7 +120,7 @@ type encoder struct {
 	buffer   []byte
 }
 
-func (e *encoder) build(f *feed, p *plan, epoch uint32, base, next label, now int64) {
+func (e *encoder) build(b *baseline, p *plan, epoch uint32, base, next label, now int64) {
 	frame := &e.frame
 	*frame = api.Frame{
 		Epoch: epoch, Cell: next.cell, Number: next.number, Base: base.number, Time: now,
@@ -142,7 +142,7 @@ func (e *encoder) build(f *feed, p *plan, epoch uint32, base, next label, now in
 		}
 	}
 	e.addMoves(p, now)
-	for _, q := range f.queue[:p.sentEvents] {
+	for _, q := range b.queue[:p.sentEvents] {
 		frame.Events = append(frame.Events, q.message)
 	}
 	for _, chatter := range p.chatter {

@@ -117,7 +117,7 @@ type entity struct {
 	viewers []*viewer
 }
 
-// shown returns the entity as of the last tick. All feeds that have kept up share that as their baseline.
+// shown returns the entity as of the last tick. All baselines that have kept up share that.
 func (e *entity) shown() (*record, cellKey) {
 	if e.changed {
 		return &e.before, e.beforeIn

@@ -80,15 +80,15 @@ type Grid struct {
 	changedCells []*cell
 
 	// The rest is working memory, which is kept so that a steady tick allocates nothing.
-	spareCells    pool[cell]
-	spareChannels pool[channel]
-	spareFeeds    pool[feed]
-	plan          plan
-	encoder       encoder
-	sorter        sorter
-	unfiled       []*entity
-	slots         []slot
-	recipients    []ViewerID
+	spareCells     pool[cell]
+	spareChannels  pool[channel]
+	spareBaselines pool[baseline]
+	plan           plan
+	encoder        encoder
+	sorter         sorter
+	unfiled        []*entity
+	slots          []slot
+	recipients     []ViewerID
 }
 
 // New returns an empty grid.
@@ -214,7 +214,7 @@ func (g *Grid) Emit(message *api.Event) error {
 	audience := g.cellAt(source.shownAt())
 	defer g.releaseCell(audience)
 	for _, c := range audience.seenBy {
-		if len(c.feed.queue) >= maxWaitingEvents {
+		if len(c.baseline.queue) >= maxWaitingEvents {
 			return ErrBacklog
 		}
 	}
@@ -231,7 +231,7 @@ func (g *Grid) Tick(now int64) {
 	g.postChanges()
 	g.restless = slices.DeleteFunc(g.restless, func(v *viewer) bool {
 		g.follow(v, now)
-		v.restless = v.feed != nil || v.wantsResync
+		v.restless = v.baseline != nil || v.wantsResync
 		return !v.restless
 	})
 	g.spreadChatter()
@@ -244,8 +244,8 @@ func (g *Grid) Tick(now int64) {
 
 // Backlogged reports whether the last tick left a game event waiting, or a change for a cell's stream.
 func (g *Grid) Backlogged() bool {
-	return slices.ContainsFunc(g.channels, func(c *channel) bool { return c.feed.waits() }) ||
-		slices.ContainsFunc(g.restless, func(v *viewer) bool { return v.feed != nil && len(v.feed.queue) > 0 })
+	return slices.ContainsFunc(g.channels, func(c *channel) bool { return c.baseline.waits() }) ||
+		slices.ContainsFunc(g.restless, func(v *viewer) bool { return v.baseline != nil && len(v.baseline.queue) > 0 })
 }
 
 func (g *Grid) find(id ID) (*entity, error) {

@@ -17,7 +17,7 @@ import (
 type model struct {
 	*network
 	random   *rand.Rand
-	reach    int32 // of the world, from the origin
+	reach    int32 // of the ground, from the origin
 	entities map[ID]*Entity
 	cells    map[ID][2]int
 	// stages are entities that stay put and emit numbered game events. Their Anim is the number of their last event.
@@ -205,9 +205,9 @@ func (m *model) checkTruth(c *client) {
 // checkBaseline is the invariant that holds under any load: a client has just what the server believes it has.
 func (m *model) checkBaseline(c *client) {
 	v := m.grid.viewerByID[c.id]
-	f := v.feed
+	f := v.baseline
 	if f == nil {
-		f = &v.channel.feed
+		f = &v.channel.baseline
 	}
 	slots := map[ID]slot{}
 	for _, e := range m.grid.entities {

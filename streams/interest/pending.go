@@ -5,40 +5,40 @@ import (
 	"slices"
 )
 
-// pending returns a slot for each entity that a feed's next frame may speak of, as the feed stays in a channel's cell
+// pending returns a slot for each entity that a baseline's next frame may speak of, as the baseline stays in a channel's cell
 // or moves there. Each slot wants the truth. They are in order of id, and valid until the next call.
-func (g *Grid) pending(f *feed, c *channel) []slot {
+func (g *Grid) pending(b *baseline, c *channel) []slot {
 	for _, near := range c.cells {
-		if g.sorter.add(near.changed...); !f.around.sees(near.key) {
+		if g.sorter.add(near.changed...); !b.around.sees(near.key) {
 			g.sorter.add(near.entities...)
 		}
 	}
-	if f.around != c.key {
-		for _, key := range f.around.neighbourhood() {
+	if b.around != c.key {
+		for _, key := range b.around.neighbourhood() {
 			if left := g.cells[key]; left != nil && !c.key.sees(key) {
 				g.sorter.add(left.changed...)
 				g.sorter.add(left.entities...)
 			}
 		}
 	}
-	for _, q := range f.queue {
+	for _, q := range b.queue {
 		g.sorter.add(q.source)
 	}
 	for _, e := range c.chatter {
 		g.sorter.add(e.source)
 	}
 	// A viewer is to be level with its stream, so it needs a slot wherever the stream differs from the truth.
-	for i := 0; f != &c.feed && i < len(c.feed.backlog); i++ {
-		g.sorter.add(c.feed.backlog[i].entity)
+	for i := 0; b != &c.baseline && i < len(c.baseline.backlog); i++ {
+		g.sorter.add(c.baseline.backlog[i].entity)
 	}
 
-	slots, backlog := g.slots[:0], f.backlog
+	slots, backlog := g.slots[:0], b.backlog
 	for _, e := range g.sorter.sorted() {
 		for len(backlog) > 0 && backlog[0].sent.id < e.id {
 			slots, backlog = append(slots, backlog[0]), backlog[1:]
 		}
 		if len(backlog) == 0 || backlog[0].entity != e {
-			slots = append(slots, f.slotFor(e))
+			slots = append(slots, b.slotFor(e))
 		}
 	}
 	g.slots = append(slots, backlog...)
@@ -53,7 +53,7 @@ func (g *Grid) pending(f *feed, c *channel) []slot {
 
 // wantStream makes a viewer's slots want what a stream has sent. An entity that the stream has yet to spawn stays wanted,
 // so that the viewer does not lose one that it has; the stream's view is then not settled.
-func wantStream(slots []slot, stream *feed) (settled bool) {
+func wantStream(slots []slot, stream *baseline) (settled bool) {
 	settled = true
 	for i := range stream.backlog {
 		theirs := &stream.backlog[i]

@@ -27,10 +27,10 @@ type plan struct {
 	slots []slot
 	// changes and moves are in the order of the slots.
 	changes, moves []item
-	// sentEvents counts events from the head of the feed's queue.
+	// sentEvents counts events from the head of the baseline's queue.
 	sentEvents int
 	chatter    []*event
-	// complete means that after this frame the feed's view is the wanted one.
+	// complete means that after this frame the baseline's view is the wanted one.
 	complete bool
 }
 
@@ -44,18 +44,18 @@ func (p *plan) empty() bool {
 	return len(p.changes)+len(p.moves)+p.sentEvents+len(p.chatter) == 0
 }
 
-// choose plans the next frame of a feed, in the memory of the plan before.
-func (p *plan) choose(f *feed, r request) {
+// choose plans the next frame of a baseline, in the memory of the plan before.
+func (p *plan) choose(b *baseline, r request) {
 	*p = plan{slots: r.slots, changes: p.changes[:0], moves: p.moves[:0], chatter: emptied(p.chatter), complete: true}
 	p.findDifferences(r)
-	ready := slices.IndexFunc(f.queue, func(q queued) bool { return q.after == 0 })
+	ready := slices.IndexFunc(b.queue, func(q queued) bool { return q.after == 0 })
 	if ready < 0 {
-		ready = len(f.queue)
+		ready = len(b.queue)
 	}
 
 	room := r.budget - frameOverhead
 	changeBytes, moveBytes, chatterBytes := totalSize(p.changes), totalSize(p.moves), 0
-	for _, q := range f.queue[:ready] {
+	for _, q := range b.queue[:ready] {
 		changeBytes += q.size
 	}
 	for _, e := range r.chatter {
@@ -63,7 +63,7 @@ func (p *plan) choose(f *feed, r request) {
 	}
 	differences := len(p.changes) + len(p.moves)
 	switch {
-	case f.debt >= r.budget:
+	case b.debt >= r.budget:
 		p.changes, p.moves, room = p.changes[:0], p.moves[:0], 0
 	case changeBytes+moveBytes+chatterBytes <= room:
 		p.sentEvents, room = ready, chatterBytes
@@ -71,7 +71,7 @@ func (p *plan) choose(f *feed, r request) {
 		// Each kind has a share that the others cannot take, so none starves. What one leaves goes to the others.
 		chatterShare := min(chatterBytes, room/8)
 		moveShare := min(moveBytes, (room-chatterShare)/2)
-		used := p.takeOldestChanges(r, f.queue[:ready], room-chatterShare-moveShare)
+		used := p.takeOldestChanges(r, b.queue[:ready], room-chatterShare-moveShare)
 		used += p.takeUrgentMoves(r, min(max(moveShare, room-chatterShare-used), largestFrame-frameOverhead-used))
 		room -= used
 	}

@@ -13,8 +13,8 @@ type viewer struct {
 	follows *entity
 	// channel is nil until the viewer's first tick.
 	channel *channel
-	// feed is set while the viewer is catching up. Otherwise the viewer is on its channel's stream.
-	feed *feed
+	// baseline is set while the viewer is catching up. Otherwise the viewer is on its channel's stream.
+	baseline *baseline
 	// holds names the last frame sent while catching up. The zero label stands for the empty view.
 	holds        label
 	wantsResync  bool
@@ -33,8 +33,8 @@ func (g *Grid) Watch(around ID) (ViewerID, error) {
 		return 0, err
 	}
 	g.lastViewer++
-	v := &viewer{id: g.lastViewer, follows: e, feed: g.spareFeeds.take()}
-	v.feed.forgetView()
+	v := &viewer{id: g.lastViewer, follows: e, baseline: g.spareBaselines.take()}
+	v.baseline.forgetView()
 	e.viewers = append(e.viewers, v)
 	g.rouse(v)
 	g.viewerByID[v.id] = v
@@ -52,7 +52,7 @@ func (g *Grid) Unwatch(id ViewerID) {
 		g.restless = without(g.restless, v)
 	}
 	g.detach(v)
-	g.releaseFeed(v)
+	g.releaseBaseline(v)
 	g.leaveChannel(v)
 }
 
@@ -70,7 +70,7 @@ func (g *Grid) LastFrame(id ViewerID) (cell, number uint32) {
 	switch v := g.viewerByID[id]; {
 	case v == nil:
 		return 0, 0
-	case v.feed == nil:
+	case v.baseline == nil:
 		return v.channel.label.cell, v.channel.label.number
 	default:
 		return v.holds.cell, v.holds.number
@@ -87,13 +87,13 @@ func (g *Grid) rouse(v *viewer) {
 // follow keeps a viewer in the channel of its entity's cell.
 func (g *Grid) follow(v *viewer, now int64) {
 	// A viewer that resyncs or changes cell without end in a crowd could fall ever further behind. It starts afresh.
-	if v.feed != nil && len(v.feed.queue) > 2*maxWaitingEvents {
-		v.feed.queue, v.wantsResync, v.nextResyncAt = emptied(v.feed.queue), true, now
+	if v.baseline != nil && len(v.baseline.queue) > 2*maxWaitingEvents {
+		v.baseline.queue, v.wantsResync, v.nextResyncAt = emptied(v.baseline.queue), true, now
 	}
 	if v.wantsResync && now >= v.nextResyncAt {
 		g.detach(v)
-		v.feed.forgetView()
-		v.feed.holdEvents()
+		v.baseline.forgetView()
+		v.baseline.holdEvents()
 		v.holds, v.wantsResync, v.nextResyncAt = label{}, false, now+resyncInterval
 	}
 	key := v.follows.home
@@ -105,20 +105,20 @@ func (g *Grid) follow(v *viewer, now int64) {
 	g.leaveChannel(v)
 	v.channel = next
 	next.catchingUp = append(next.catchingUp, v)
-	v.feed.queue = slices.DeleteFunc(v.feed.queue, func(q queued) bool { return !key.sees(q.source.shownAt()) })
-	v.feed.holdEvents()
+	v.baseline.queue = slices.DeleteFunc(v.baseline.queue, func(q queued) bool { return !key.sees(q.source.shownAt()) })
+	v.baseline.holdEvents()
 }
 
-// detach takes a viewer off its cell's stream, with a feed of its own that starts from what the stream has sent.
+// detach takes a viewer off its cell's stream, with a baseline of its own that starts from what the stream has sent.
 func (g *Grid) detach(v *viewer) {
-	if v.feed != nil {
+	if v.baseline != nil {
 		return
 	}
 	c := v.channel
 	g.sink.Unsubscribe(v.id, c.label.cell)
 	c.subscribed, c.catchingUp = without(c.subscribed, v.id), append(c.catchingUp, v)
-	v.feed, v.holds = g.spareFeeds.take(), c.label
-	v.feed.copy(&c.feed)
+	v.baseline, v.holds = g.spareBaselines.take(), c.label
+	v.baseline.copy(&c.baseline)
 }
 
 func (g *Grid) leaveChannel(v *viewer) {
@@ -128,40 +128,40 @@ func (g *Grid) leaveChannel(v *viewer) {
 	}
 }
 
-func (g *Grid) releaseFeed(v *viewer) {
-	v.feed.clear()
-	g.spareFeeds.give(v.feed, g.maxSpares())
-	v.feed = nil
+func (g *Grid) releaseBaseline(v *viewer) {
+	v.baseline.clear()
+	g.spareBaselines.give(v.baseline, g.maxSpares())
+	v.baseline = nil
 }
 
 // catchUp sends a viewer the next part of the difference between its view and its channel's. Once there is none left,
 // it subscribes the viewer and returns true.
 func (g *Grid) catchUp(v *viewer, now int64) (level bool) {
 	c := v.channel
-	v.feed.release(&c.feed, g.tick)
-	slots, plan := g.pending(v.feed, c), &g.plan
-	settled := wantStream(slots, &c.feed)
-	pinned := pinSources(slots, v.feed.queue)
-	plan.choose(v.feed, request{
+	v.baseline.release(&c.baseline, g.tick)
+	slots, plan := g.pending(v.baseline, c), &g.plan
+	settled := wantStream(slots, &c.baseline)
+	pinned := pinSources(slots, v.baseline.queue)
+	plan.choose(v.baseline, request{
 		slots: slots, chatter: c.chatter, budget: g.config.FrameBytes,
 		focus: v.follows.motion.At(now), cellSize: g.config.CellSize, tick: g.tick, now: now,
 	})
-	level = settled && !pinned && plan.complete && v.feed.sameQueue(plan.sentEvents, &c.feed)
+	level = settled && !pinned && plan.complete && v.baseline.sameQueue(plan.sentEvents, &c.baseline)
 	if level || !plan.empty() || v.holds == (label{}) {
 		next := label{number: g.tick}
 		if level {
 			next = c.label
 		}
-		g.encoder.build(v.feed, plan, g.config.Epoch, v.holds, next, now)
+		g.encoder.build(v.baseline, plan, g.config.Epoch, v.holds, next, now)
 		g.recipients = append(g.recipients[:0], v.id)
-		v.feed.spend(g.sendHeard(g.recipients, nil), g.config.FrameBytes)
+		v.baseline.spend(g.sendHeard(g.recipients, nil), g.config.FrameBytes)
 		v.holds = next
 	} else {
-		v.feed.spend(0, g.config.FrameBytes)
+		v.baseline.spend(0, g.config.FrameBytes)
 	}
-	v.feed.commit(plan, c.key)
+	v.baseline.commit(plan, c.key)
 	if level {
-		g.releaseFeed(v)
+		g.releaseBaseline(v)
 		c.subscribed = append(c.subscribed, v.id)
 		g.sink.Subscribe(v.id, c.label.cell)
 	}

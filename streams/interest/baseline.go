@@ -6,11 +6,11 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 )
 
-// feed is what has been sent to a stream or to one viewer, and what still waits. It is the baseline of the next frame.
+// baseline is what has been sent to a stream or to one viewer, and what still waits. The next frame starts from it.
 //
 // It keeps no copy of the view. The receivers know just the entities that the last tick showed around a cell, as it
 // showed them, except for those in the backlog. So the work of a tick follows what changed, and not what is in sight.
-type feed struct {
+type baseline struct {
 	// around is blind for the empty view.
 	around cellKey
 	// backlog is sorted by id.
@@ -47,39 +47,39 @@ type queued struct {
 	after uint32
 }
 
-func (f *feed) clear() {
-	f.forgetView()
-	f.queue, f.debt = emptied(f.queue), 0
+func (b *baseline) clear() {
+	b.forgetView()
+	b.queue, b.debt = emptied(b.queue), 0
 }
 
-func (f *feed) forgetView() { f.around, f.backlog = blind, emptied(f.backlog) }
+func (b *baseline) forgetView() { b.around, b.backlog = blind, emptied(b.backlog) }
 
-func (f *feed) copy(from *feed) {
-	f.around, f.backlog = from.around, append(f.backlog, from.backlog...)
-	f.queue, f.debt = append(f.queue, from.queue...), from.debt
+func (b *baseline) copy(from *baseline) {
+	b.around, b.backlog = from.around, append(b.backlog, from.backlog...)
+	b.queue, b.debt = append(b.queue, from.queue...), from.debt
 }
 
 // slotFor returns what the receivers know of an entity that is not in the backlog.
-func (f *feed) slotFor(e *entity) slot {
+func (b *baseline) slotFor(e *entity) slot {
 	shown, shownIn := e.shown()
-	return slot{entity: e, sent: *shown, known: f.around.sees(shownIn)}
+	return slot{entity: e, sent: *shown, known: b.around.sees(shownIn)}
 }
 
-// waits reports whether the feed has something left to send, or to pay for.
-func (f *feed) waits() bool { return len(f.backlog)+len(f.queue)+f.debt > 0 }
+// waits reports whether the baseline has something left to send, or to pay for.
+func (b *baseline) waits() bool { return len(b.backlog)+len(b.queue)+b.debt > 0 }
 
 // holdEvents makes a viewer's events wait for release again, since the view that they must follow is now another.
-func (f *feed) holdEvents() {
-	for i := range f.queue {
-		f.queue[i].after = 0
+func (b *baseline) holdEvents() {
+	for i := range b.queue {
+		b.queue[i].after = 0
 	}
 }
 
 // release lets a viewer's events go once its channel has sent them. Only then does the channel's view, which is what
 // the viewer is sent, hold every change made before them.
-func (f *feed) release(channel *feed, tick uint32) {
-	for i := range f.queue {
-		q := &f.queue[i]
+func (b *baseline) release(channel *baseline, tick uint32) {
+	for i := range b.queue {
+		q := &b.queue[i]
 		if len(channel.queue) > 0 && q.serial >= channel.queue[0].serial {
 			return
 		}
@@ -89,15 +89,15 @@ func (f *feed) release(channel *feed, tick uint32) {
 	}
 }
 
-// sameQueue reports whether, after the first skip events, this feed waits to send just what the other does.
-func (f *feed) sameQueue(skip int, other *feed) bool {
-	return slices.EqualFunc(f.queue[skip:], other.queue, func(a, b queued) bool { return a.event == b.event })
+// sameQueue reports whether, after the first skip events, this baseline waits to send just what the other does.
+func (b *baseline) sameQueue(skip int, other *baseline) bool {
+	return slices.EqualFunc(b.queue[skip:], other.queue, func(a, b queued) bool { return a.event == b.event })
 }
 
-func (f *feed) spend(size, budget int) { f.debt = max(0, f.debt+size-budget) }
+func (b *baseline) spend(size, budget int) { b.debt = max(0, b.debt+size-budget) }
 
 // commit records a plan as sent to those around a cell.
-func (f *feed) commit(p *plan, around cellKey) {
+func (b *baseline) commit(p *plan, around cellKey) {
 	for _, change := range p.changes {
 		s := &p.slots[change.slot]
 		s.changeWaits = 0
@@ -114,10 +114,10 @@ func (f *feed) commit(p *plan, around cellKey) {
 		s := &p.slots[move.slot]
 		s.sent.motion, s.sent.moves, s.sent.jumps, s.moveWaits = s.want.motion, s.want.moves, s.want.jumps, 0
 	}
-	f.around, f.backlog, f.queue = around, emptied(f.backlog), slices.Delete(f.queue, 0, p.sentEvents)
+	b.around, b.backlog, b.queue = around, emptied(b.backlog), slices.Delete(b.queue, 0, p.sentEvents)
 	for i := range p.slots {
 		if s := &p.slots[i]; s.lags(around) {
-			f.backlog = append(slices.Grow(f.backlog, max(0, usualCrowd-len(f.backlog))), *s)
+			b.backlog = append(slices.Grow(b.backlog, max(0, usualCrowd-len(b.backlog))), *s)
 		}
 	}
 }
