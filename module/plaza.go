@@ -19,7 +19,7 @@ import (
 // Plaza is how server code reaches a running Plaza. Its methods may be called from any goroutine. Those with a
 // context wait, so a Game must not call them; the others read memory.
 type Plaza struct {
-	spaces     *places.Host
+	spaces     *places.Places
 	rooms      *rooms.Book
 	seating    *seating.Service
 	payouts    storage.Payouts
@@ -30,10 +30,7 @@ type Plaza struct {
 
 // Space returns a space that is running: any of the layout's that is not instanced, or an instance that is in use.
 func (p *Plaza) Space(id space.ID) (s space.Space, running bool) {
-	if s := p.spaces.Space(id); s != nil {
-		return s, true
-	}
-	return nil, false
+	return p.spaces.Space(id)
 }
 
 // SpaceOf returns the space that has a user's avatar.

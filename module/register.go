@@ -13,7 +13,6 @@ import (
 
 	"github.com/nakama-plaza/plaza/hooks"
 	"github.com/nakama-plaza/plaza/internal/changes"
-	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
@@ -121,26 +120,20 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	}
 
 	governor := &pace.Governor{}
-	spaces, err := places.Start(ctx, places.Config{
-		Layout: plan, Directory: directory, Rooms: book, Post: post, FrameBytes: frameBytes,
+	spaces, err := places.New(ctx, places.Config{
+		Layout: plan, Seats: directory, Kick: ledgers.Kick, Rooms: book, Post: post, FrameBytes: frameBytes,
 		Matches: spaceMatches, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: people.Circles.Hears,
-		Filter: people.Filter, AwaitFriends: people.Loader.AwaitLoaded,
-		Pace: governor, Lease: saved.leases.Lease,
+		AwaitFriends: people.Loader.AwaitLoaded, Pace: governor, Lease: saved.leases.Lease,
 	})
 	if err != nil {
 		return nil, err
 	}
-	entrance := &places.Entrance{
-		Spaces: spaces, Capacity: config.Capacity, LoadLook: config.LoadLook, ForgetFormerPlace: saved.places.Forget,
-		LookGuard: guard.Callback{Name: "Config.LoadLook", Timeout: 3 * time.Second, Log: post.Log},
-	}
-	parts.add(func(ctx context.Context) { governor.Run(ctx, post.Log) })
-	parts.add(func(ctx context.Context) {
-		friendsChanged.Serve(ctx, post.Log, "checking instances", entrance.FriendsChanged)
+	entrance := places.NewEntrance(ctx, spaces, places.EntranceConfig{
+		Capacity: config.Capacity, LoadLook: config.LoadLook, Filter: people.Filter, ForgetFormerPlace: saved.places.Forget,
+		FriendsChanged: friendsChanged,
 	})
-	parts.add(func(ctx context.Context) {
-		guard.Every(ctx, post.Log, "sweeping rooms", time.Second, nil, func() { book.Sweep(clock.Now()) })
-	})
+	parts.add(spaces.Run)
+	parts.add(entrance.Run)
 
 	rounds := games.New(games.Config{
 		Games: catalogue.Definitions, Places: catalogue.Places, Rounds: ledgers, Ledgers: ledgers, HoldingOf: directory.HoldingOf,

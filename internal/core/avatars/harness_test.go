@@ -23,8 +23,8 @@ const yard = `{"version": 1, "spaces": [
 
 type vec = interest.Vec
 
-// world is a Sim with a fake clock, and the clients that it sends to.
-type world struct {
+// yardTest is a Sim with a fake clock, and the clients that it sends to.
+type yardTest struct {
 	*testing.T
 	sim     *Sim
 	now     int64
@@ -33,7 +33,7 @@ type world struct {
 }
 
 type player struct {
-	world       *world
+	yardTest    *yardTest
 	visit       rooms.Visit
 	cell        uint32
 	view        interest.View
@@ -43,14 +43,14 @@ type player struct {
 	portals     []*api.Portal
 	pongs       []*api.Pong
 	speeds      []uint32
-	// letters has the type of each of the studio's messages.
-	letters []int64
+	// messages has the type of each of the studio's messages.
+	messages []int64
 }
 
-func newWorld(t *testing.T, adjust ...func(*Config)) *world {
+func newYard(t *testing.T, adjust ...func(*Config)) *yardTest {
 	plan, err := layout.Parse("yard", []byte(yard), nil)
 	must(err)
-	w := &world{T: t, now: 1000, players: map[model.Client]*player{}}
+	w := &yardTest{T: t, now: 1000, players: map[model.Client]*player{}}
 	config := Config{Layout: plan.Spaces[0], Epoch: 1, RejoinGrace: 60_000, Random: rand.New(rand.NewPCG(1, 2))}
 	for _, change := range adjust {
 		change(&config)
@@ -60,7 +60,7 @@ func newWorld(t *testing.T, adjust ...func(*Config)) *world {
 	return w
 }
 
-func (w *world) Tell(_ string, to model.Client, _ int64, message proto.Message) {
+func (w *yardTest) Tell(_ string, to model.Client, _ int64, message proto.Message) {
 	switch p := w.players[to]; message := message.(type) {
 	case *api.Welcome:
 		p.welcome = message
@@ -75,16 +75,16 @@ func (w *world) Tell(_ string, to model.Client, _ int64, message proto.Message) 
 	}
 }
 
-func (w *world) TellBytes(_ string, to []model.Client, op int64, _ []byte) {
+func (w *yardTest) TellBytes(_ string, to []model.Client, op int64, _ []byte) {
 	for _, client := range to {
-		w.players[client].letters = append(w.players[client].letters, op-api.OpStudio)
+		w.players[client].messages = append(w.players[client].messages, op-api.OpStudio)
 	}
 }
 
-func (w *world) Subscribe(c model.Client, cell uint32) { w.players[c].cell = cell }
-func (w *world) Unsubscribe(c model.Client, _ uint32)  { w.players[c].cell = 0 }
+func (w *yardTest) Subscribe(c model.Client, cell uint32) { w.players[c].cell = cell }
+func (w *yardTest) Unsubscribe(c model.Client, _ uint32)  { w.players[c].cell = 0 }
 
-func (w *world) Broadcast(cell uint32, frame []byte) {
+func (w *yardTest) Broadcast(cell uint32, frame []byte) {
 	for client, p := range w.players {
 		if p.cell == cell {
 			w.Send([]model.Client{client}, frame)
@@ -92,7 +92,7 @@ func (w *world) Broadcast(cell uint32, frame []byte) {
 	}
 }
 
-func (w *world) Send(to []model.Client, data []byte) {
+func (w *yardTest) Send(to []model.Client, data []byte) {
 	for _, client := range to {
 		p, frame := w.players[client], &api.Frame{}
 		must(proto.Unmarshal(data, frame))
@@ -101,24 +101,26 @@ func (w *world) Send(to []model.Client, data []byte) {
 	}
 }
 
-func (w *world) arrive(user, device string) *player {
+func (w *yardTest) arrive(user, device string) *player {
 	w.visits++
-	p := &player{world: w, visit: rooms.Visit{Client: model.Client{UserID: user, SessionID: user + device}, Number: w.visits}}
+	p := &player{yardTest: w, visit: rooms.Visit{Client: model.Client{UserID: user, SessionID: user + device}, Number: w.visits}}
 	w.players[p.visit.Client] = p
-	w.sim.Arrive(w.now, "match", rooms.Admission{Visit: p.visit})
+	w.sim.Players.Arrive(w.now, "match", rooms.Admission{Visit: p.visit})
 	w.pass(100)
 	return p
 }
 
 // pass lets some milliseconds go by, tick by tick.
-func (w *world) pass(length int64) {
+func (w *yardTest) pass(length int64) {
 	for range length / 100 {
 		w.now += 100
 		w.sim.Tick(w.now)
 	}
 }
 
-func (p *player) send(message proto.Message) { p.world.sim.Input(p.world.now, p.visit, message) }
+func (p *player) send(message proto.Message) {
+	p.yardTest.sim.Players.Input(p.yardTest.now, p.visit, message)
+}
 
 func (p *player) move(position, velocity vec) {
 	p.send(&api.Move{Position: position.Proto(), Velocity: velocity.Proto(), Correction: uint32(len(p.corrections))})
@@ -135,17 +137,17 @@ func (p *player) sees(user string) *interest.Entity {
 
 func (p *player) self() interest.Motion { return p.sees(p.visit.UserID).Motion }
 
-func (p *player) wantStanding(at vec, corrections ...api.Correction_Reason) {
-	p.world.Helper()
+func (p *player) wantAtRest(at vec, corrections ...api.Correction_Reason) {
+	p.yardTest.Helper()
 	if got := p.self(); got.Position != at || got.Velocity != (vec{}) {
-		p.world.Fatalf("the avatar has motion %+v, and should stand at %+v", got, at)
+		p.yardTest.Fatalf("the avatar has motion %+v, and should stand at %+v", got, at)
 	}
 	if len(p.corrections) != len(corrections) {
-		p.world.Fatalf("got corrections %v, want %v", p.corrections, corrections)
+		p.yardTest.Fatalf("got corrections %v, want %v", p.corrections, corrections)
 	}
 	for i, reason := range corrections {
 		if p.corrections[i].GetReason() != reason {
-			p.world.Fatalf("got corrections %v, want %v", p.corrections, corrections)
+			p.yardTest.Fatalf("got corrections %v, want %v", p.corrections, corrections)
 		}
 	}
 }

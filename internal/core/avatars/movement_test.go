@@ -11,7 +11,7 @@ import (
 )
 
 func TestWalkingStraightSendsOneFrame(t *testing.T) {
-	w := newWorld(t)
+	w := newYard(t)
 	walker, onlooker := w.arrive("a", ""), w.arrive("b", "")
 	before := len(onlooker.frames)
 	for second := range int32(6) {
@@ -24,26 +24,26 @@ func TestWalkingStraightSendsOneFrame(t *testing.T) {
 }
 
 func TestAQuietClientsAvatarStops(t *testing.T) {
-	w := newWorld(t)
+	w := newYard(t)
 	p := w.arrive("a", "")
 	p.move(vec{}, vec{Y: 400})
 	w.pass(10_000)
-	p.wantStanding(vec{Y: 1000})
+	p.wantAtRest(vec{Y: 1000})
 }
 
 func TestAnAvatarStopsAtAWallAndAtTheBounds(t *testing.T) {
-	w := newWorld(t)
+	w := newYard(t)
 	p := w.arrive("a", "")
 	p.send(&api.WalkTo{Target: &api.Vec{X: 3000}})
 	w.pass(5000)
-	p.wantStanding(vec{X: 1995})
+	p.wantAtRest(vec{X: 1995})
 
 	before := len(p.frames)
 	for range 3 {
 		p.move(vec{X: 1995}, vec{X: 600})
 		w.pass(1000)
 	}
-	if p.wantStanding(vec{X: 1995}); len(p.frames) != before {
+	if p.wantAtRest(vec{X: 1995}); len(p.frames) != before {
 		t.Fatal("pushing against a wall sent frames")
 	}
 	p.send(&api.WalkTo{Target: &api.Vec{X: -90_000}, Speed: 9999})
@@ -52,20 +52,20 @@ func TestAnAvatarStopsAtAWallAndAtTheBounds(t *testing.T) {
 		t.Fatalf("walking at %v", p.self().Velocity)
 	}
 	w.pass(2000)
-	p.wantStanding(vec{X: -40_000})
+	p.wantAtRest(vec{X: -40_000})
 }
 
 func TestWalkToArrivesExactlyAndMovesCanFollow(t *testing.T) {
-	w := newWorld(t)
+	w := newYard(t)
 	p := w.arrive("a", "")
 	target := vec{X: -12_345, Y: 6789}
 	p.send(&api.WalkTo{Target: target.Proto(), Speed: 333})
 	w.pass(60_000)
-	p.wantStanding(target)
+	p.wantAtRest(target)
 	target.X += 50
 	p.move(target, vec{})
 	w.pass(100)
-	p.wantStanding(target)
+	p.wantAtRest(target)
 }
 
 func TestCheatsAreCorrected(t *testing.T) {
@@ -79,7 +79,7 @@ func TestCheatsAreCorrected(t *testing.T) {
 		"into the wall":    {vec{X: 2050}, vec{}, api.Correction_BLOCKED},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newYard(t)
 			p := w.arrive("a", "")
 			p.send(&api.WalkTo{Target: &api.Vec{X: 1900}})
 			w.pass(20_000)
@@ -89,7 +89,7 @@ func TestCheatsAreCorrected(t *testing.T) {
 				p.send(&api.Move{Position: c.position.Proto(), Velocity: c.velocity.Proto()})
 				w.pass(100)
 			}
-			p.wantStanding(vec{X: 1900}, c.reason)
+			p.wantAtRest(vec{X: 1900}, c.reason)
 		})
 	}
 }
@@ -97,7 +97,7 @@ func TestCheatsAreCorrected(t *testing.T) {
 // TestHonestClientsAreNeverCorrected runs at top speed, turning at random, over a link that stalls for seconds.
 func TestHonestClientsAreNeverCorrected(t *testing.T) {
 	for seed := range uint64(30) {
-		w, random := newWorld(t), rand.New(rand.NewPCG(seed, 1))
+		w, random := newYard(t), rand.New(rand.NewPCG(seed, 1))
 		p := w.arrive("a", "")
 		bare, stamped := seed%3 == 0, seed%3 == 1
 		var (
@@ -110,7 +110,7 @@ func TestHonestClientsAreNeverCorrected(t *testing.T) {
 				sin, cos := math.Sincos(random.Float64() * 2 * math.Pi)
 				velocity = space.Vec{X: 6 * cos, Y: 6 * sin}
 			}
-			if !w.sim.config.Layout.Clear(at, at.Add(velocity.Scale(0.12))) {
+			if !w.sim.Players.venue.Layout.Clear(at, at.Add(velocity.Scale(0.12))) {
 				velocity = space.Vec{}
 			}
 			if bare || velocity != reported || w.now-sentAt >= 1000 {
@@ -139,17 +139,17 @@ func TestHonestClientsAreNeverCorrected(t *testing.T) {
 		}
 		p.move(units.Centimetres(at), vec{})
 		w.pass(100)
-		p.wantStanding(units.Centimetres(at))
+		p.wantAtRest(units.Centimetres(at))
 	}
 }
 
 // TestNoMixOfInputsOutrunsTheTopSpeedOrEntersAWall tries whatever gains ground, with false times too.
 func TestNoMixOfInputsOutrunsTheTopSpeedOrEntersAWall(t *testing.T) {
 	for seed := range uint64(30) {
-		w, random := newWorld(t), rand.New(rand.NewPCG(seed, 2))
+		w, random := newYard(t), rand.New(rand.NewPCG(seed, 2))
 		p := w.arrive("a", "")
 		if seed%2 == 0 { // The others run at the wall. These have open ground ahead.
-			w.sim.Teleport(w.now, "a", vec{Y: 10_000})
+			w.sim.Players.Teleport(w.now, "a", vec{Y: 10_000})
 			w.pass(100)
 		}
 		began := w.now - 100
@@ -172,7 +172,7 @@ func TestNoMixOfInputsOutrunsTheTopSpeedOrEntersAWall(t *testing.T) {
 			if limit := 600 * speedMargin * float64(w.now-began+100+quietAfter) / 1000; float64(at.X) > limit+stepSlack {
 				t.Fatalf("seed %d: at %v after %d ms", seed, at, w.now-began)
 			}
-			if !w.sim.config.Layout.Free(units.Metres(at)) {
+			if !w.sim.Players.venue.Layout.Free(units.Metres(at)) {
 				t.Fatalf("seed %d: inside the wall at %v", seed, at)
 			}
 		}
@@ -180,7 +180,7 @@ func TestNoMixOfInputsOutrunsTheTopSpeedOrEntersAWall(t *testing.T) {
 }
 
 func TestAStudiosCheckReplacesTheWalls(t *testing.T) {
-	w := newWorld(t, func(c *Config) {
+	w := newYard(t, func(c *Config) {
 		c.CheckMove = func(_ string, _, to space.Vec) space.Vec {
 			to.X = min(to.X, 25)
 			return to
@@ -191,42 +191,42 @@ func TestAStudiosCheckReplacesTheWalls(t *testing.T) {
 	w.pass(6000)
 	p.move(vec{X: 2510}, vec{})
 	w.pass(100)
-	p.wantStanding(vec{X: 2500}, api.Correction_BLOCKED)
+	p.wantAtRest(vec{X: 2500}, api.Correction_BLOCKED)
 }
 
 func TestAThinPortalIsNoticedOnce(t *testing.T) {
-	w := newWorld(t)
+	w := newYard(t)
 	p := w.arrive("a", "")
 	p.send(&api.WalkTo{Target: &api.Vec{Y: -1500}})
 	w.pass(5000)
-	if len(p.portals) != 1 || p.portals[0].GetSpace() != "road" || w.sim.Locate(w.now, "a").Portal.To.Name != "road" {
+	if len(p.portals) != 1 || p.portals[0].GetSpace() != "road" || w.sim.Players.Locate(w.now, "a").Portal.To.Name != "road" {
 		t.Fatalf("got %v", p.portals)
 	}
 }
 
 func TestATeleportIsAJumpThatMovesUnderWayDoNotUndo(t *testing.T) {
-	w := newWorld(t)
+	w := newYard(t)
 	p := w.arrive("a", "")
-	w.sim.Teleport(w.now, "a", vec{X: 30})
+	w.sim.Players.Teleport(w.now, "a", vec{X: 30})
 	p.send(&api.Move{Position: &api.Vec{X: 1}})
 	w.pass(100)
-	if p.wantStanding(vec{X: 30}, api.Correction_TELEPORTED); len(p.frames[len(p.frames)-1].GetJumped()) != 1 {
+	if p.wantAtRest(vec{X: 30}, api.Correction_TELEPORTED); len(p.frames[len(p.frames)-1].GetJumped()) != 1 {
 		t.Fatal("the jump was not marked")
 	}
 	// A client that never sends the correction's number is back in control after a second.
 	w.pass(1000)
 	p.send(&api.Move{Position: &api.Vec{X: 60}})
 	w.pass(100)
-	p.wantStanding(vec{X: 60}, api.Correction_TELEPORTED)
+	p.wantAtRest(vec{X: 60}, api.Correction_TELEPORTED)
 }
 
 func TestLookingAtAnAvatarDoesNotKeepItsStopFromOthers(t *testing.T) {
-	w := newWorld(t)
+	w := newYard(t)
 	p := w.arrive("a", "")
 	p.send(&api.WalkTo{Target: &api.Vec{X: 90}})
 	w.pass(100)
-	w.sim.Locate(w.now+99, "a")
-	w.sim.Places(w.now + 99)
+	w.sim.Players.Locate(w.now+99, "a")
+	w.sim.Players.Poses(w.now + 99)
 	w.pass(100)
-	p.wantStanding(vec{X: 90})
+	p.wantAtRest(vec{X: 90})
 }

@@ -5,12 +5,13 @@
 package avatars
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -43,94 +44,110 @@ type Config struct {
 	Crossed func(userID string, trigger *space.Trigger, entered bool)
 }
 
-// Sim is one space.
+// Sim is one space. Its own methods are those that concern more than one of its parts.
 type Sim struct {
-	config Config
-	out    Output
-	grid   *interest.Grid
-
-	avatars       []*avatar // in order of arrival
-	byUser        map[string]*avatar
-	byViewer      map[interest.ViewerID]*avatar
-	byEntity      map[interest.ID]*avatar
-	owned         map[string]*owned
-	ownedByEntity map[interest.ID]*owned
-	// active are the entities with a route or a trigger area, and some that had one.
-	active []*owned
-	stages []*stage
+	Players  *Players
+	Entities *Entities
+	Stages   *Stages
+	grid     *interest.Grid
 }
 
 // New returns an empty space.
 func New(config Config, out Output) (*Sim, error) {
-	s := &Sim{
-		config: config, out: out,
-		byUser: map[string]*avatar{}, byViewer: map[interest.ViewerID]*avatar{}, byEntity: map[interest.ID]*avatar{},
-		owned: map[string]*owned{}, ownedByEntity: map[interest.ID]*owned{},
-	}
+	viewers := &viewers{Output: out, byID: map[interest.ViewerID]*avatar{}}
 	gridConfig := interest.Config{Epoch: config.Epoch, CellSize: round(config.Layout.CellSize * 100), FrameBytes: config.FrameBytes}
 	if config.Hears != nil {
-		gridConfig.Hears = s.hears
+		gridConfig.Hears = viewers.hearing(config.Hears)
 	}
-	var err error
-	s.grid, err = interest.New(gridConfig, &sink{Sim: s})
-	return s, err
+	grid, err := interest.New(gridConfig, viewers)
+	viewers.grid = grid
+	players := &Players{
+		venue:  &venue{config, grid, out, viewers},
+		byUser: map[string]*avatar{}, byEntity: map[interest.ID]*avatar{},
+	}
+	entities := &Entities{grid: grid, byKey: map[string]*owned{}, byEntity: map[interest.ID]*owned{}}
+	return &Sim{players, entities, &Stages{grid: grid, players: players, entities: entities}, grid}, err
 }
 
 // Tick moves time on, and sends each player at most one frame.
 func (s *Sim) Tick(now int64) {
-	s.showGames(now)
-	for _, a := range s.avatars {
-		if a.stage == nil {
-			s.walk(now, a)
-		}
-	}
-	s.avatars = slices.DeleteFunc(s.avatars, func(a *avatar) bool { return s.removeIfGone(now, a) })
-	s.active = slices.DeleteFunc(s.active, func(o *owned) bool { return !s.act(now, o) })
+	s.Stages.update(now)
+	s.Players.advance(now)
+	s.Entities.advance(now)
 	s.grid.Tick(now)
 	// The grid has now filed all that jumped where it landed.
-	for _, o := range s.active {
-		s.sense(now, o)
-	}
-	for _, a := range s.avatars {
-		s.sendBacklog(a)
-		s.answerPing(now, a)
-	}
+	s.Entities.sense(now, s.Players)
+	s.Players.answer(now)
 }
 
 // Empty reports whether the space has no avatar and shows no game.
-func (s *Sim) Empty() bool { return len(s.avatars)+len(s.stages) == 0 }
+func (s *Sim) Empty() bool { return len(s.Players.all)+len(s.Stages.all) == 0 }
 
-func (s *Sim) hears(viewer interest.ViewerID, event *api.Event) bool {
-	if event.GetSpeech() == "" {
-		return true
+// Edit changes the details of an avatar, named by user id, or of an entity of server code.
+func (s *Sim) Edit(id string, change func(*interest.Details)) {
+	switch a, o := s.Players.byUser[id], s.Entities.byKey[id]; {
+	case a != nil:
+		edit(s.grid, a.entity, change)
+	case o == nil:
+	case o.stage != nil:
+		change(&o.parked.Details)
+	default:
+		edit(s.grid, o.entity, change)
 	}
-	listener := s.byViewer[viewer]
-	speaker, _ := s.grid.Entity(interest.ID(event.GetEntity()))
-	return speaker.UserID == listener.userID || s.config.Hears(listener.userID, speaker.UserID)
 }
 
-// sink turns the grid's viewers into clients.
-type sink struct {
-	*Sim
-	clients []model.Client
+// Near returns the avatars and the entities of server code within a distance of a point, nearest first.
+func (s *Sim) Near(now int64, at interest.Vec, radius int32) (found []space.Found) {
+	s.eachNear(now, at, radius, func(id interest.ID) {
+		entity, _ := s.grid.Entity(id)
+		one := space.Found{Entity: units.EntityAt(entity, now), Away: entity.Away}
+		if a, o := s.Players.byEntity[id], s.Entities.byEntity[id]; a != nil {
+			one.ID, one.InGame = a.userID, a.stage != nil
+		} else if o != nil {
+			one.ID, one.InGame, one.TriggerRadius = o.trigger.Name, o.stage != nil, float64(o.radius)/100
+		} else {
+			return
+		}
+		found = append(found, one)
+	})
+	away := func(f space.Found) float64 { return f.Motion.Position.Sub(units.Metres(at)).Length() }
+	slices.SortFunc(found, func(a, b space.Found) int { return cmp.Or(cmp.Compare(away(a), away(b)), cmp.Compare(a.ID, b.ID)) })
+	return found
 }
 
-func (s *sink) Subscribe(viewer interest.ViewerID, cell uint32) {
-	s.out.Subscribe(s.byViewer[viewer].visit.Client, cell)
+// SendNear is Players.Send for those within a distance of a point.
+func (s *Sim) SendNear(now int64, at interest.Vec, radius int32, message space.Message) (dropped int) {
+	var near []*avatar
+	s.eachNear(now, at, radius, func(id interest.ID) {
+		if a := s.Players.byEntity[id]; a != nil {
+			near = append(near, a)
+		}
+	})
+	return post(s.Players.venue.out, near, message)
 }
 
-func (s *sink) Unsubscribe(viewer interest.ViewerID, cell uint32) {
-	s.out.Unsubscribe(s.byViewer[viewer].visit.Client, cell)
-}
-
-func (s *sink) Broadcast(cell uint32, frame []byte) { s.out.Broadcast(cell, frame) }
-
-func (s *sink) Send(viewers []interest.ViewerID, frame []byte) {
-	s.clients = s.clients[:0]
-	for _, viewer := range viewers {
-		s.clients = append(s.clients, s.byViewer[viewer].visit.Client)
+// eachNear adds the entities that games show, which the grid files at their games' places.
+func (s *Sim) eachNear(now int64, at interest.Vec, radius int32, visit func(interest.ID)) {
+	s.grid.Near(at, radius, now, visit)
+	for _, st := range s.Stages.all {
+		for id := range st.mirror.Shown {
+			if entity, _ := s.grid.Entity(id); entity.Anchor == st.mirror.Stage() && distance(at, entity.Motion.At(now)) <= float64(radius) {
+				visit(id)
+			}
+		}
 	}
-	s.out.Send(s.clients, frame)
+}
+
+func edit(grid *interest.Grid, id interest.ID, change func(*interest.Details)) {
+	if entity, ok := grid.Entity(id); ok {
+		change(&entity.Details)
+		must(grid.Update(id, entity.Details))
+	}
+}
+
+func motionOf(grid *interest.Grid, id interest.ID) interest.Motion {
+	entity, _ := grid.Entity(id)
+	return entity.Motion
 }
 
 // must is for the grid's errors. All that goes into the grid has been checked before, so one would be a bug here.

@@ -73,6 +73,13 @@ func (w *walker) advance(now int64) {
 	}
 }
 
+// pose is where the avatar stands. It reads a copy, so that the next tick still finds a walk that has ended, and
+// publishes that.
+func (w walker) pose(now int64) interest.Motion {
+	w.advance(now)
+	return interest.Motion{Position: w.motion.At(now), Facing: w.motion.Facing}
+}
+
 // report takes a client's move, which arrived at now. It returns why the move is refused, or 0.
 func (w *walker) report(now int64, reported interest.Motion) api.Correction_Reason {
 	if w.advance(now); w.walking {

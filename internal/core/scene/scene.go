@@ -84,6 +84,3 @@ func (s *Showing) consume(events int) {
 	defer s.mu.Unlock()
 	s.events = s.events[events:]
 }
-
-// Feed is the former name of Showing.
-type Feed = Showing

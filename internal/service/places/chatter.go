@@ -1,12 +1,12 @@
 package places
 
 import (
+	"context"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 )
@@ -17,37 +17,49 @@ var (
 	emoteLimit  = ratelimit.Limit{PerSecond: 2, Burst: 8}
 )
 
-func (h *Host) limitChatter(now time.Duration, userID string, message proto.Message) error {
+// Filter applies mutes, and the studio's filter.
+type Filter interface {
+	// PassesAll never waits. It reports whether Apply is known to leave all of a user's text as it is.
+	PassesAll(userID string) bool
+	Apply(ctx context.Context, text api.Text) (string, *api.Error)
+}
+
+// chatter limits and filters speech and emotes, in all spaces.
+type chatter struct {
+	ctx            context.Context
+	log            guard.Logger
+	filter         Filter
+	speech, emotes *ratelimit.Keyed
+}
+
+func (c *chatter) limit(now time.Duration, userID string, message proto.Message) error {
 	switch message.(type) {
 	case *api.Say:
-		if h.speech.Judge(userID, now) != ratelimit.Allow {
+		if c.speech.Judge(userID, now) != ratelimit.Allow {
 			return api.RateLimited.Errorf("say at most %g line a second", speechLimit.PerSecond)
 		}
 	case *api.Emote:
-		if h.emotes.Judge(userID, now) != ratelimit.Allow {
+		if c.emotes.Judge(userID, now) != ratelimit.Allow {
 			return api.RateLimited.Errorf("emote at most %g times a second", emoteLimit.PerSecond)
 		}
 	}
 	return nil
 }
 
-// sayFiltered runs the studio's filter off the tick. A player's lines are filtered side by side and spoken in order.
-// The limit on speech and the filter's timeout bound how many are under way.
-func (r *room) sayFiltered(visit rooms.Visit, at time.Duration, say *api.Say) {
-	previous, done := r.lastLine[visit.SessionID], make(chan struct{})
-	r.lastLine[visit.SessionID] = done
-	speak := func() {
+// filterLine runs the filter off the tick, and calls speak once the line before is done, if there is one. So a player's
+// lines are filtered side by side and spoken in order. The limit on speech and the filter's timeout bound how many are
+// under way.
+func (c *chatter) filterLine(userID, line string, before chan struct{}, speak func(string, *api.Error)) (done chan struct{}) {
+	done = make(chan struct{})
+	go func() {
 		defer close(done)
-		text, refusal := r.host.config.Filter.Apply(r.host.ctx, api.Text{Channel: api.ChannelSpeech, SenderID: visit.UserID, Body: say.GetText()})
-		if previous != nil {
-			<-previous
-		}
-		if refusal == nil && r.forward(visit, at, &api.Say{Text: text}) != nil {
-			refusal = errBusy
-		}
-		if refusal != nil {
-			r.refuse(visit, api.OpSay, refusal)
-		}
-	}
-	go func() { _ = guard.Run(r.space.post.Log, "speech", speak) }() // Run logs a panic.
+		_ = guard.Run(c.log, "speech", func() { // Run logs a panic.
+			line, refusal := c.filter.Apply(c.ctx, api.Text{Channel: api.ChannelSpeech, SenderID: userID, Body: line})
+			if before != nil {
+				<-before
+			}
+			speak(line, refusal)
+		})
+	}()
+	return done
 }

@@ -5,124 +5,172 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/changes"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/avatars"
 	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
-// Entrance decides where a player goes, and whether they may.
-type Entrance struct {
-	Spaces            *Host
-	Capacity          int
+// EntranceConfig describes an Entrance.
+type EntranceConfig struct {
+	Capacity int
+	// LoadLook is the studio's, or nil.
 	LoadLook          func(ctx context.Context, userID string) ([]byte, error)
-	LookGuard         guard.Callback
+	Filter            Filter
 	ForgetFormerPlace func(userID string)
+	// FriendsChanged names those who may no longer be welcome in an instance.
+	FriendsChanged *changes.Queue
+}
+
+// Entrance decides where a player goes and whether they may, and has the matches that they join.
+type Entrance struct {
+	config   EntranceConfig
+	places   *Places
+	rooms    *roomSet
+	loadLook guard.Callback
+}
+
+// NewEntrance returns an entrance with no matches. The filter gets ctx, which must last as long as the server.
+func NewEntrance(ctx context.Context, places *Places, config EntranceConfig) *Entrance {
+	post := places.config.Post
+	return &Entrance{
+		config: config, places: places, loadLook: guard.Callback{Name: "Config.LoadLook", Timeout: callbackTimeout, Log: post.Log},
+		rooms: &roomSet{
+			book: places.config.Rooms, spaces: places.spaces, matches: places.config.Matches, post: post, byID: map[rooms.ID]*room{},
+			chatter: &chatter{ctx, post.Log, config.Filter, ratelimit.NewKeyed(speechLimit), ratelimit.NewKeyed(emoteLimit)},
+		},
+	}
+}
+
+// Run lets reservations run out, and checks again those whose friends have changed, until ctx ends.
+func (e *Entrance) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	log := e.rooms.post.Log
+	running.Go(func() {
+		e.config.FriendsChanged.Serve(ctx, log, "checking instances", func(userID string) { e.recheck(ctx, userID) })
+	})
+	guard.Every(ctx, log, "sweeping rooms", time.Second, nil, func() { e.rooms.book.Sweep(clock.Now()) })
+}
+
+// recheck asks the studio, in the player's lane, whether they may stay in their instances.
+func (e *Entrance) recheck(ctx context.Context, userID string) {
+	for _, id := range e.InstancesOf(userID) {
+		e.places.rules[id.Name].lanes.Add(userID, maxWaitingCalls, func() {
+			if _, err := e.places.Readmit(ctx, space.Entrant{UserID: userID, Space: id, Via: space.Staying}); err != nil {
+				e.rooms.post.Log.Warn("plaza: could not check whether user %s may stay in %s: %v", userID, id.Name, err)
+			}
+		})
+	}
 }
 
 // Enter reserves a place in a space. An empty name means the first.
-func (w *Entrance) Enter(ctx context.Context, userID string, id space.ID) (model.Entry, error) {
-	id.Name = cmp.Or(id.Name, w.Spaces.config.Layout.Spaces[0].Name)
-	at, err := w.Spaces.Locate(ctx, userID)
+func (e *Entrance) Enter(ctx context.Context, userID string, id space.ID) (model.Entry, error) {
+	layout := e.places.config.Layout
+	id.Name = cmp.Or(id.Name, layout.Spaces[0].Name)
+	at, err := e.places.Locate(ctx, userID)
 	if err != nil {
 		return model.Entry{}, err
 	}
 	entrant, arrival := space.Entrant{UserID: userID, Space: id, Via: space.ByName}, rooms.Arrival{}
 	if at != nil && at.Portal != nil && at.Portal.To == (space.ID{Name: id.Name, Instance: cmp.Or(id.Instance, at.Portal.To.Instance)}) {
 		entrant.Space, entrant.Via, arrival.Spawn = at.Portal.To, space.ByPortal, at.Portal.Spawn
-	} else if plan := w.Spaces.config.Layout.Space(id.Name); plan != nil && id.Instance == "" {
+	} else if plan := layout.Space(id.Name); plan != nil && id.Instance == "" {
 		entrant.Space.Instance = plan.InstanceFor(userID, "")
 	}
-	if err := w.Spaces.Check(entrant.Space); err != nil {
+	if err := e.places.Check(entrant.Space); err != nil {
 		return model.Entry{}, err
 	}
-	if err := w.Spaces.Admit(ctx, entrant); err != nil {
+	if err := e.places.rules[id.Name].admits(ctx, entrant); err != nil {
 		return model.Entry{}, err
 	}
-	w.ForgetFormerPlace(userID)
-	return w.Reserve(ctx, userID, entrant.Space, arrival)
+	e.config.ForgetFormerPlace(userID)
+	return e.Reserve(ctx, userID, entrant.Space, arrival)
 }
 
-func (w *Entrance) EnterBeside(ctx context.Context, userID, friendID string) (model.Entry, error) {
-	friend, err := w.Spaces.Locate(ctx, friendID)
-	if err != nil {
-		return model.Entry{}, err
-	}
+// EnterBeside reserves a place next to a friend's avatar.
+func (e *Entrance) EnterBeside(ctx context.Context, userID, friendID string) (model.Entry, error) {
+	friend, err := e.places.Locate(ctx, friendID)
 	if friend == nil {
-		return model.Entry{}, api.NotFound.Errorf("that friend is in no space")
+		return model.Entry{}, cmp.Or(err, error(api.NotFound.Errorf("that friend is in no space")))
 	}
-	if err := w.Spaces.Admit(ctx, space.Entrant{UserID: userID, Space: friend.Space, Via: space.ByFriend}); err != nil {
+	if err := e.places.rules[friend.Space.Name].admits(ctx, space.Entrant{UserID: userID, Space: friend.Space, Via: space.ByFriend}); err != nil {
 		return model.Entry{}, err
 	}
-	return w.Reserve(ctx, userID, friend.Space, rooms.Arrival{Beside: &friend.Pose.Position})
+	return e.Reserve(ctx, userID, friend.Space, rooms.Arrival{Beside: &friend.Pose.Position})
 }
 
 // Reserve reserves a place for someone who has been admitted.
-func (w *Entrance) Reserve(ctx context.Context, userID string, id space.ID, arrival rooms.Arrival) (_ model.Entry, err error) {
-	if err := w.checkNewcomer(userID); err != nil {
+func (e *Entrance) Reserve(ctx context.Context, userID string, id space.ID, arrival rooms.Arrival) (_ model.Entry, err error) {
+	if err := e.checkNewcomer(userID); err != nil {
 		return model.Entry{}, err
 	}
-	if _, arrival.Outfit, err = w.LookUp(ctx, userID); err != nil {
+	if _, arrival.Outfit, err = e.LookUp(ctx, userID); err != nil {
 		return model.Entry{}, err
 	}
-	s, err := w.Spaces.Hold(ctx, id)
+	s, err := e.places.Hold(ctx, id)
 	if err != nil {
 		return model.Entry{}, err
 	}
 	defer s.Release()
-	matchID, err := w.Spaces.Enter(ctx, userID, s, arrival)
-	return model.Entry{MatchID: matchID, Space: id.Name, Instance: id.Instance, LayoutHash: w.Spaces.config.Layout.Hash}, err
+	// An avatar that is here already does not arrive again, and its socket may well be in the match.
+	if beside := arrival.Beside; beside != nil {
+		if err := s.loop.offer(func(sim *avatars.Sim, now int64) { sim.Players.TeleportBeside(now, userID, *beside) }); err != nil {
+			return model.Entry{}, err
+		}
+	}
+	matchID, err := e.rooms.enter(ctx, userID, s, arrival)
+	return model.Entry{MatchID: matchID, Space: id.Name, Instance: id.Instance, LayoutHash: e.places.config.Layout.Hash}, err
+}
+
+// checkNewcomer returns why a user who is not in the world yet cannot have a place in its spaces, or nil.
+func (e *Entrance) checkNewcomer(userID string) error {
+	population, present := e.rooms.book.Population(userID)
+	switch game, _ := e.places.config.Seats.GameOf(clock.Now(), userID); {
+	case present || game != "":
+		return nil
+	case e.places.config.Seats.Draining():
+		return seats.ErrDraining
+	case population >= e.config.Capacity:
+		return api.Full.Errorf("this world is full; try another from plaza_worlds, or later")
+	}
+	return nil
 }
 
 // InstancesOf returns the instances that have a user's avatar and their seat.
-func (w *Entrance) InstancesOf(userID string) (instances []space.ID) {
-	if id, _ := w.Spaces.book.SpaceOf(userID); id.Instance != "" {
+func (e *Entrance) InstancesOf(userID string) (instances []space.ID) {
+	if id, _ := e.rooms.book.SpaceOf(userID); id.Instance != "" {
 		instances = append(instances, id)
 	}
-	if seat := w.Spaces.directory.HoldingOf(clock.Now(), userID).Seat; seat != nil && seat.Private() {
+	if seat := e.places.config.Seats.HoldingOf(clock.Now(), userID).Seat; seat != nil && seat.Private() {
 		instances = append(instances, seat.Instance)
 	}
 	return slices.Compact(instances)
 }
 
-func (w *Entrance) FriendsChanged(userID string) {
-	for _, id := range w.InstancesOf(userID) {
-		w.Spaces.Recheck(userID, id)
-	}
-}
-
 // LookUp finds a user's avatar, if there is one, and its outfit. Without an avatar, the look is loaded.
-func (w *Entrance) LookUp(ctx context.Context, userID string) (*Location, model.Outfit, error) {
-	at, err := w.Spaces.Locate(ctx, userID)
+func (e *Entrance) LookUp(ctx context.Context, userID string) (*Location, model.Outfit, error) {
+	at, err := e.places.Locate(ctx, userID)
 	switch {
 	case at != nil:
 		return at, at.Outfit, nil
-	case err != nil || w.LoadLook == nil:
+	case err != nil || e.config.LoadLook == nil:
 		return nil, model.Outfit{}, err
 	}
-	look, err := guard.Call(ctx, &w.LookGuard, func(ctx context.Context) ([]byte, error) {
-		look, err := w.LoadLook(ctx, userID)
+	look, err := guard.Call(ctx, &e.loadLook, func(ctx context.Context) ([]byte, error) {
+		look, err := e.config.LoadLook(ctx, userID)
 		return bytes.Clone(look), cmp.Or(err, units.CheckDetails(interest.Details{Look: look}))
 	})
 	return nil, model.Outfit{Look: look}, err
-}
-
-// checkNewcomer returns why a user who is not in the world yet cannot have a place in its spaces, or nil.
-func (w *Entrance) checkNewcomer(userID string) error {
-	population, present := w.Spaces.book.Population(userID)
-	switch game, _ := w.Spaces.directory.GameOf(clock.Now(), userID); {
-	case present || game != "":
-		return nil
-	case w.Spaces.directory.Draining():
-		return seats.ErrDraining
-	case population >= w.Capacity:
-		return api.Full.Errorf("this world is full; try another from plaza_worlds, or later")
-	}
-	return nil
 }

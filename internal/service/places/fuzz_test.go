@@ -71,11 +71,11 @@ func FuzzSpaceMessages(f *testing.F) {
 			t.Fatal(err)
 		}
 		visit := rooms.Visit{Client: model.Client{UserID: "ada", SessionID: "phone"}, Number: 1}
-		sim.Arrive(now, "match", rooms.Admission{Visit: visit})
+		sim.Players.Arrive(now, "match", rooms.Admission{Visit: visit})
 		sim.Tick(now)
 		send := func(op int64, data []byte, ticks int) {
 			if message := decodeChecked(t, op, data); message != nil {
-				sim.Input(now, visit, message)
+				sim.Players.Input(now, visit, message)
 			}
 			for range ticks {
 				now += 100

@@ -1,22 +1,64 @@
 package places
 
 import (
+	"context"
 	"fmt"
+	"math"
+	"sync"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
 	"github.com/nakama-plaza/plaza/internal/core/rooms"
+	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/wire"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
+
+// roomSet gives each room of the book its match.
+type roomSet struct {
+	book    *rooms.Book
+	spaces  *registry
+	matches match.Kind
+	post    delivery.Post
+	chatter *chatter
+
+	mu   sync.Mutex
+	byID map[rooms.ID]*room
+}
+
+// enter reserves a place in a space that is held, and returns the id of the match to join.
+func (set *roomSet) enter(ctx context.Context, userID string, s *Space, arrival rooms.Arrival) (string, error) {
+	set.mu.Lock()
+	id := set.book.Enter(clock.Now(), userID, s.id, arrival)
+	r := set.byID[id]
+	if r == nil {
+		s.holds.Add(1)
+		r = &room{set: set, space: s, id: id, visits: map[string]rooms.Visit{}, lastLine: map[string]chan struct{}{}}
+		set.byID[id] = r
+	}
+	set.mu.Unlock()
+	return r.launch.MatchID(ctx, set.matches, r)
+}
+
+func (set *roomSet) close(id rooms.ID) []rooms.Visit {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if r := set.byID[id]; r != nil {
+		r.space.Release()
+		delete(set.byID, id)
+	}
+	return set.book.Close(clock.Now(), id)
+}
 
 // room is one space match. It only checks input and passes it on: avatars belong to the space.
 type room struct {
-	host   *Host
+	set    *roomSet
 	space  *Space
 	id     rooms.ID
 	launch match.Launch
@@ -31,59 +73,28 @@ func (r *room) Open(_ time.Duration, m match.Match) (int, string) {
 	if r.space.id.Instance != "" {
 		return roomTickRate, model.PrivateLabel
 	}
-	return roomTickRate, string(wire.JSON(map[string]string{"plaza": "space", "space": r.space.layout.Name}))
+	return roomTickRate, string(wire.JSON(map[string]string{"plaza": "space", "space": r.space.id.Name}))
 }
 
 func (r *room) Admit(now time.Duration, client model.Client) error {
-	admission, err := r.host.book.Arrive(now, r.id, client)
+	admission, err := r.set.book.Arrive(now, r.id, client)
 	if err != nil {
 		return err
 	}
-	if from := r.host.Space(admission.CameFrom); from != nil {
-		from.insist(func(sim *avatars.Sim, now int64) { sim.Depart(now, admission.Visit, false) })
-	}
+	r.set.spaces.find(admission.CameFrom).depart(admission.Visit, false)
 	r.visits[client.SessionID] = admission.Visit
-	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Arrive(now, r.match.ID(), admission) })
-	r.space.wake.Signal()
+	r.space.loop.insist(func(sim *avatars.Sim, now int64) { sim.Players.Arrive(now, r.match.ID(), admission) })
+	r.space.loop.wake.Signal()
 	// A device that is taken over goes before the new one is counted, so the match never shows one too many.
-	r.evict()
+	r.Tick(now)
 	return nil
 }
 
 func (r *room) Depart(now time.Duration, client model.Client, dropped bool) {
 	visit := r.visits[client.SessionID]
 	r.forget(client)
-	r.host.book.Depart(now, visit, dropped)
-	r.release(visit, dropped)
-}
-
-func (r *room) Receive(now time.Duration, input match.Input) error {
-	visit := r.visits[input.From.SessionID]
-	if input.Op >= api.OpStudio {
-		return r.receiveOwn(visit, input)
-	}
-	message, err := decode(input.Op, input.Data)
-	if err == nil {
-		err = r.host.limitChatter(now, input.From.UserID, message)
-	}
-	if err != nil {
-		return err
-	}
-	if say, ok := message.(*api.Say); ok && (r.lastLine[visit.SessionID] != nil || !r.host.config.Filter.PassesAll(visit.UserID)) {
-		r.sayFiltered(visit, input.At, say)
-		return nil
-	}
-	return r.forward(visit, input.At, message)
-}
-
-func (r *room) forward(visit rooms.Visit, at time.Duration, message proto.Message) error {
-	return r.space.offer(func(sim *avatars.Sim, _ int64) { sim.Input(at.Milliseconds(), visit, message) })
-}
-
-// refuse answers a message whose fate was not known at once.
-func (r *room) refuse(visit rooms.Visit, op int64, cause *api.Error) {
-	r.space.post.Stats.Refused(cause.Token)
-	r.space.post.Tell(r.match.ID(), visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
+	r.set.book.Depart(now, visit, dropped)
+	r.space.depart(visit, dropped)
 }
 
 func (r *room) forget(client model.Client) {
@@ -91,35 +102,88 @@ func (r *room) forget(client model.Client) {
 	delete(r.lastLine, client.SessionID)
 }
 
+func (r *room) Receive(now time.Duration, input match.Input) error {
+	visit, chatter := r.visits[input.From.SessionID], r.set.chatter
+	if input.Op >= api.OpStudio {
+		return r.receiveOwn(visit, input)
+	}
+	message, err := decode(input.Op, input.Data)
+	if err == nil {
+		err = chatter.limit(now, visit.UserID, message)
+	}
+	if err != nil {
+		return err
+	}
+	say, ok := message.(*api.Say)
+	if !ok || r.lastLine[visit.SessionID] == nil && chatter.filter.PassesAll(visit.UserID) {
+		return r.forward(visit, input.At, message)
+	}
+	r.sayFiltered(visit, input.At, say.GetText())
+	return nil
+}
+
+func (r *room) sayFiltered(visit rooms.Visit, at time.Duration, line string) {
+	r.lastLine[visit.SessionID] = r.set.chatter.filterLine(visit.UserID, line, r.lastLine[visit.SessionID], func(line string, refusal *api.Error) {
+		if refusal == nil && r.forward(visit, at, &api.Say{Text: line}) != nil {
+			refusal = errBusy
+		}
+		if refusal != nil {
+			r.refuse(visit, api.OpSay, refusal)
+		}
+	})
+}
+
+func (r *room) forward(visit rooms.Visit, at time.Duration, message proto.Message) error {
+	return r.space.loop.offer(func(sim *avatars.Sim, _ int64) { sim.Players.Input(at.Milliseconds(), visit, message) })
+}
+
+// receiveOwn takes a message of the studio's. It goes by way of the space, so that it follows the player's arrival.
+func (r *room) receiveOwn(visit rooms.Visit, input match.Input) error {
+	s := r.space
+	if s.rules.Message == nil || input.Op-api.OpStudio > math.MaxUint32 {
+		return match.UnknownOp(input.Op)
+	}
+	if len(input.Data) > match.MaxInputBytes {
+		return api.BadRequest.Errorf("the message has %d bytes, and the limit is %d", len(input.Data), match.MaxInputBytes)
+	}
+	message := space.Message{Type: uint32(input.Op - api.OpStudio), Data: input.Data}
+	defer s.loop.wake.Signal()
+	return s.loop.offer(func(sim *avatars.Sim, _ int64) {
+		if sim.Players.Current(visit) {
+			s.rules.deliver(s.controls, visit.UserID, message, func(cause *api.Error) { r.refuse(visit, input.Op, cause) })
+		}
+	})
+}
+
+// refuse answers a message whose fate was not known at once.
+func (r *room) refuse(visit rooms.Visit, op int64, cause *api.Error) {
+	r.set.post.Stats.Refused(cause.Token)
+	r.set.post.Tell(r.match.ID(), visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
+}
+
 func (r *room) Wake(time.Duration)   {}
 func (r *room) Freeze(time.Duration) {}
 
-func (r *room) Tick(time.Duration) bool { return r.evict() }
-
-// evict removes the sockets whose visits have been ended by later ones, and reports whether the room is still open.
-func (r *room) evict() bool {
-	evictions, open := r.host.book.Poll(r.id)
+// Tick removes the sockets whose visits have been ended by later ones.
+func (r *room) Tick(time.Duration) bool {
+	evictions, open := r.set.book.Poll(r.id)
 	for _, eviction := range evictions {
 		if r.visits[eviction.SessionID] == eviction.Visit {
 			r.forget(eviction.Client)
 			r.match.Remove(eviction.Client, eviction.Cause)
 		}
-		r.release(eviction.Visit, true)
+		r.space.depart(eviction.Visit, true)
 	}
 	return open
 }
 
-func (r *room) release(visit rooms.Visit, dropped bool) {
-	r.space.insist(func(sim *avatars.Sim, now int64) { sim.Depart(now, visit, dropped) })
-}
-
 func (r *room) Close(cause *api.Error) {
-	for _, visit := range r.host.closeRoom(r.id) {
-		r.space.post.TellRemoved(r.match.ID(), visit.Client, cause)
-		r.release(visit, true)
+	for _, visit := range r.set.close(r.id) {
+		r.set.post.TellRemoved(r.match.ID(), visit.Client, cause)
+		r.space.depart(visit, true)
 	}
 }
 
 func (r *room) String() string {
-	return fmt.Sprintf("space %s, %d of %d players", r.space.layout.Name, len(r.visits), rooms.Size)
+	return fmt.Sprintf("space %s, %d of %d players", r.space.id.Name, len(r.visits), rooms.Size)
 }

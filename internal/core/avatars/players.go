@@ -1,0 +1,199 @@
+package avatars
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
+	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/matches/space"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+// Players has a space's avatars. A call for a user who has none here does nothing.
+type Players struct {
+	venue    *venue
+	all      []*avatar // in order of arrival
+	byUser   map[string]*avatar
+	byEntity map[interest.ID]*avatar
+}
+
+// Whereabouts is what other parts may know of an avatar.
+type Whereabouts struct {
+	model.Outfit
+	// Pose is the avatar's own place, at rest, whether or not a game has it.
+	Pose interest.Motion
+	// Portal is the last one that the avatar stepped into, or nil.
+	Portal *Passage
+}
+
+// Passage is where a portal leads for one avatar.
+type Passage struct {
+	To    space.ID
+	Spawn string
+}
+
+// Arrive gives a visit its avatar: the one that the user has here, or a new one at a spawn point.
+func (p *Players) Arrive(now int64, matchID string, admission rooms.Admission) {
+	a := p.byUser[admission.UserID]
+	switch {
+	case a == nil:
+		a = p.spawn(now, admission.UserID, admission.Username, admission.Arrival)
+	case a.visit.Number > admission.Number:
+		return
+	case a.visit.Number == 0: // A stand-in has yet to get its player's own place.
+		a.position(now, admission.Arrival)
+	}
+	a.connect(now, matchID, admission.Visit)
+}
+
+func (p *Players) spawn(now int64, userID, name string, arrival rooms.Arrival) *avatar {
+	v := p.venue
+	a := &avatar{
+		venue: v, userID: userID, areas: areas{userID: userID, crossed: v.Crossed},
+		walker: walker{terrain: ground{v.Layout, v.CheckMove, userID}, speed: v.usualSpeed()},
+	}
+	a.position(now, arrival)
+	var err error
+	a.entity, err = v.grid.Add(interest.Entity{
+		Kind: api.KindPlayer, UserID: userID, Name: name, Motion: a.walker.motion,
+		Details: interest.Details{Look: arrival.Look, State: arrival.State},
+	})
+	must(err)
+	p.all, p.byUser[userID], p.byEntity[a.entity] = append(p.all, a), a, a
+	return a
+}
+
+// Depart ends a visit, and any earlier one. After a drop the avatar stays for the grace, marked away.
+func (p *Players) Depart(now int64, visit rooms.Visit, dropped bool) {
+	a := p.byUser[visit.UserID]
+	if a == nil || a.visit.Number > visit.Number || dropped && a.connection == nil {
+		return
+	}
+	a.disconnect(now)
+	edit(p.venue.grid, a.entity, func(d *interest.Details) { d.Away = dropped })
+	if a.awayUntil = now + p.venue.RejoinGrace; !dropped {
+		a.awayUntil = now
+		a.areas.leaveSpace()
+	}
+}
+
+// Current reports whether a visit has its avatar.
+func (p *Players) Current(visit rooms.Visit) bool {
+	a := p.byUser[visit.UserID]
+	return a != nil && a.connection != nil && a.visit.Number == visit.Number
+}
+
+// Input applies a checked message that arrived at a time. One from a visit that has ended does nothing.
+func (p *Players) Input(at int64, visit rooms.Visit, message proto.Message) {
+	if p.Current(visit) {
+		p.byUser[visit.UserID].input(at, message)
+	}
+}
+
+// Locate finds a user's avatar, or returns nil.
+func (p *Players) Locate(now int64, userID string) *Whereabouts {
+	a := p.byUser[userID]
+	if a == nil {
+		return nil
+	}
+	entity, _ := p.venue.grid.Entity(a.entity)
+	return &Whereabouts{Outfit: model.Outfit{Look: entity.Look, State: entity.State}, Pose: a.walker.pose(now), Portal: a.lastPortal}
+}
+
+// Poses returns the own place of each player who is here or away, by user id.
+func (p *Players) Poses(now int64) map[string]interest.Motion {
+	poses := make(map[string]interest.Motion, len(p.all))
+	for _, a := range p.all {
+		if !a.gone(now) {
+			poses[a.userID] = a.walker.pose(now)
+		}
+	}
+	return poses
+}
+
+// Teleport puts an avatar at a free place.
+func (p *Players) Teleport(now int64, userID string, to interest.Vec) {
+	if a := p.byUser[userID]; a != nil {
+		if a.put(now, to, a.walker.motion.Facing); a.stage == nil {
+			a.jump(now, a.walker.motion, api.Correction_TELEPORTED)
+		}
+	}
+}
+
+// TeleportBeside puts an avatar next to the place of another.
+func (p *Players) TeleportBeside(now int64, userID string, other interest.Vec) {
+	if a := p.byUser[userID]; a != nil {
+		p.Teleport(now, userID, a.beside(other))
+	}
+}
+
+// SetSpeed sets an avatar's top speed in centimetres a second. A negative one means the space's.
+func (p *Players) SetSpeed(now int64, userID string, speed float64) {
+	if speed < 0 {
+		speed = p.venue.usualSpeed()
+	}
+	if a := p.byUser[userID]; a != nil && speed != a.walker.speed {
+		a.walker.setSpeed(now, speed)
+		a.unpublished = true
+		a.tell(api.OpSpeed, &api.Speed{Speed: uint32(speed)})
+	}
+}
+
+// OpenPortal tells a player to go elsewhere.
+func (p *Players) OpenPortal(userID string, passage Passage) {
+	if a := p.byUser[userID]; a != nil {
+		a.offerPortal("", passage)
+	}
+}
+
+// Send sends a message of the studio's to one player. It returns the number of those for whom too many wait.
+func (p *Players) Send(userID string, message space.Message) (dropped int) {
+	if a := p.byUser[userID]; a != nil {
+		return post(p.venue.out, []*avatar{a}, message)
+	}
+	return 0
+}
+
+// SendAll is Send for all players.
+func (p *Players) SendAll(message space.Message) (dropped int) {
+	return post(p.venue.out, p.all, message)
+}
+
+// advance walks the avatars, and takes out those whose players have gone.
+func (p *Players) advance(now int64) {
+	p.all = slices.DeleteFunc(p.all, func(a *avatar) bool {
+		if a.stage == nil {
+			a.walk(now)
+		}
+		if !a.gone(now) {
+			return false
+		}
+		if a.areas.leaveSpace(); a.stage != nil {
+			return false
+		}
+		p.venue.grid.Remove(a.entity)
+		delete(p.byEntity, a.entity)
+		delete(p.byUser, a.userID)
+		return true
+	})
+}
+
+// answer sends what follows the tick's frames.
+func (p *Players) answer(now int64) {
+	v := p.venue
+	for _, a := range p.all {
+		c := a.connection
+		if c == nil {
+			continue
+		}
+		if c.mailbox.flush(v.out, c.matchID, a.visit.Client); c.ping != nil {
+			pong := &api.Pong{Echo: c.ping.GetEcho(), Time: now, Held: uint32(max(0, now-c.pingedAt)), Epoch: v.Epoch}
+			pong.Cell, pong.Number = v.grid.LastFrame(c.viewer)
+			a.tell(api.OpPong, pong)
+			c.ping = nil
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package places
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/avatars"
+	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/model"
+)
+
+// inboxSize bounds the commands that wait for one tick. It is large enough for server code to fill a space at start-up.
+const inboxSize = 1 << 17
+
+// askTimeout is long enough for any tick that is not stuck.
+const askTimeout = 2 * time.Second
+
+var errBusy = api.Unavailable.Errorf("the space is too busy; try again")
+
+// loop is the goroutine of one space. It owns the Sim, and all others reach that through the inbox.
+type loop struct {
+	name string
+	post delivery.Post
+	sim  *avatars.Sim
+	// stride returns the ticks from one frame to the next.
+	stride func() int
+	// whenEmpty, if set, follows each tick that leaves the Sim empty.
+	whenEmpty func()
+	// done is closed when an instance has closed.
+	done chan struct{}
+
+	mu    sync.Mutex
+	inbox []command
+	// wake makes the goroutine empty the inbox before its next tick.
+	wake guard.Wake
+}
+
+// command runs on the space's goroutine. now is server time in milliseconds.
+type command func(sim *avatars.Sim, now int64)
+
+// offer queues a command, unless the inbox is full.
+func (l *loop) offer(c command) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.inbox) >= inboxSize {
+		return errBusy
+	}
+	l.queue(c)
+	return nil
+}
+
+func (l *loop) queue(c command) {
+	select {
+	case <-l.done:
+	default:
+		l.inbox = append(l.inbox, c)
+	}
+}
+
+// insist queues a command that must not be lost. There is at most one such for each visit or game.
+func (l *loop) insist(c command) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.queue(c)
+}
+
+func (l *loop) run(ctx context.Context) {
+	ticker := newMetronome()
+	defer ticker.Stop()
+	var batch []command
+	skipped := 0
+	for {
+		tick := false
+		select {
+		case <-ctx.Done():
+			return
+		case <-l.done:
+			return
+		case <-l.wake:
+		case <-ticker.C:
+			ticker.rewind()
+			skipped = (skipped + 1) % l.stride()
+			tick = skipped == 0
+		}
+		l.mu.Lock()
+		batch, l.inbox = l.inbox, batch[:0]
+		l.mu.Unlock()
+		began := clock.Now()
+		now := began.Milliseconds()
+		// Run logs a panic, which costs only the command or the tick that it was in.
+		for _, c := range batch {
+			_ = guard.Run(l.post.Log, l.name, func() { c(l.sim, now) })
+		}
+		clear(batch)
+		if tick {
+			_ = guard.Run(l.post.Log, l.name, func() { l.sim.Tick(now) })
+			if !l.sim.Empty() {
+				l.post.Stats.SpaceTick.Since(began)
+			} else if l.whenEmpty != nil {
+				l.whenEmpty()
+			}
+		}
+	}
+}
+
+// ask reads from a space's Sim. It waits for the space's goroutine, so no tick may call it. An instance that has
+// closed has nothing.
+func ask[T any](ctx context.Context, l *loop, read func(sim *avatars.Sim, now int64) T) (none T, _ error) {
+	answer := make(chan T, 1)
+	if err := l.offer(func(sim *avatars.Sim, now int64) { answer <- read(sim, now) }); err != nil {
+		return none, err
+	}
+	l.wake.Signal()
+	select {
+	case found := <-answer:
+		return found, nil
+	case <-l.done:
+		return none, nil
+	case <-ctx.Done():
+	case <-time.After(askTimeout):
+	}
+	return none, errBusy
+}
+
+// output delivers a Sim's messages.
+type output struct {
+	delivery.Post
+	epoch uint32
+	// members counts those on each cell's stream.
+	members map[uint32]int
+}
+
+func (o output) Subscribe(c model.Client, cell uint32) {
+	o.members[cell]++
+	o.CellStream(o.epoch, cell).Join(c)
+}
+
+func (o output) Unsubscribe(c model.Client, cell uint32) {
+	if o.members[cell]--; o.members[cell] == 0 {
+		delete(o.members, cell)
+	}
+	o.CellStream(o.epoch, cell).Leave(c)
+}
+
+func (o output) Broadcast(cell uint32, frame []byte) {
+	o.CellStream(o.epoch, cell).Broadcast(o.members[cell], frame)
+}
+func (o output) Send(to []model.Client, frame []byte) { o.CellStream(o.epoch, 0).Send(to, frame) }
