@@ -25,7 +25,7 @@ test: build ## Run every test, and first install what the kits need.
 	.ci/with --anyway compose node chromium godot unity -- go -C tools test -count=1 -parallel 8 -timeout 20m ./...
 
 # These build programs of their own, only test start-up, or load the server more than the race detector allows.
-RACE_SKIP := Kit|Demo|MakeRun|Tutorial|Village|TestTheCheck|TestPin|TestImages|TestCompose
+RACE_SKIP := Kit|Demo|MakeRun|Tutorial|Village|TestTheCheck|TestPin|TestImages|TestCompose|KeepsTheContract
 RACE_SKIP := $(RACE_SKIP)|StartUp|TestNoModule|OverTLS|1500Friends|TestDrill
 
 # The detector does not watch the package variables of a plugin, only what is on the heap.

@@ -1,17 +1,15 @@
 package nakamatest
 
 import (
-	"crypto/md5"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/gofrs/uuid/v5"
 	"github.com/heroiclabs/nakama-common/api"
 	"github.com/heroiclabs/nakama-common/runtime"
 )
@@ -148,20 +146,12 @@ func (d *Database) Put(collection, key, userID, value string) {
 }
 
 // newID returns UUIDs that look random, and are the same in every run.
-func (d *Database) newID() string {
-	b := md5.Sum(fmt.Append(nil, d.ids.Add(1)))
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
-}
+func (d *Database) newID() string { return uuid.NewV5(uuid.Nil, fmt.Sprint(d.ids.Add(1))).String() }
 
-var uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
-
-// parseID takes a UUID in either case.
+// parseID takes every spelling of a UUID that Nakama does.
 func parseID(id string) (string, error) {
-	if id = strings.ToLower(id); !uuidPattern.MatchString(id) {
-		return "", fmt.Errorf("expects a valid id, not %q", id)
-	}
-	return id, nil
+	parsed, err := uuid.FromString(id)
+	return parsed.String(), err
 }
 
 // parseOptionalID takes an empty id for the nil UUID.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gofrs/uuid/v5"
 	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
 )
@@ -23,13 +24,13 @@ type stream struct {
 }
 
 func socketsOf(userID string) stream {
-	return stream{modeSockets, strings.ToLower(userID), SystemUser, ""}
+	return stream{modeSockets, uuid.FromStringOrNil(userID).String(), SystemUser, ""}
 }
 
 // streamOf takes the id of a match or a party.
 func streamOf(mode uint8, id string) stream {
 	subject, node, _ := strings.Cut(id, ".")
-	return stream{mode, strings.ToLower(subject), SystemUser, node}
+	return stream{mode, uuid.FromStringOrNil(subject).String(), SystemUser, node}
 }
 
 // presence is a socket on a stream.
