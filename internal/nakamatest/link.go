@@ -28,16 +28,13 @@ type link struct {
 
 func newLink() *link { return &link{down: make(chan struct{}), wake: make(chan struct{}, 1)} }
 
-// toServer reports whether the link was up.
-func (l *link) toServer(read func()) bool {
+func (l *link) toServer(read func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if closed(l.down) {
-		return false
+	if !closed(l.down) {
+		l.inbound = append(l.inbound, read)
+		offer(l.wake, struct{}{})
 	}
-	l.inbound = append(l.inbound, read)
-	offer(l.wake, struct{}{})
-	return true
 }
 
 // next returns nil if there is nothing to read.

@@ -179,7 +179,7 @@ func (r *record) all() []string {
 	return slices.Clone(r.lines)
 }
 
-func line(words ...any) string { return fmt.Sprint(words) }
+func line(words ...any) string { return fmt.Sprintf("%v", words) }
 
 func (c *Check) awaitLine(r *record, words ...any) {
 	c.await(line(words...), func() bool { return slices.Contains(r.all(), line(words...)) })

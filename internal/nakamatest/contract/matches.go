@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
@@ -113,6 +114,7 @@ func matchSignalQueue(c *Check) {
 	for range excess {
 		c.is("a signal with no room", <-results, runtime.ErrMatchBusy)
 	}
+	time.Sleep(time.Millisecond) // Were the queue shorter, a signal could still be on its way.
 	release()
 	for range room {
 		<-results
