@@ -124,7 +124,7 @@ func (t *Table) Seat(userID string) *Player {
 
 // WalkIn is Seat for a group of one.
 func (t *Table) WalkIn(group seats.Group) (*Player, error) {
-	reservation, err := t.seats.Usher.ReserveAtStation(t.Now, group, t.setup.Definition.Name, station)
+	reservation, err := t.seats.Usher.Reserve(t.Now, group, seats.Round{Game: t.setup.Definition.Name, Stand: station})
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,8 @@ type News struct {
 type Holding struct {
 	Seat   *Reservation
 	Queued bool
+	// Game is what the ticket is for.
+	Game string
 }
 
 // ErrDraining refuses a seat, or a newcomer's place.
@@ -57,7 +59,10 @@ func (d *Directory) HoldingOf(now time.Duration, userID string) Holding {
 	if l := d.seated[userID]; l != nil && !l.finished && !l.seatOf(userID).overdue(now) {
 		return Holding{Seat: new(l.reservation(userID))}
 	}
-	return Holding{Queued: d.ticketOf[userID] != nil}
+	if t := d.ticketOf[userID]; t != nil {
+		return Holding{Queued: true, Game: t.Game}
+	}
+	return Holding{}
 }
 
 // GameOf returns the name of the game in which a user has a seat, or "", and whether backfill could give another one there.

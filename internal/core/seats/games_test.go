@@ -78,7 +78,7 @@ func (t *table) Kick(gameID, userID string, cause *api.Error) { t.Ledgers.Kick(g
 
 func (t *table) ask(user string, want api.Token) Reservation {
 	t.Helper()
-	reservation, err := t.ReserveAtStation(t.now, party(user), "duel", Stand{Station: "table"})
+	reservation, err := t.Reserve(t.now, party(user), Round{Game: "duel", Stand: Stand{Station: "table"}})
 	if token(err) != want {
 		t.Fatalf("%s asked: got %v, want %q", user, err, want)
 	}
@@ -118,7 +118,7 @@ func TestAskingAgainGivesTheSameSeatAndExtendsNothing(t *testing.T) {
 	if again := s.ask("a", ""); again != first {
 		t.Fatalf("got %v, then %v", first, again)
 	}
-	if _, err := s.ReserveAtStation(s.now, party("a"), "duel", Stand{Station: "porch"}); token(err) != api.AlreadySeated {
+	if _, err := s.Reserve(s.now, party("a"), Round{Game: "duel", Stand: Stand{Station: "porch"}}); token(err) != api.AlreadySeated {
 		t.Fatalf("a second seat: %v", err)
 	}
 	s.now = 30 * time.Second

@@ -2,6 +2,7 @@ package seats
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -28,26 +29,36 @@ func byAge(a, b *ledger) int { return cmp.Compare(a.serial, b.serial) }
 
 func (h *hall) atCap() bool { return len(h.games) >= h.config.MaxGames }
 
-// open adds a ledger under a new game id. The caller seats someone in it at once.
-func (h *hall) open(now time.Duration, round Round) *ledger {
-	round.GameID = h.config.NewGameID()
-	l := newLedger(now, round, h.config.Games[round.Game])
-	h.add(l)
-	return l
+// find returns the ledger of a round, or of whichever is at its station if it has no id, or nil.
+func (h *hall) find(round Round) *ledger {
+	if round.GameID == "" {
+		return h.atStation[round.Stand]
+	}
+	return h.games[round.GameID]
 }
 
-func (h *hall) add(l *ledger) {
+// open adds a ledger under a new game id, unless there are too many. The caller seats someone in it at once.
+func (h *hall) open(now time.Duration, round Round) (*ledger, error) {
+	if h.atCap() {
+		return nil, errCap
+	}
+	round.GameID = h.config.NewGameID()
+	return h.add(newLedger(now, round, h.config.Games[round.Game])), nil
+}
+
+func (h *hall) add(l *ledger) *ledger {
 	h.lastLedger++
 	l.serial = h.lastLedger
 	h.reshelve(l)
 	if h.games[l.GameID] = l; l.Station != "" {
 		h.atStation[l.Stand] = l
 	}
+	return l
 }
 
 // freeStation picks a station with no round, in the preferred space if it can. It returns none if there is none.
-func (h *hall) freeStation(rules Rules, preferred string) (free Stand) {
-	for _, station := range rules.Stations {
+func (h *hall) freeStation(game, preferred string) (free Stand) {
+	for _, station := range h.config.Games[game].Stations {
 		if stand := (Stand{Station: station.Name}); h.atStation[stand] == nil {
 			if station.Space == preferred {
 				return stand
@@ -87,9 +98,7 @@ func (h *hall) busyPlayer(now time.Duration, group Group) (userID string) {
 
 // liveLedgerOf returns the unfinished round in which a user has a seat, or nil.
 func (h *hall) liveLedgerOf(now time.Duration, userID string) *ledger {
-	if l := h.directory.seated[userID]; l != nil {
-		h.expire(now, l)
-	}
+	h.expire(now, h.directory.seated[userID])
 	if l := h.directory.seated[userID]; l != nil && !l.finished {
 		return l
 	}
@@ -116,8 +125,9 @@ func (h *hall) leaveFinished(userID string) {
 	}
 }
 
+// expire opens the seats that have waited long enough in a round, which may be nil.
 func (h *hall) expire(now time.Duration, l *ledger) {
-	for i := range l.seats {
+	for i := 0; l != nil && i < len(l.seats); i++ {
 		if seat := &l.seats[i]; seat.overdue(now) {
 			if seat.State == api.Seat_RESERVED {
 				h.directory.notify(l.Game, []Player{seat.Player}, api.NoticeSeatLost)
@@ -151,10 +161,11 @@ func (h *hall) openWith(now time.Duration, round Round, groups []Group, anyRound
 		return Round{}, ErrDraining
 	case !newLedger(now, Round{}, h.config.Games[round.Game]).pack(groups, teams, &steps):
 		return Round{}, api.PartyTooLarge.Errorf("those players do not fit the teams of %s", round.Game)
-	case h.atCap():
-		return Round{}, errCap
 	}
-	l := h.open(now, round)
+	l, err := h.open(now, round)
+	if err != nil {
+		return Round{}, err
+	}
 	for i, group := range groups {
 		var origin *ticket
 		if anyRound {
@@ -183,4 +194,58 @@ func (l *ledger) pack(groups []Group, teams []int, steps *int) bool {
 		copy(l.seats, before)
 	}
 	return false
+}
+
+// shelf names the rounds of one game that have a seat to give and the same number taken.
+type shelf struct {
+	game  string
+	taken int
+}
+
+// reshelve files a ledger by what its seats say now. The shelves only narrow the search, so that its time does not grow
+// with the number of games: the ledger itself decides whether it has room.
+func (h *hall) reshelve(l *ledger) {
+	var next shelf
+	if taken := l.taken(anyTeam); !l.finished && !l.lapsed && !l.Private() && taken < len(l.seats) {
+		next = shelf{l.Game, taken}
+	}
+	if next == l.shelf {
+		return
+	}
+	position := func(s shelf) int {
+		at, _ := slices.BinarySearchFunc(h.shelves[s], l, byAge)
+		return at
+	}
+	if old := l.shelf; old != (shelf{}) {
+		at := position(old)
+		h.shelves[old] = slices.Delete(h.shelves[old], at, at+1)
+	}
+	if l.shelf = next; next != (shelf{}) {
+		h.shelves[next] = slices.Insert(h.shelves[next], position(next), l)
+	}
+}
+
+// withRoom yields the rounds with room for a ticket, each with the team to join: the fullest first, then the oldest.
+func (h *hall) withRoom(now time.Duration, t *ticket) iter.Seq2[*ledger, int] {
+	return func(yield func(*ledger, int) bool) {
+		offer := func(ledgers ...*ledger) bool {
+			for _, l := range ledgers {
+				if team, refusal := l.teamFor(now, t.Group); refusal == nil && !yield(l, team) {
+					return false
+				}
+			}
+			return true
+		}
+		if t.GameID != "" {
+			offer(h.games[t.GameID])
+			return
+		}
+		taken := -len(t.Players)
+		for _, team := range h.config.Games[t.Game].Teams {
+			taken += team.Size
+		}
+		for taken > 0 && offer(h.shelves[shelf{t.Game, taken}]...) {
+			taken--
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package seats
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -58,9 +59,9 @@ func (m *tally) act() {
 	case roll < 24:
 		_ = m.Enqueue(m.now, Ask{Game: game, Group: m.group(), GameID: gameID})
 	case roll < 28:
-		_, _ = m.ReserveAtStation(m.now, m.group(), "duel", Stand{Station: "table"})
+		_, _ = m.Reserve(m.now, m.group(), Round{Game: "duel", Stand: Stand{Station: "table"}})
 	case roll < 31:
-		_, _ = m.Reserve(m.now, m.group(), gameID)
+		_, _ = m.Reserve(m.now, m.group(), Round{GameID: cmp.Or(gameID, "none")})
 	case roll < 33:
 		_, _ = m.ReserveTogether(m.now, game, []Group{party(user), party(fmt.Sprint("guest", m.random.Int()))})
 	case roll < 62:

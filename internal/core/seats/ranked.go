@@ -85,11 +85,8 @@ func (p *Planner) Fail(c Choice) {
 	}
 }
 
-// Rank is a game's choice among its rounds.
-type Rank = func(minigame.Ticket, minigame.Offer) (score float64, ok bool)
-
 // Order returns the game ids of the offers that a Rank accepts, best first.
-func Order(rank Rank, ticket minigame.Ticket, offers []minigame.Offer) (gameIDs []string) {
+func Order(rank func(minigame.Ticket, minigame.Offer) (float64, bool), ticket minigame.Ticket, offers []minigame.Offer) (gameIDs []string) {
 	scores := map[string]float64{}
 	for _, offer := range offers {
 		if score, ok := rank(ticket, offer); ok {

@@ -26,7 +26,7 @@ func TestARematchKeepsTheStationAndThePartyTogether(t *testing.T) {
 		}
 		return reservation
 	}
-	first, _ := s.ReserveAtStation(s.now, party("a", "b"), "duel", table)
+	first, _ := s.Reserve(s.now, party("a", "b"), Round{Game: "duel", Stand: table})
 	s.ask("c", "")
 	s.ask("d", "")
 	for _, user := range []string{"a", "b", "c", "d"} {

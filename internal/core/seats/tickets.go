@@ -78,10 +78,8 @@ func (p *Planner) Enqueue(now time.Duration, ask Ask) error {
 	if err := p.hall.checkFree(now, ask.Group, ask.Game); err != nil {
 		return err
 	}
-	if ask.GameID != "" {
-		if err := p.canWaitFor(now, ask); err != nil {
-			return err
-		}
+	if err := p.canWaitFor(now, ask); err != nil {
+		return err
 	}
 	if len(p.queue.tickets) >= maxTickets {
 		return api.Full.Errorf("too many players wait for a game; try again later")
@@ -104,6 +102,9 @@ func (p *Planner) hasAlready(now time.Duration, ask Ask) bool {
 
 // canWaitFor fails if waiting will not get a group into the one round that it wants.
 func (p *Planner) canWaitFor(now time.Duration, ask Ask) error {
+	if ask.GameID == "" {
+		return nil
+	}
 	l := p.hall.games[ask.GameID]
 	if l == nil {
 		return errEnded
@@ -145,7 +146,7 @@ func (p *Planner) settle(now time.Duration, t *ticket) bool {
 	case now >= t.expires && !t.fresh:
 		p.directory.endTicket(t, api.NoticeTicketExpired)
 		return true
-	case t.GameID != "" && p.canWaitFor(now, t.Ask) != nil:
+	case p.canWaitFor(now, t.Ask) != nil:
 		p.directory.endTicket(t, api.NoticeTicketFailed)
 		return true
 	case p.directory.draining || now < t.notBefore || p.ranked(t):
@@ -160,10 +161,10 @@ func (p *Planner) settle(now time.Duration, t *ticket) bool {
 
 // openFor seats a ticket in a new round, unless there are too many.
 func (p *Planner) openFor(now time.Duration, t *ticket) bool {
-	if p.hall.atCap() {
+	if p.hall.atCap() { // A long queue waits here at each pass, so it looks for no station.
 		return false
 	}
-	l := p.hall.open(now, Round{Game: t.Game, Stand: p.hall.freeStation(p.hall.config.Games[t.Game], t.Space)})
+	l, _ := p.hall.open(now, Round{Game: t.Game, Stand: p.hall.freeStation(t.Game, t.Space)})
 	p.seatTicket(now, t, l, l.teamsFor(len(t.Players))[0])
 	return true
 }

@@ -27,87 +27,69 @@ type Usher struct {
 	rematches *Rematches
 }
 
-// ReserveAtStation gives a group seats in the round at a station, and opens one if there is none. It returns the seat
-// of the one who asks; the others get theirs as news.
-func (u *Usher) ReserveAtStation(now time.Duration, group Group, game string, station Stand) (Reservation, error) {
+// Reserve gives a group seats in a round. One with no game id is whichever is at its station, or else a new one. It
+// returns the seat of the one who asks; the others get theirs as news. Those who wait in the queue are served first.
+func (u *Usher) Reserve(now time.Duration, group Group, wanted Round) (Reservation, error) {
 	defer u.directory.lock().Unlock()
-	u.serveQueueFirst(now, u.hall.atStation[station])
-	if l := u.hall.atStation[station]; l != nil {
-		return u.reserve(now, group, l, true)
-	}
-	if err := u.hall.checkFree(now, group, game); err != nil {
-		return Reservation{}, err
-	}
-	if u.hall.atCap() {
-		return Reservation{}, errCap
-	}
-	return u.reserve(now, group, u.hall.open(now, Round{Game: game, Stand: station}), true)
-}
-
-// Reserve gives a group seats in a round, as ReserveAtStation does.
-func (u *Usher) Reserve(now time.Duration, group Group, gameID string) (Reservation, error) {
-	defer u.directory.lock().Unlock()
-	l := u.hall.games[gameID]
-	if l == nil {
-		return Reservation{}, errEnded
-	}
-	u.serveQueueFirst(now, l)
-	return u.reserve(now, group, l, true)
-}
-
-// serveQueueFirst keeps someone who picks a round, which may be nil, from passing those who wait.
-func (u *Usher) serveQueueFirst(now time.Duration, l *ledger) {
-	if l != nil {
-		u.hall.expire(now, l)
-	}
+	u.hall.expire(now, u.hall.find(wanted))
 	u.planner.plan(now)
+	return u.reserve(now, group, wanted, true)
+}
+
+// Invite gives a player a seat in a round, and tells them as news.
+func (u *Usher) Invite(now time.Duration, player Player, gameID string) error {
+	defer u.directory.lock().Unlock()
+	u.hall.expire(now, u.hall.games[gameID])
+	_, err := u.reserve(now, Group{Players: []Player{player}}, Round{GameID: gameID}, false)
+	return err
 }
 
 // reserve gives a player who asks again the same seat, and extends nothing.
-func (u *Usher) reserve(now time.Duration, group Group, l *ledger, answered bool) (Reservation, error) {
-	asker := group.Players[0].UserID
-	if seat := l.seatOf(asker); seat != nil && !l.finished && (group.Party == "" || group.Party == seat.Party) {
-		return l.reservation(asker), nil
+func (u *Usher) reserve(now time.Duration, group Group, wanted Round, answered bool) (_ Reservation, err error) {
+	asker, l := group.Players[0].UserID, u.hall.find(wanted)
+	if l != nil {
+		if seat := l.seatOf(asker); seat != nil && !l.finished && (group.Party == "" || group.Party == seat.Party) {
+			return l.reservation(asker), nil
+		}
+		wanted = l.Round
+	} else if wanted.GameID != "" {
+		return Reservation{}, errEnded
 	}
-	if err := u.hall.checkFree(now, group, l.Game); err != nil {
+	if err = u.hall.checkFree(now, group, wanted.Game); err == nil && l == nil {
+		l, err = u.hall.open(now, wanted)
+	}
+	if err != nil {
 		return Reservation{}, err
 	}
+	return u.seat(now, l, group, anyTeam, answered)
+}
+
+// seat puts a group that is free on the team that it prefers, if that has room, and else on the best.
+func (u *Usher) seat(now time.Duration, l *ledger, group Group, preferred int, answered bool) (Reservation, error) {
 	team, refusal := l.teamFor(now, group)
 	if refusal != nil {
 		return Reservation{}, refusal
 	}
+	if slices.Contains(l.teamsFor(len(group.Players)), preferred) {
+		team = preferred
+	}
 	u.hall.seatGroup(now, l, team, group, nil, answered)
-	return l.reservation(asker), nil
+	return l.reservation(group.Players[0].UserID), nil
 }
 
 // ReserveTogether opens a round for groups that someone else has matched. A group with a player who has a seat or a
-// ticket already is left out. The caller tells the players, so there is no news.
+// ticket already is left out. The caller has checked the game, and tells the players.
 func (u *Usher) ReserveTogether(now time.Duration, game string, groups []Group) (Round, error) {
 	defer u.directory.lock().Unlock()
-	if err := u.planner.CheckBackfill(game); err != nil {
-		return Round{}, err
-	}
 	u.planner.plan(now)
 	groups = slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return u.hall.busyPlayer(now, g) != "" })
 	if len(groups) == 0 {
 		return Round{}, api.AlreadySeated.Errorf("all who were matched were refused, or have a seat or a ticket already")
 	}
 	told := len(u.directory.news)
-	round, err := u.hall.openWith(now, Round{Game: game, Stand: u.hall.freeStation(u.hall.config.Games[game], "")}, groups, true)
+	round, err := u.hall.openWith(now, Round{Game: game, Stand: u.hall.freeStation(game, "")}, groups, true)
 	u.directory.news = u.directory.news[:told]
 	return round, err
-}
-
-// Invite gives a player a seat in a round, and tells them as news.
-func (u *Usher) Invite(now time.Duration, player Player, gameID string) error {
-	defer u.directory.lock().Unlock()
-	l := u.hall.games[gameID]
-	if l == nil {
-		return errEnded
-	}
-	u.hall.expire(now, l)
-	_, err := u.reserve(now, Group{Players: []Player{player}}, l, false)
-	return err
 }
 
 // Rematch seats a group from Played in the rematch of that round, on its old team if there is room. The first to ask
@@ -128,34 +110,18 @@ func (u *Usher) Rematch(now time.Duration, group Group, gameID string, site *Sit
 	if err := u.hall.checkFree(now, group, p.Game); err != nil {
 		return Reservation{}, err
 	}
-	l, err := u.rematchOf(now, p, site)
-	if err != nil {
-		return Reservation{}, err
+	l := u.hall.games[p.next]
+	if l == nil || l.finished {
+		// A new round gets the old one's station, unless another is being played there.
+		round := Round{Game: p.Game, Stand: Stand{site.Place.Station, p.Instance}, Site: site}
+		if there := u.hall.atStation[round.Stand]; there != nil && !there.finished {
+			round.Station = ""
+		}
+		var err error
+		if l, err = u.hall.open(now, round); err != nil {
+			return Reservation{}, err
+		}
+		p.next = l.GameID
 	}
-	team, refusal := l.teamFor(now, group)
-	if refusal != nil {
-		return Reservation{}, refusal
-	}
-	if old := p.seatOf(asker).Team; slices.Contains(l.teamsFor(len(group.Players)), old) {
-		team = old
-	}
-	u.hall.seatGroup(now, l, team, group, nil, true)
-	return l.reservation(asker), nil
-}
-
-// rematchOf gives a new round the old one's station, unless another is being played there.
-func (u *Usher) rematchOf(now time.Duration, p *past, site *Site) (*ledger, error) {
-	if l := u.hall.games[p.next]; l != nil && !l.finished {
-		return l, nil
-	}
-	if u.hall.atCap() {
-		return nil, errCap
-	}
-	round := Round{Game: p.Game, Stand: Stand{site.Place.Station, p.Instance}, Site: site}
-	if there := u.hall.atStation[round.Stand]; there != nil && !there.finished {
-		round.Station = ""
-	}
-	l := u.hall.open(now, round)
-	p.next = l.GameID
-	return l, nil
+	return u.seat(now, l, group, p.seatOf(asker).Team, true)
 }

@@ -49,7 +49,7 @@ func (b *Backfill) Ask(ctx context.Context, asker model.Asker, request model.Bac
 	if ask.GameID == "" || request.Wait {
 		reservation, err = b.queue.ask(ctx, ask)
 	} else {
-		*reservation, err = b.seats.Usher.Reserve(clock.Now(), group, ask.GameID)
+		*reservation, err = b.seats.Usher.Reserve(clock.Now(), group, round)
 	}
 	if err != nil || reservation == nil {
 		return nil, err

@@ -86,12 +86,7 @@ func (d *Desk) walkIn(ctx context.Context, asker model.Asker, round seats.Round)
 		}
 	}
 	standAt(place, group.Players, locations)
-	var reservation seats.Reservation
-	if round.GameID == "" {
-		reservation, err = d.seats.Usher.ReserveAtStation(clock.Now(), group, round.Game, round.Stand)
-	} else {
-		reservation, err = d.seats.Usher.Reserve(clock.Now(), group, round.GameID)
-	}
+	reservation, err := d.seats.Usher.Reserve(clock.Now(), group, round)
 	if err != nil {
 		return model.Seat{}, err
 	}
