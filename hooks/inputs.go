@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"strings"
 
+	"github.com/gofrs/uuid/v5"
 	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
 
@@ -63,9 +64,5 @@ func canonicalMatchID(matchID string) string {
 	if len(id) == 36 && id == strings.ToLower(id) {
 		return matchID
 	}
-	id = strings.ReplaceAll(strings.Trim(strings.TrimPrefix(strings.ToLower(id), "urn:uuid:"), "{}"), "-", "")
-	if len(id) != 32 {
-		return matchID
-	}
-	return id[:8] + "-" + id[8:12] + "-" + id[12:16] + "-" + id[16:20] + "-" + id[20:] + "." + node
+	return uuid.FromStringOrNil(strings.ToLower(id)).String() + "." + node
 }

@@ -2,7 +2,9 @@ package match
 
 import (
 	"context"
+	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 )
 
 // Kind is a kind of match.
@@ -33,3 +35,14 @@ func (l *Launch) MatchID(ctx context.Context, kind Kind, handler Handler) (strin
 	}
 	return l.id, l.err
 }
+
+// Epochs are short on the wire. They start at random, so that a restart is all but sure to change them.
+const epochRange = 1<<28 - 1
+
+var (
+	firstEpoch = rand.Uint32N(epochRange)
+	epochs     atomic.Uint32
+)
+
+// NewEpoch returns an epoch that no other space or game has. It is never 0.
+func NewEpoch() uint32 { return (firstEpoch+epochs.Add(1))%epochRange + 1 }

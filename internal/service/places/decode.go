@@ -8,42 +8,27 @@ import (
 	"github.com/nakama-plaza/plaza/internal/match"
 )
 
-// decode returns a message that a Sim can take as it is.
-func decode(op int64, data []byte) (proto.Message, error) {
-	var message proto.Message
-	switch op {
-	case api.OpMove:
-		move := &api.Move{}
-		return move, match.DecodeMove(data, move)
-	case api.OpWalkTo:
-		message = &api.WalkTo{}
-	case api.OpAnimate:
-		message = &api.Animate{}
-	case api.OpEmote:
-		message = &api.Emote{}
-	case api.OpSay:
-		message = &api.Say{}
-	case api.OpPing:
-		message = &api.Ping{}
-	case api.OpResync:
-		message = &api.Resync{}
-	default:
-		return nil, match.UnknownOp(op)
-	}
-	if err := match.Decode(data, message); err != nil {
-		return nil, err
-	}
-	return message, check(message)
+// kinds has an empty message for each op code but that of a move.
+var kinds = map[int64]proto.Message{
+	api.OpWalkTo: &api.WalkTo{}, api.OpAnimate: &api.Animate{}, api.OpEmote: &api.Emote{}, api.OpSay: &api.Say{},
+	api.OpPing: &api.Ping{}, api.OpResync: &api.Resync{},
 }
 
-func check(message proto.Message) error {
-	switch message := message.(type) {
-	case *api.WalkTo:
-		return match.CheckVec("target", message.GetTarget())
-	case *api.Say:
-		var err error
-		message.Text, err = chat.Clean(api.ChannelSpeech, message.GetText())
-		return err
+// decode returns a message that a Sim can take as it is.
+func decode(op int64, data []byte) (proto.Message, error) {
+	if op == api.OpMove {
+		move := &api.Move{}
+		return move, match.DecodeMove(data, move)
 	}
-	return nil
+	if kinds[op] == nil {
+		return nil, match.UnknownOp(op)
+	}
+	message := proto.Clone(kinds[op])
+	err := match.Decode(data, message)
+	if walk, ok := message.(*api.WalkTo); ok && err == nil {
+		err = match.CheckVec("target", walk.GetTarget())
+	} else if say, ok := message.(*api.Say); ok && err == nil {
+		say.Text, err = chat.Clean(api.ChannelSpeech, say.GetText())
+	}
+	return message, err
 }

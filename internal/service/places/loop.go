@@ -2,6 +2,7 @@ package places
 
 import (
 	"context"
+	"math"
 	"sync"
 	"time"
 
@@ -43,29 +44,23 @@ type loop struct {
 type command func(sim *avatars.Sim, now int64)
 
 // offer queues a command, unless the inbox is full.
-func (l *loop) offer(c command) error {
+func (l *loop) offer(c command) error { return l.queue(c, inboxSize) }
+
+// insist queues a command that must not be lost. There is at most one such for each visit or game.
+func (l *loop) insist(c command) { _ = l.queue(c, math.MaxInt) }
+
+func (l *loop) queue(c command, limit int) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.inbox) >= inboxSize {
-		return errBusy
-	}
-	l.queue(c)
-	return nil
-}
-
-func (l *loop) queue(c command) {
 	select {
 	case <-l.done:
 	default:
+		if len(l.inbox) >= limit {
+			return errBusy
+		}
 		l.inbox = append(l.inbox, c)
 	}
-}
-
-// insist queues a command that must not be lost. There is at most one such for each visit or game.
-func (l *loop) insist(c command) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.queue(c)
+	return nil
 }
 
 func (l *loop) run(ctx context.Context) {
@@ -150,3 +145,33 @@ func (o output) Broadcast(cell uint32, frame []byte) {
 	o.CellStream(o.epoch, cell).Broadcast(o.members[cell], frame)
 }
 func (o output) Send(to []model.Client, frame []byte) { o.CellStream(o.epoch, 0).Send(to, frame) }
+
+// All rooms tick together, and each space just after every third of their ticks. So the server wakes once for all of
+// them, and an input waits only for the space's tick.
+const (
+	// TickRate is how many times a second a space ticks.
+	TickRate = 10
+	// roomTickRate is higher, since Nakama holds only 128 inputs for each tick of a match.
+	roomTickRate = 30
+	// RoomPeriod is the time between two ticks of a room. Rooms start at multiples of it.
+	RoomPeriod = time.Second / roomTickRate
+	tickPeriod = RoomPeriod * (roomTickRate / TickRate)
+	// lag is enough for the rooms to pass their inputs on. Those of a room that is later make the next tick.
+	lag = 8 * time.Millisecond
+)
+
+// metronome fires when a space is to tick. It counts from the rooms' first tick after the space opens, so spaces that
+// open at different times spread their work over all three.
+type metronome struct {
+	*time.Timer
+	first time.Duration
+}
+
+func newMetronome() metronome {
+	now := clock.Now()
+	wait := clock.UntilMultiple(now, RoomPeriod) + lag
+	return metronome{time.NewTimer(wait), now + wait}
+}
+
+// rewind sets the timer for the next tick. Ticks that were missed are not made up for.
+func (m metronome) rewind() { m.Reset(clock.UntilMultiple(clock.Now()-m.first, tickPeriod)) }
