@@ -183,7 +183,12 @@ func (g *Ground) overFloor(points, corners []space.Vec, face int32) []space.Vec 
 	marks := few[:0]
 	for i, to := range corners[1:] {
 		marks, face = g.walkable.Follow(marks[:0], mesh.Strip{Start: face, From: corners[i], To: to, Width: squeeze})
-		marks[0].Height, marks[len(marks)-1].Height = corners[i].Z, to.Z
+		last := &marks[len(marks)-1]
+		if i+2 < len(corners) {
+			// A corner may be at a step, and have the height of its other side.
+			to.Z = (to.Z + last.Height) / 2
+		}
+		marks[0].Height, last.Height = points[len(points)-1].Z, to.Z
 		points = append(bends(points, corners[i], to, marks), to)
 	}
 	return points

@@ -13,8 +13,9 @@ const (
 	ledge = 0.3
 	// overhang is how far beyond the top of a wall an avatar may stand.
 	overhang = 0.5
-	// brisk is the least vertical speed of a jump or a fall, in metres a second.
-	brisk = 1
+	// brisk is the least vertical speed of a jump or a fall, and stirring of one near its top, in metres a second.
+	brisk    = 1
+	stirring = 0.1
 	// strongestPull is the most gravity that a game is expected to have, in metres a second squared.
 	strongestPull = 40
 	// longestGap is the most that the time between two moves adds to the time in the air, in milliseconds. So a stall
@@ -68,10 +69,11 @@ type Footing struct {
 	stood, foot space.Vec
 	// floor is the height of what is under it, and launch that of the floor that it left.
 	floor, launch float64
-	inAir         bool
+	// inAir means above that, and beside that the last move went over the edge of the mesh.
+	inAir, beside bool
 	airTime       int64
-	// jumped means that it was seen to go up, and overGap that it has been off the mesh, since it last stood.
-	jumped, overGap bool
+	// Since it last stood, it has been seen to go up, has been off the mesh, or has come over another floor.
+	jumped, overGap, dropped bool
 }
 
 // At returns the avatar's position: the last that was accepted, or the one that it was corrected to.
@@ -86,7 +88,7 @@ func (g *Ground) Stand(at space.Vec, now int64) Footing {
 	if g.surface == nil {
 		f.foot.Z = g.floor
 	} else if spot := g.surface.Best(g.under(at, g.margin), mesh.None); spot.Found() {
-		f.foot = spot.At
+		f.foot, f.beside = spot.At, spot.Off > graze
 	}
 	f.floor = max(f.foot.Z, g.top(at, overhang))
 	if f.launch = max(f.floor, at.Z); at.Z > f.floor+g.lift() {
@@ -107,13 +109,16 @@ func (g *Ground) Step(f Footing, move Move, limits Limits) (Footing, Verdict) {
 		return next, Accepted
 	}
 	elapsed := move.Time - f.last.Time
-	if !f.inAir || g.mayHaveLanded(f, move) {
-		next.launch, next.airTime = f.floor, 0
-	} else {
+	if f.inAir {
 		next.airTime += min(elapsed, longestGap)
 	}
-	dropped, ok := g.carry(&next, f, limits)
-	if !ok {
+	if f.inAir && g.mayHaveLanded(f, move) {
+		// Where it may as well be in the same flight, that gives it the more room.
+		if next.airTime = 0; move.Climb > 0 && move.To.Z <= f.floor+limits.Jump {
+			next.launch, next.dropped = f.floor, false
+		}
+	}
+	if !g.carry(&next, f, limits) {
 		return g.sentBack(f, move.Time), Blocked
 	}
 	next.floor = max(next.floor, g.top(move.To, overhang))
@@ -124,10 +129,10 @@ func (g *Ground) Step(f Footing, move Move, limits Limits) (Footing, Verdict) {
 		return g.Stand(g.below(f), move.Time), Hovering
 	case next.inAir && next.airTime > limits.Air && !falling:
 		return g.Stand(g.below(next), move.Time), Hovering
-	case limits.Fall > 0 && dropped && next.launch-max(next.floor, move.To.Z) > limits.Fall+g.sink():
+	case limits.Fall > 0 && next.dropped && next.launch-max(next.floor, move.To.Z) > limits.Fall+g.sink():
 		return g.Stand(f.stood, move.Time), Fallen
 	case !next.inAir:
-		next.stood, next.launch, next.airTime, next.jumped, next.overGap = move.To, next.floor, 0, false, false
+		next = Footing{last: move, stood: move.To, foot: next.foot, floor: next.floor, launch: next.floor, beside: next.beside}
 	}
 	return next, Accepted
 }
@@ -169,18 +174,17 @@ func (g *Ground) mayHaveLanded(f Footing, move Move) bool {
 		return (climb + math.Sqrt(climb*climb+2*strongestPull*max(0, z-f.floor-g.lift()))) / strongestPull
 	}
 	seconds := float64(move.Time-f.last.Time) / 1000
-	return max(math.Abs(f.last.Climb), math.Abs(move.Climb)) >= brisk &&
+	return max(math.Abs(f.last.Climb), math.Abs(move.Climb)) >= stirring &&
 		toFloor(f.At().Z, f.last.Climb)+toFloor(move.To.Z, -move.Climb) <= seconds
 }
 
 // carry finds the ground under an avatar's new position, and reports whether it can have got over that from where it
-// was, and whether that took leaving its floor. The foot only slides along the mesh or goes over an edge, so the margin
-// leads through no wall.
-func (g *Ground) carry(next *Footing, f Footing, limits Limits) (dropped, ok bool) {
+// was. The foot only slides along the mesh or goes over an edge, so the margin leads through no wall.
+func (g *Ground) carry(next *Footing, f Footing, limits Limits) bool {
 	to := next.At()
 	if g.surface == nil {
-		next.floor = g.floor
-		return true, to.Z >= g.floor-g.sink()
+		next.floor, next.dropped = g.floor, true
+		return to.Z >= g.floor-g.sink()
 	}
 	start := g.surface.Best(nearestTo(f.foot, math.Inf(1)), mesh.None)
 	strip := mesh.Strip{Start: start.Face, From: start.At, To: to, Width: graze}
@@ -190,34 +194,40 @@ func (g *Ground) carry(next *Footing, f Footing, limits Limits) (dropped, ok boo
 		next.launch = max(next.launch, mark.Height)
 	}
 	edge := marks[len(marks)-1]
-	leftMesh := edge.Fraction < 1 || plane.Distance(f.At(), start.At) > graze
+	next.beside = edge.Fraction < 1
 	// level is the height at which a gap may be a wall.
 	level := edge.Height
 	if f.inAir {
 		level = f.launch
 	}
-	next.jumped = f.jumped || f.last.Climb >= brisk || to.Z > max(level, f.floor)+g.lift()
+	next.jumped = f.jumped || f.last.Climb >= brisk || f.inAir && math.Abs(f.last.Climb) >= stirring || to.Z > max(level, f.floor)+g.lift()
 
 	strip.Width = g.margin + cornerCut
 	under := g.under(to, g.margin)
 	walked, best := g.surface.BestIn(under, strip), g.surface.Best(under, mesh.None)
 	if best.Cost < walked.Cost-onWalkable {
-		overGap := f.overGap || edge.Fraction < 1 && !g.stepBeyond(start.At, to, edge)
+		overGap := f.overGap || next.beside && !g.stepBeyond(start.At, to, edge)
 		switch {
 		case g.throughCeiling(f.At(), best):
-			return false, false
-		case best.At.Z < edge.Height-ledge && !leftMesh:
+			return false
+		case best.At.Z < edge.Height-ledge && !f.beside && !next.beside:
+			// It has not been over an edge, so it is still on the floor above.
 		case math.Abs(best.At.Z-level) > ledge || !overGap || limits.Gaps && next.jumped:
-			next.foot, next.floor, next.overGap = best.At, best.At.Z, overGap
-			return true, true
+			next.foot, next.floor, next.overGap, next.dropped = best.At, best.At.Z, overGap, true
+			// It may have landed where this floor begins, and have run on from there.
+			marks, _ = g.surface.Follow(marks[:0], mesh.Strip{Start: best.Face, From: best.At, To: f.At(), Width: graze})
+			if marks[len(marks)-1].Height <= next.launch+limits.Jump {
+				next.launch = max(next.launch, best.At.Z)
+			}
+			return true
 		}
 	}
 	if walked.Found() {
 		next.foot, next.floor, next.launch = walked.At, walked.At.Z, max(next.launch, walked.At.Z)
-		return f.inAir, true
+		return true
 	}
-	next.floor, next.overGap = math.Inf(-1), true
-	return true, leftMesh && limits.Gaps && (next.jumped || to.Z < level-g.sink())
+	next.floor, next.overGap, next.dropped = math.Inf(-1), true, true
+	return next.beside && limits.Gaps && (next.jumped || to.Z < level-g.sink())
 }
 
 // stepBeyond reports whether another floor begins right where a line leaves the mesh, which leaves no room for a wall.

@@ -55,7 +55,8 @@ func (g *Ground) Trace(from, to space.Vec) space.Vec {
 	above := func(m mesh.Mark) float64 { return plane.Between(from, to, m.Fraction).Z - m.Height - sunk }
 	meets := 0.0
 	for i, mark := range marks[1:] {
-		if before, now := above(marks[i]), above(mark); before >= 0 && now < 0 {
+		if before, now := above(marks[i]), above(mark); before >= -heightTolerance && now < -heightTolerance {
+			before = max(before, 0)
 			meets = marks[i].Fraction + (mark.Fraction-marks[i].Fraction)*before/(before-now)
 		}
 		if above(mark)+sunk < -g.sink() {

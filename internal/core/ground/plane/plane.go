@@ -35,7 +35,8 @@ func Fraction(p, from, to space.Vec) float64 {
 
 // ToLine returns how far a point is from the line between two others.
 func ToLine(p, from, to space.Vec) float64 {
-	return Distance(p.Sub(from), to.Sub(from).Scale(Fraction(p, from, to)))
+	off := p.Sub(from).Sub(to.Sub(from).Scale(Fraction(p, from, to)))
+	return math.Hypot(off.X, off.Y)
 }
 
 // LinesWithin reports whether the line from a to b comes within a distance of the line from c to d.
