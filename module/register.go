@@ -86,8 +86,9 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		return nil, err
 	}
 	book := rooms.NewBook(rooms.Graces{Connect: config.ConnectGrace, Rejoin: config.RejoinGrace})
+	seated := changes.NewQueue()
 	seatParts := seats.New(seats.Config{
-		Games: catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL,
+		Games: catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL, Reserved: seated.Add,
 		NewGameID: seating.NewGameID, Waited: post.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})
 	directory, ledgers := seatParts.Directory, seatParts.Ledgers
@@ -104,20 +105,22 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	})
 
 	var parts partList
+	stages, backlog := shutdown.New(), shutdown.NewBacklog()
 	parts.add(people.Run)
 
-	saved, err := config.openStorage(ctx, storage.NewStore(post.Nakama, post.Log, config.World, others), &parts)
+	saved, err := config.openStorage(ctx, db, storage.NewStore(post.Nakama, post.Log, config.World, others, backlog), seated, &parts)
 	if err != nil {
 		return nil, err
 	}
 
-	stages := shutdown.New()
 	atShutdown := match.Shutdown{Begin: stages.Begin, End: stages.End}
 	spaceMatches, spaceErr := matches.Register(initializer, post, "plaza_space", places.RoomPeriod, inputLimit, atShutdown)
 	gameMatches, gameErr := matches.Register(initializer, post, "plaza_game", 0, inputLimit, atShutdown)
-	if err := errors.Join(spaceErr, gameErr); err != nil {
+	backlogMatch, backlogErr := matches.Register(initializer, post, "plaza_backlog", 0, inputLimit, atShutdown)
+	if err := errors.Join(spaceErr, gameErr, backlogErr); err != nil {
 		return nil, err
 	}
+	parts.add(func(ctx context.Context) { backlog.Run(ctx, post.Log, backlogMatch) })
 
 	governor := &pace.Governor{}
 	spaces, err := places.New(ctx, places.Config{
@@ -150,7 +153,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		SpaceOf: book.SpaceOf, ReservePlace: entrance.Reserve, HoldingOf: directory.HoldingOf,
 		ClaimOrphan: saved.orphans.Claim, FormerPlace: saved.places.Former, MissedResult: saved.results.Missed,
 	}
-	parts.addFinishing(notes.Run, notes.Take)
+	parts.addFinishing(notes.Run, notes.Finish)
 	parts.add(elsewhere.Run)
 
 	seater := seating.New(seating.Config{
@@ -173,7 +176,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	if err := errors.Join(
 		config.addRewards(ctx, saved, plaza, &parts),
 		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, plaza.limitInput, hooks.MatchedSeater(seater.Backfill), hasInstances),
-		rpc.Register(registry, post, config.AcceptBuild, entrance, seater.Desk, seater.Backfill, rounds, returns,
+		rpc.Register(registry, post, stages.Err, config.AcceptBuild, entrance, seater.Desk, seater.Backfill, rounds, returns,
 			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages}, others, console),
 		initializer.RegisterHttp(healthPath, serveHealth),
 	); err != nil {

@@ -9,8 +9,11 @@ import (
 	"github.com/nakama-plaza/plaza/internal/shutdown"
 )
 
-// stopTimeout is how long a shutdown waits for a part that is stuck, since others have things to store.
-const stopTimeout = 2 * time.Second
+const (
+	// stopTimeout is how long a shutdown waits for a part that is stuck, since others have things to store.
+	stopTimeout = 2 * time.Second
+	finishPause = 100 * time.Millisecond
+)
 
 // partList has Plaza's parts in the order in which they were built.
 type partList []part
@@ -25,8 +28,8 @@ func (l *partList) add(run func(context.Context)) {
 	l.addFinishing(run, func(context.Context) error { return nil })
 }
 
-// addFinishing is add for a part with something to store at a shutdown, after its Run has returned. A server that ends
-// with no grace calls no finish, and so is like one that crashes.
+// addFinishing is add for a part with something to store at a shutdown, after its Run has returned. finish is called
+// until it succeeds or the grace is over. A server that ends with no grace calls none, and so is like one that crashes.
 func (l *partList) addFinishing(run func(context.Context), finish func(context.Context) error) {
 	*l = append(*l, part{run, finish})
 }
@@ -55,12 +58,12 @@ func (l partList) run(ctx context.Context, log guard.Logger, stages *shutdown.St
 		return
 	case <-stages.Asked.Reached:
 	}
-	ctx, cancel := context.WithTimeout(ctx, grace)
+	ctx, cancel := context.WithTimeout(ctx, grace-grace/20) // The rest is for saying what is lost.
 	defer cancel()
 	for i, p := range slices.Backward(l) {
 		stops[i]()
 		_ = guard.Run(log, "the shutdown", func() { // Run logs a panic.
-			if err := p.finish(ctx); err != nil {
+			if err := shutdown.Insist(ctx, finishPause, func() error { return p.finish(ctx) }); err != nil {
 				log.Error("plaza: not all was stored before the shutdown: %v", err)
 			}
 		})

@@ -2,6 +2,7 @@ package module
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 
 	"github.com/nakama-plaza/plaza/internal/changes"
@@ -17,12 +18,13 @@ type stored struct {
 	checkpoints *storage.Checkpoints
 	results     *storage.Results
 	orphans     *storage.Orphans
+	records     storage.Records
 	// unheard is nil if there is no OnResult.
 	unheard *changes.Queue
 }
 
 // openStorage reads what an earlier run of this world left.
-func (c *Config) openStorage(ctx context.Context, store *storage.Store, parts *partList) (s stored, err error) {
+func (c *Config) openStorage(ctx context.Context, db *sql.DB, store *storage.Store, seated *changes.Queue, parts *partList) (s stored, err error) {
 	if s.store = store; c.OnResult != nil {
 		s.unheard = changes.NewQueue()
 	}
@@ -30,16 +32,20 @@ func (c *Config) openStorage(ctx context.Context, store *storage.Store, parts *p
 		return s, fmt.Errorf("writing storage: %w", err)
 	}
 	if s.places, err = storage.LoadLastPlaces(ctx, store, c.RejoinGrace); err != nil {
-		return s, fmt.Errorf("reading storage: %w", err)
+		return s, err
 	}
 	s.checkpoints = storage.NewCheckpoints(store)
 	s.results = storage.NewResults(store, s.checkpoints, s.unheard)
 	s.orphans, err = storage.LoadOrphans(ctx, s.checkpoints, s.results)
+	s.records = storage.Records{
+		DB: db, Store: store, Checkpoints: s.checkpoints, Results: s.results, Orphans: s.orphans, Places: s.places, Seated: seated,
+	}
 	parts.add(s.leases.Run)
 	parts.addFinishing(s.places.Run, s.places.Flush)
 	parts.addFinishing(s.checkpoints.Run, s.checkpoints.Flush)
 	parts.addFinishing(s.results.Run, s.results.Flush)
 	parts.add(s.orphans.Run)
+	parts.add(s.records.Run)
 	return s, err
 }
 

@@ -3,6 +3,7 @@
 package rpc
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -61,22 +62,34 @@ func (p players) endpoints() []endpoint {
 	}
 }
 
-// Register makes the RPCs known to Nakama.
-func Register(server neighbours.Registry, post delivery.Post, acceptBuild func(string) bool, entrance entrance, desk desk, backfills backfills,
+// Register makes the RPCs known to Nakama. Once stopping returns an error, that is the answer to all of them.
+func Register(server neighbours.Registry, post delivery.Post, stopping func() error, acceptBuild func(string) bool, entrance entrance, desk desk, backfills backfills,
 	games watching, returns returning, people People, worlds *relay.Relay, console console,
 ) (err error) {
 	p := players{entrance, desk, backfills, games, returns, people, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
 	a := &admins{console: console, people: people, worlds: worlds, post: post, forPlayers: p.endpoints()}
 	for _, e := range a.forPlayers {
-		err = errors.Join(err, register(server, post, e, p.call))
+		err = errors.Join(err, register(server, post, e, unless(stopping, p.call)))
 	}
 	for _, e := range a.endpoints() {
-		err = errors.Join(err, register(server, post, e, a.call))
+		err = errors.Join(err, register(server, post, e, unless(stopping, a.call)))
 	}
 	return err
 }
 
-func register(server neighbours.Registry, post delivery.Post, e endpoint, call func(context.Context, caller, endpoint, string) (any, error)) error {
+type dispatch func(ctx context.Context, from caller, e endpoint, payload string) (reply any, err error)
+
+// unless asks after the call too, which may have found nothing where the shutdown had just put it away.
+func unless(stopping func() error, call dispatch) dispatch {
+	return func(ctx context.Context, from caller, e endpoint, payload string) (reply any, err error) {
+		if stopping() == nil {
+			reply, err = call(ctx, from, e, payload)
+		}
+		return reply, cmp.Or(stopping(), err)
+	}
+}
+
+func register(server neighbours.Registry, post delivery.Post, e endpoint, call dispatch) error {
 	if holder := server.HolderOfRPC(e.id); holder != "" {
 		return fmt.Errorf("%s has an RPC named %s, as Plaza does; rename it", holder, e.id)
 	}

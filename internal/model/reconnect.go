@@ -5,6 +5,14 @@ type Return struct {
 	Space  *Entry      `json:"space,omitempty"`
 	Game   *GameReturn `json:"game,omitempty"`
 	Result *Result     `json:"result,omitempty"`
+	Ticket *Ticket     `json:"ticket,omitempty"`
+	// ResultUnknown means that the database could not be asked for a result from an earlier run or another world.
+	ResultUnknown bool `json:"result_unknown,omitempty"`
+}
+
+// Ticket is a place in the queue for a game.
+type Ticket struct {
+	Game string `json:"game"`
 }
 
 // GameReturn is a seat with its snapshot.

@@ -3,10 +3,12 @@ package nakamatest
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // answers has each of Plaza's queries, by a piece of its text that no other has.
 var answers = map[string]Answer{
+	"SELECT key FROM storage WHERE collection = 'plaza_results'":   resultsOfUsers,
 	"SELECT u.id::text, edge.destination_id::text, edge.state = 3": blocksAndFriends,
 	"SELECT u.id::text, u.username FROM user_edge":                 pageOfFriends,
 	"SELECT EXISTS (SELECT 1 FROM user_edge e WHERE e.source_id = $1 AND e.destination_id = $2": func(t *Tables, args []any) ([][]any, error) {
@@ -45,6 +47,15 @@ func pageOfFriends(t *Tables, args []any) (rows [][]any, _ error) {
 		}
 	}
 	return limited(rows, args[2]), err
+}
+
+func resultsOfUsers(t *Tables, args []any) (rows [][]any, _ error) {
+	for _, object := range t.list(func(id ObjectID) bool { return id.Collection == "plaza_results" && id.Key > args[0].(string) }) {
+		if slices.ContainsFunc(args[2].([]string), func(userID string) bool { return strings.Contains(object.Value, `"user_id":"`+userID+`"`) }) {
+			rows = append(rows, []any{object.Key})
+		}
+	}
+	return limited(rows, int64(100)), nil
 }
 
 func limited(rows [][]any, limit any) [][]any { return rows[:min(len(rows), int(limit.(int64)))] }

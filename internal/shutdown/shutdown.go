@@ -4,6 +4,8 @@ package shutdown
 
 import (
 	"sync"
+
+	"github.com/nakama-plaza/plaza/api"
 )
 
 // Stages are passed in order: a match asks, the module lets the matches close, and the module is done.
@@ -33,3 +35,13 @@ func (s *Stages) Begin() {
 
 // End is for a match that has closed. It keeps Nakama waiting until all is stored.
 func (s *Stages) End() { <-s.Done.Reached }
+
+// Err is the answer to every call once a shutdown has begun, since what it has saved no longer shows. Until then it is nil.
+func (s *Stages) Err() error {
+	select {
+	case <-s.Asked.Reached:
+		return api.Unavailable.Errorf("the server is shutting down; try again")
+	default:
+		return nil
+	}
+}

@@ -21,11 +21,21 @@ type PlaceNotes struct {
 
 // Run takes notes until ctx ends.
 func (n PlaceNotes) Run(ctx context.Context) {
-	guard.Every(ctx, n.Log, "noting places", noteInterval, nil, func() { _ = n.Take(ctx) }) // The next time may do.
+	guard.Every(ctx, n.Log, "noting places", noteInterval, nil, func() { _ = n.take(ctx) }) // The next time may do.
 }
 
-// Take notes all places, or none if a space does not answer.
-func (n PlaceNotes) Take(ctx context.Context) error {
+// Finish takes the last notes. It does not fail, since games must not wait for a space that is stuck.
+func (n PlaceNotes) Finish(ctx context.Context) error {
+	if err := n.take(ctx); err != nil {
+		n.Log.Error("plaza: the last steps before the shutdown are not stored: %v", err)
+	}
+	return nil
+}
+
+// take notes all places, or none if a space does not answer.
+func (n PlaceNotes) take(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, noteInterval)
+	defer cancel()
 	found := map[string]storage.Place{}
 	err := n.EachAvatar(ctx, func(where space.ID, userID string, at interest.Motion) {
 		found[userID] = storage.Place{

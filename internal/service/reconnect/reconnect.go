@@ -46,7 +46,7 @@ type Service struct {
 	ReservePlace func(ctx context.Context, userID string, id space.ID, arrival rooms.Arrival) (model.Entry, error)
 	HoldingOf    func(now time.Duration, userID string) seats.Holding
 	// These three are what storage has from before.
-	ClaimOrphan  func(ctx context.Context, userID string, restore func(*round.Checkpoint)) error
+	ClaimOrphan  func(ctx context.Context, userID string, restore func(*round.Checkpoint) error) error
 	FormerPlace  func(userID string) (storage.Place, bool)
 	MissedResult func(ctx context.Context, userID, sessionID string) (*model.Result, error)
 }
@@ -58,25 +58,43 @@ func (s *Service) seatOf(userID string) *seats.Reservation {
 // Reconnect returns all that a user has to go back to. The session id may be empty.
 func (s *Service) Reconnect(ctx context.Context, userID, sessionID string) (back model.Return, err error) {
 	defer func() { s.Post.Stats.Reconnects.Add(outcome(back, err)) }()
+	// The ticket is read first, so that one which is placed meanwhile shows as a seat, and not as neither.
+	holding := s.HoldingOf(clock.Now(), userID)
 	if back.Game, err = s.returnToGame(ctx, userID, sessionID); err != nil {
 		return back, err
 	}
 	if way := s.Elsewhere.SeatOf(userID); way != nil && back.Game == nil {
 		return back, way
 	}
+	if back.Game == nil {
+		if holding.Queued {
+			back.Ticket = &model.Ticket{Game: holding.Game}
+		}
+		if err := s.addResult(ctx, &back, userID, sessionID); err != nil {
+			return back, err
+		}
+	}
 	back.Space, err = s.returnToSpace(ctx, userID)
 	if _, elsewhere := errors.AsType[*model.Redirect](err); elsewhere && back.Game != nil {
 		back.Space, err = nil, nil // The seat here comes first.
 	}
-	if err != nil || back.Game != nil {
-		return back, err
-	}
+	return back, err
+}
+
+// addResult fails if it cannot tell whether there is one, unless the user's avatar is here. This run of the server then
+// knows of their games since they came, and an outage does not keep them out of the space.
+func (s *Service) addResult(ctx context.Context, back *model.Return, userID, sessionID string) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, resultTimeout)
 	defer cancel()
-	if back.Result, err = s.MissedResult(ctx, userID, sessionID); err != nil {
-		s.Post.Log.Warn("plaza: could not look for a missed result: %v", err)
+	if back.Result, err = s.MissedResult(ctx, userID, sessionID); err == nil {
+		return nil
 	}
-	return back, nil
+	s.Post.Log.Warn("plaza: could not look for a missed result: %v", err)
+	if here, _ := s.SpaceOf(userID); here.Name == "" {
+		return api.Unavailable.Errorf("the database cannot be reached just now; try again")
+	}
+	back.ResultUnknown = true
+	return nil
 }
 
 func outcome(back model.Return, err error) string {
@@ -93,12 +111,9 @@ func outcome(back model.Return, err error) string {
 	return "nothing"
 }
 
-// RestoreGameOf brings back the game from before a restart that a user with no other seat was in, if there is one.
+// RestoreGameOf brings back the game from before a restart that waits for a user, if there is one.
 func (s *Service) RestoreGameOf(ctx context.Context, userID string) error {
-	if s.seatOf(userID) != nil {
-		return nil
-	}
-	if err := s.ClaimOrphan(ctx, userID, func(c *round.Checkpoint) { s.restore(ctx, c) }); err != nil {
+	if err := s.ClaimOrphan(ctx, userID, func(c *round.Checkpoint) error { return s.restore(ctx, c) }); err != nil {
 		s.Post.Log.Warn("plaza: could not claim a checkpoint: %v", err)
 		return api.Unavailable.Errorf("your game cannot be restored just now; try again")
 	}
@@ -119,11 +134,11 @@ func (s *Service) returnToGame(ctx context.Context, userID, sessionID string) (*
 		}
 	}
 	matchID, err := s.Games.Launch(ctx, reservation.Round)
-	seat := model.Seat{MatchID: matchID, GameID: reservation.GameID, Seat: reservation.Seat, Team: reservation.Team}
-	var view model.View
-	if err == nil {
-		view, err = s.Snapshot(ctx, seat.MatchID, model.Question{UserID: userID, SessionID: sessionID})
+	if err != nil {
+		return nil, err
 	}
+	seat := model.Seat{MatchID: matchID, GameID: reservation.GameID, Seat: reservation.Seat, Team: reservation.Team}
+	view, err := s.Snapshot(ctx, matchID, model.Question{UserID: userID, SessionID: sessionID})
 	if s.seatOf(userID) == nil { // The game has ended meanwhile, or has refused its checkpoint.
 		return nil, nil
 	}
@@ -131,13 +146,13 @@ func (s *Service) returnToGame(ctx context.Context, userID, sessionID string) (*
 }
 
 // restore opens the instance that a checkpoint was played in. If that fails, the round goes on off the map.
-func (s *Service) restore(ctx context.Context, c *round.Checkpoint) {
+func (s *Service) restore(ctx context.Context, c *round.Checkpoint) error {
 	if id := c.Place.Place().Space; s.Spaces.Check(id) == nil {
 		if held, err := s.Spaces.Hold(ctx, id); err == nil {
 			defer held.Release()
 		}
 	}
-	_ = s.Games.Restore(ctx, c) // A failure is logged, and the checkpoint stays for the next start.
+	return s.Games.Restore(ctx, c)
 }
 
 func (s *Service) returnToSpace(ctx context.Context, userID string) (*model.Entry, error) {

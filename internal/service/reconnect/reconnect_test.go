@@ -24,10 +24,14 @@ func story(t *testing.T, tell func(*testing.T, *plazatest.Server), settings ...s
 
 // duellists are in a duel that has a checkpoint.
 func duellists(server *plazatest.Server) (ann, ben *plazatest.Player, seat plazatest.Seat) {
+	return rivals(server, "duel")
+}
+
+func rivals(server *plazatest.Server, station string) (ann, ben *plazatest.Player, seat plazatest.Seat) {
 	ann, ben = server.Player("ann"), server.Player("ben")
 	for _, p := range []*plazatest.Player{ben, ann} {
 		p.Enter("yard")
-		seat = p.Play("duel")
+		seat = p.Play(station)
 	}
 	ann.AwaitPhase(api.GameStatus_PLAYING)
 	time.Sleep(3 * time.Second)

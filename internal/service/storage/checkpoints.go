@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	nakama "github.com/heroiclabs/nakama-common/api"
 	"github.com/heroiclabs/nakama-common/runtime"
@@ -23,7 +24,10 @@ type storedCheckpoint struct {
 	*round.Checkpoint
 }
 
-var errNotOurs = errors.New("another server has its checkpoint")
+var (
+	errNotOurs = errors.New("another server has its checkpoint")
+	errEnded   = errors.New("it has a result")
+)
 
 // Checkpoints stores the rounds that are in play.
 type Checkpoints struct {
@@ -92,7 +96,7 @@ func (k *Checkpoints) forget(gameID string) {
 func (k *Checkpoints) write(ctx context.Context, batch ...*round.Checkpoint) error {
 	writes := make([]*runtime.StorageWrite, len(batch))
 	for i, c := range batch {
-		writes[i] = put(checkpointCollection, c.GameID, "", storedCheckpoint{k.store.header, k.store.owner, c})
+		writes[i] = put(checkpointCollection, c.GameID, "", storedCheckpoint{k.store.header, k.store.owner, k.store.erased.fromCheckpoint(c)})
 		locked(&k.mu, func() { writes[i].Version = cmp.Or(k.versions[c.GameID], "*") })
 	}
 	acks, err := k.store.nakama.StorageWrite(ctx, writes)
@@ -122,8 +126,22 @@ func (k *Checkpoints) writeOwn(ctx context.Context, c *round.Checkpoint) error {
 	return k.write(ctx, c)
 }
 
-// load returns the checkpoints that an earlier run of this world left.
+// adopt makes a checkpoint from before the restart this server's own.
+func (k *Checkpoints) adopt(ctx context.Context, c *round.Checkpoint) error {
+	result, err := k.store.get(ctx, resultCollection, c.GameID)
+	if err != nil {
+		return err
+	} else if result == nil {
+		return k.writeOwn(ctx, c)
+	}
+	// A write that was given up has landed after the round's result.
+	k.forget(c.GameID)
+	return cmp.Or(k.store.remove(ctx, checkpointCollection, c.GameID, ""), errEnded)
+}
+
+// load returns the checkpoints that an earlier run of this world left, those of the oldest rounds first.
 func (k *Checkpoints) load(ctx context.Context) (left []*round.Checkpoint, err error) {
+	began := map[*round.Checkpoint]time.Time{}
 	err = k.store.each(ctx, checkpointCollection, func(object *nakama.StorageObject) {
 		switch stored := (storedCheckpoint{}); {
 		case !k.store.parse(object, &stored) || stored.World != k.store.header.World:
@@ -131,8 +149,8 @@ func (k *Checkpoints) load(ctx context.Context) (left []*round.Checkpoint, err e
 			k.store.leaveAlone(object, errors.New("it is not a whole checkpoint"))
 		default:
 			locked(&k.mu, func() { k.versions[stored.GameID] = object.GetVersion() })
-			left = append(left, stored.Checkpoint)
+			began[stored.Checkpoint] = object.GetCreateTime().AsTime()
 		}
 	})
-	return left, err
+	return slices.SortedFunc(maps.Keys(began), func(a, b *round.Checkpoint) int { return began[a].Compare(began[b]) }), err
 }

@@ -48,7 +48,8 @@ func TestOfTwoServersWithOneNameOnlyOneHasARound(t *testing.T) {
 		second, third, twin := startWorld(t, db, "oak", nil), startWorld(t, db, "oak", nil), startWorld(t, db, "oak", nil)
 		pass(0)
 		twin.worlds.duplicate.Store(true)
-		want(t, "a known duplicate", must(twin.claim("ada")), "")
+		_, err := twin.claim("ada")
+		want(t, "a known duplicate", err, errNotOurs)
 		want(t, "the quicker", must(second.claim("ada")), "g at 1")
 		want(t, "the slower", must(third.claim("ada")), "")
 
@@ -87,4 +88,31 @@ func TestASlowCheckpointDoesNotLandAfterItsResult(t *testing.T) {
 		want(t, "final", receipt.Final(), true)
 		want(t, "checkpoints", keys(db, checkpointCollection), "")
 	})
+}
+
+func TestACheckpointThatLandedAfterItsResultIsNotPlayedOn(t *testing.T) {
+	withDatabase(t, func(t *testing.T, db *nakamatest.Database) {
+		startWorld(t, db, "oak", nil).results.Finish(won("g", "ada", "ben"), nil, 0)
+		pass(time.Second)
+		db.Put(checkpointCollection, "g", "", string(store(checkpoint("g", 1, "ada", "ben"))))
+		oak := startWorld(t, db, "oak", nil)
+		want(t, "claimed", must(oak.claim("ada")), "")
+		want(t, "missed", oak.missed("ada", ""), "g final")
+		want(t, "checkpoints", keys(db, checkpointCollection), "")
+	})
+}
+
+func TestOfTwoCheckpointsWithOnePlayerTheLaterCounts(t *testing.T) {
+	for _, order := range [][]string{{"a", "b"}, {"b", "a"}} {
+		withDatabase(t, func(t *testing.T, db *nakamatest.Database) {
+			for _, gameID := range order {
+				db.Put(checkpointCollection, gameID, "", string(store(checkpoint(gameID, 1, "ada", "rival in "+gameID))))
+				pass(time.Minute)
+			}
+			oak := startWorld(t, db, "oak", nil)
+			want(t, "claimed", must(oak.claim("ada")), order[1]+" at 1")
+			pass(2 * time.Minute)
+			want(t, "told of the abandoned", oak.missed("ada", "")+"|"+oak.missed("rival in "+order[0], ""), "|"+order[0]+" final too_few_players")
+		})
+	}
 }

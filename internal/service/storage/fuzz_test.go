@@ -60,7 +60,7 @@ func (e *errorCount) Error(string, ...any) { e.count++ }
 // load returns the checkpoint that a server finds at start-up, or nil.
 func load(t testing.TB, value []byte) *round.Checkpoint {
 	log := &errorCount{}
-	k := NewCheckpoints(NewStore(oneObject{value: value}, log, "oak", nil))
+	k := NewCheckpoints(NewStore(oneObject{value: value}, log, "oak", nil, nil))
 	left, err := k.load(t.Context())
 	if err != nil || log.count > 0 && len(left)+len(k.versions) > 0 {
 		t.Fatalf("an object that was left alone has left a trace: %v", err)
@@ -147,21 +147,21 @@ func FuzzCheckpoint(f *testing.F) {
 // reaches both a client and the studio.
 func FuzzRecords(f *testing.F) {
 	h := header{formatVersion, "elm"}
-	f.Add([]byte(wire.JSON(storedPlaces{h, map[string]Place{"ada": {Space: "town", At: [3]int32{1, -2, 3}, Facing: 90}}})))
+	f.Add([]byte(wire.JSON(storedPlaces{header{formatVersion, "game"}, map[string]Place{"ada": {Space: "town", At: [3]int32{1, -2, 3}, Facing: 90}}})))
 	f.Add([]byte(wire.JSON(storedPlaces{header: header{Version: 2}})))
 	f.Add([]byte(`{"version": 1, "game_id": "game", "until": 99999999999, "data": "AQ==", "standings": [{"user_id": "ada", "outcome": "won"}]}`))
 	f.Add([]byte(wire.JSON(storedPulse{h, "owner", "https://elm.example", math.MaxInt64})))
 	f.Fuzz(func(t *testing.T, value []byte) {
 		open := func(value []byte) *LastPlaces {
 			log := &errorCount{}
-			p, err := LoadLastPlaces(t.Context(), NewStore(oneObject{value: value}, log, "oak", &worlds{}), 0)
-			if err != nil || p.leftAlone != (log.count > 0) {
-				t.Fatalf("places that are left alone must be logged: %v", err)
+			p, err := LoadLastPlaces(t.Context(), NewStore(oneObject{value: value}, log, "game", &worlds{}, nil), 0)
+			if err != nil || log.count > 0 && p.pages["game"] != nil {
+				t.Fatalf("places that cannot be read must be left alone: %v", err)
 			}
 			return p
 		}
 		p := open(value)
-		if again := open(wire.JSON(storedPlaces{h, p.former})); !maps.Equal(again.former, p.former) {
+		if again := open(wire.JSON(storedPlaces{p.store.header, p.former})); !maps.Equal(again.former, p.former) {
 			t.Fatalf("the places %v were stored as %v", p.former, again.former)
 		}
 		if result, err := NewResults(p.store, nil, nil).Missed(t.Context(), "ada", "socket"); err != nil {
@@ -172,7 +172,7 @@ func FuzzRecords(f *testing.F) {
 			}
 		}
 		way, elsewhere := errors.AsType[*model.Redirect]((&Leases{store: p.store}).checkLapsed(t.Context(), &nakama.StorageObject{Value: string(value)}))
-		if elsewhere && way.World == "oak" {
+		if elsewhere && way.World == "game" {
 			t.Fatal("a lease leads from a world to itself")
 		}
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/changes"
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/nakamatest"
+	"github.com/nakama-plaza/plaza/internal/shutdown"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -26,6 +27,7 @@ type rig struct {
 	orphans     *Orphans
 	places      *LastPlaces
 	leases      *Leases
+	records     Records
 }
 
 type onResult = func(context.Context, minigame.Record) error
@@ -37,7 +39,7 @@ func withDatabase(t *testing.T, test func(*testing.T, *nakamatest.Database)) {
 func startWorld(t *testing.T, db *nakamatest.Database, world string, studio onResult) *rig {
 	r := &rig{Server: nakamatest.NewServer(db, nakamatest.Config{}), t: t, worlds: &worlds{shared: true}}
 	ctx := r.Context()
-	r.store = NewStore(r.Nakama, r.Log, world, r.worlds)
+	r.store = NewStore(r.Nakama, r.Log, world, r.worlds, shutdown.NewBacklog())
 	var unheard *changes.Queue
 	if studio != nil {
 		unheard = changes.NewQueue()
@@ -48,7 +50,8 @@ func startWorld(t *testing.T, db *nakamatest.Database, world string, studio onRe
 	r.orphans = must(LoadOrphans(ctx, r.checkpoints, r.results))
 	r.places = must(LoadLastPlaces(ctx, r.store, 0))
 	r.leases = must(NewLeases(ctx, r.store, "https://"+world))
-	for _, run := range []func(context.Context){r.checkpoints.Run, r.results.Run, r.orphans.Run, r.places.Run, r.leases.Run} {
+	r.records = Records{r.SQL, r.store, r.checkpoints, r.results, r.orphans, r.places, changes.NewQueue()}
+	for _, run := range []func(context.Context){r.checkpoints.Run, r.results.Run, r.orphans.Run, r.places.Run, r.leases.Run, r.records.Run} {
 		go run(ctx)
 	}
 	return r
@@ -103,7 +106,10 @@ func won(gameID, winner, loser string) round.Ending {
 
 // claim returns the game id and the clock of the checkpoint that a user is given, or "".
 func (r *rig) claim(userID string) (claimed string, err error) {
-	err = r.orphans.Claim(r.Context(), userID, func(c *round.Checkpoint) { claimed = fmt.Sprint(c.GameID, " at ", c.Clock) })
+	err = r.orphans.Claim(r.Context(), userID, func(c *round.Checkpoint) error {
+		claimed = fmt.Sprint(c.GameID, " at ", c.Clock)
+		return nil
+	})
 	return claimed, err
 }
 

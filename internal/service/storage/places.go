@@ -2,18 +2,27 @@ package storage
 
 import (
 	"context"
+	"fmt"
 	"maps"
+	"strings"
 	"sync"
 	"time"
+
+	nakama "github.com/heroiclabs/nakama-common/api"
+	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/guard"
 )
 
 const (
-	placesCollection = "plaza_places" // by world
+	// placesCollection has a world's first page under its name, and the others under that with "#1", "#2" and so on.
+	placesCollection = "plaza_places"
 	// placeLife is the least time for which places from before a restart wait for their players.
 	placeLife = 10 * time.Minute
+	// A player stays on one page, and only pages that change are written. So one walker costs under 2 KB in any crowd,
+	// and a crowd of walkers does not cost a row each.
+	placesPerPage = 16
 )
 
 // Place is where an avatar stands, in centimetres and degrees.
@@ -24,7 +33,6 @@ type Place struct {
 	Facing   uint32   `json:"facing"`
 }
 
-// storedPlaces has all of a world's places in one object, so that a crowd of walkers costs one write.
 type storedPlaces struct {
 	header
 	Places map[string]Place `json:"places"`
@@ -34,33 +42,53 @@ type storedPlaces struct {
 type LastPlaces struct {
 	store       *Store
 	wake        guard.Wake
+	flushing    turn
 	formerUntil time.Duration
-	// leftAlone means that the stored object cannot be read, and must not be overwritten.
-	leftAlone bool
-	// stored belongs to Flush.
-	stored map[string]Place
 
 	mu sync.Mutex
-	// former are from before the restart, of those who have not come back. wanted is not changed once set.
-	former, wanted map[string]Place
+	// former are from before the restart, of those who have not come back.
+	former map[string]Place
+	// pages are by key. One that cannot be read is nil, and is not overwritten.
+	pages   map[string]map[string]Place
+	changed map[string]bool
 }
 
 // LoadLastPlaces reads the places that an earlier run of this world left.
 func LoadLastPlaces(ctx context.Context, store *Store, rejoinGrace time.Duration) (*LastPlaces, error) {
-	p := &LastPlaces{store: store, wake: guard.NewWake(), formerUntil: clock.Now() + max(placeLife, rejoinGrace)}
-	object, err := store.get(ctx, placesCollection, store.header.World)
-	if stored := (storedPlaces{}); store.parse(object, &stored) {
-		p.former, p.wanted, p.stored = maps.Clone(stored.Places), stored.Places, stored.Places
-	} else {
-		p.leftAlone = object != nil
+	p := &LastPlaces{
+		store: store, wake: guard.NewWake(), flushing: make(turn, 1), formerUntil: clock.Now() + max(placeLife, rejoinGrace),
+		former: map[string]Place{}, pages: map[string]map[string]Place{}, changed: map[string]bool{},
 	}
+	err := store.each(ctx, placesCollection, func(object *nakama.StorageObject) {
+		key, world := object.GetKey(), store.header.World
+		if key != world && !strings.HasPrefix(key, world+"#") {
+			return
+		}
+		var stored storedPlaces
+		if p.pages[key] = nil; !store.parse(object, &stored) || stored.World != world {
+			return
+		}
+		// Any crowd was once kept on the first page. Those who do not fit move to others in the next write.
+		p.pages[key] = map[string]Place{}
+		for userID, place := range stored.Places {
+			if _, twice := p.former[userID]; !twice {
+				if p.former[userID] = place; len(p.pages[key]) < placesPerPage {
+					p.pages[key][userID] = place
+				}
+			}
+		}
+		if len(p.pages[key]) < len(stored.Places) {
+			p.changed[key] = true
+		}
+	})
+	p.file(maps.Clone(p.former))
 	return p, err
 }
 
 // Run writes until ctx ends.
 func (p *LastPlaces) Run(ctx context.Context) { p.store.keepWriting(ctx, "places", p.wake, p.Flush) }
 
-// Set stores where all avatars are now, soon. It keeps the map.
+// Set stores where all avatars are now, soon. It uses the map up.
 func (p *LastPlaces) Set(places map[string]Place) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -69,8 +97,34 @@ func (p *LastPlaces) Set(places map[string]Place) {
 		return back || clock.Now() >= p.formerUntil
 	})
 	maps.Copy(places, p.former)
-	p.wanted = places
+	p.file(places)
 	p.wake.Signal()
+}
+
+// file makes the pages hold exactly these places.
+func (p *LastPlaces) file(places map[string]Place) {
+	for key, page := range p.pages {
+		for userID, old := range page {
+			if place, stays := places[userID]; !stays {
+				p.changed[key] = true
+				delete(page, userID)
+			} else if place != old {
+				p.changed[key], page[userID] = true, place
+			}
+			delete(places, userID)
+		}
+	}
+	key, number := p.store.header.World, 0
+	for userID, place := range places {
+		for page, exists := p.pages[key]; exists && (page == nil || len(page) >= placesPerPage); page, exists = p.pages[key] {
+			number++
+			key = fmt.Sprint(p.store.header.World, "#", number)
+		}
+		if p.pages[key] == nil {
+			p.pages[key] = map[string]Place{}
+		}
+		p.changed[key], p.pages[key][userID] = true, place
+	}
 }
 
 // Former returns where a user stood before the restart, unless they have had an avatar since.
@@ -82,15 +136,43 @@ func (p *LastPlaces) Former(userID string) (place Place, found bool) {
 // Forget is for a user who has chosen another place than their former one.
 func (p *LastPlaces) Forget(userID string) { locked(&p.mu, func() { delete(p.former, userID) }) }
 
-// Flush writes what waits. It must not be called beside Run.
+func (p *LastPlaces) erase(userIDs []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	kept := map[string]Place{}
+	for _, page := range p.pages {
+		maps.Copy(kept, page)
+	}
+	for _, userID := range userIDs {
+		delete(p.former, userID)
+		delete(kept, userID)
+	}
+	p.file(kept)
+}
+
+// Flush writes the pages that have changed, in one transaction.
 func (p *LastPlaces) Flush(ctx context.Context) error {
-	var wanted map[string]Place
-	if locked(&p.mu, func() { wanted = p.wanted }); p.leftAlone || p.store.worlds.Duplicate() || maps.Equal(wanted, p.stored) {
+	if p.store.worlds.Duplicate() {
 		return nil
 	}
-	_, err := p.store.write(ctx, put(placesCollection, p.store.header.World, "", storedPlaces{p.store.header, wanted}))
-	if err == nil {
-		p.stored = wanted
-	}
-	return err
+	return p.flushing.take(ctx, func() (err error) {
+		var writes []*runtime.StorageWrite
+		locked(&p.mu, func() {
+			for key := range p.changed {
+				writes = append(writes, put(placesCollection, key, "", storedPlaces{p.store.header, p.pages[key]}))
+			}
+			clear(p.changed)
+		})
+		if len(writes) == 0 {
+			return nil
+		}
+		if _, err = p.store.nakama.StorageWrite(ctx, writes); err != nil {
+			locked(&p.mu, func() {
+				for _, write := range writes {
+					p.changed[write.Key] = true
+				}
+			})
+		}
+		return err
+	})
 }

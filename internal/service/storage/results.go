@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -22,11 +24,12 @@ import (
 )
 
 const (
-	resultCollection   = "plaza_results"         // by game id
-	unheardCollection  = "plaza_results_unheard" // by game id, until OnResult has accepted it
-	lastGameCollection = "plaza_last_game"       // by user id
+	resultCollection  = "plaza_results"         // by game id
+	unheardCollection = "plaza_results_unheard" // by game id, until OnResult has accepted it
+	// LastGameCollection is by user id.
+	LastGameCollection = "plaza_last_game"
 
-	// maxPending bounds the results that wait for a database that is down.
+	// maxPending bounds the results that wait for a database that is down, and the users whose final one is remembered.
 	maxPending = 200_000
 	// How long plaza_reconnect tells of a result: to someone who was away at the end, and to someone whose socket seemed
 	// to be there. Nakama notices a dead one well within that minute.
@@ -69,15 +72,19 @@ type Results struct {
 	checkpoints *Checkpoints
 	unheard     *changes.Queue
 	wake        guard.Wake
+	flushing    turn
+	// sweptAt belongs to the turn.
+	sweptAt time.Time
 
-	mu         sync.Mutex
-	pending    []*Receipt
-	pendingFor map[string]*Receipt // by user id
+	mu      sync.Mutex
+	pending []*Receipt
+	// latest has each user's last result for as long as that can be news, so that an outage does not hide it.
+	latest map[string]*Receipt
 }
 
 // NewResults returns a Results that adds each final result's game id to unheard. That is nil if there is no OnResult.
 func NewResults(store *Store, checkpoints *Checkpoints, unheard *changes.Queue) *Results {
-	return &Results{store: store, checkpoints: checkpoints, unheard: unheard, wake: guard.NewWake(), pendingFor: map[string]*Receipt{}}
+	return &Results{store: store, checkpoints: checkpoints, unheard: unheard, wake: guard.NewWake(), flushing: make(turn, 1), latest: map[string]*Receipt{}}
 }
 
 // Run writes until ctx ends.
@@ -101,34 +108,57 @@ func (k *Results) Finish(ending round.Ending, present map[string]string, hold ti
 		}
 		k.pending = append(k.pending, receipt)
 		for userID := range receipt.concerned {
-			k.pendingFor[userID] = receipt
+			k.latest[userID] = receipt
 		}
 	})
 	k.wake.Signal()
 	return receipt
 }
 
-// Flush writes all that waits. It must not be called beside Run.
-func (k *Results) Flush(ctx context.Context) (failure error) {
-	var batch []*Receipt
-	locked(&k.mu, func() { batch = slices.Clone(k.pending) })
-	if err := k.checkpoints.retire(ctx, batch); err != nil {
-		return err
-	}
-	for i, failures := 0, 0; i < len(batch) && failures < 3; i++ { // A few failures mean that the database is down.
-		if err := k.write(ctx, batch[i]); err != nil {
-			failure, failures = cmp.Or(failure, err), failures+1
+// Flush writes all that waits.
+func (k *Results) Flush(ctx context.Context) error {
+	err := k.flushing.take(ctx, func() (failure error) {
+		defer k.sweep()
+		var batch []*Receipt
+		if locked(&k.mu, func() { batch = slices.Clone(k.pending) }); len(batch) == 0 {
+			return nil
 		}
+		if err := k.checkpoints.retire(ctx, batch); err != nil {
+			return err
+		}
+		for i, failures := 0, 0; i < len(batch) && failures < 3; i++ { // A few failures mean that the database is down.
+			if err := k.write(ctx, batch[i]); err != nil {
+				failure, failures = cmp.Or(failure, err), failures+1
+			}
+		}
+		return failure
+	})
+	if err != nil {
+		locked(&k.mu, func() { err = fmt.Errorf("results that wait: %d: %w", len(k.pending), err) })
 	}
-	locked(&k.mu, func() { k.pending = slices.DeleteFunc(k.pending, (*Receipt).Final) })
-	return failure
+	return err
+}
+
+func (k *Results) sweep() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.pending = slices.DeleteFunc(k.pending, (*Receipt).Final)
+	if crowded := len(k.latest) > maxPending; time.Since(k.sweptAt) > tellPresent {
+		k.sweptAt = time.Now()
+		maps.DeleteFunc(k.latest, func(userID string, r *Receipt) bool {
+			return r.Final() && (crowded || !r.concerned[userID].isNewsTo(""))
+		})
+	}
 }
 
 func (k *Results) write(ctx context.Context, r *Receipt) error {
 	gameID := r.result.GameID
-	writes := []*runtime.StorageWrite{put(resultCollection, gameID, "*", storedResult{k.store.header, r.result})}
+	writes := []*runtime.StorageWrite{put(resultCollection, gameID, "*", storedResult{k.store.header, k.store.erased.fromResult(r.result)})}
 	for userID, last := range r.concerned {
-		writes = append(writes, put(lastGameCollection, userID, "", last))
+		// A later result that has overtaken this one stays the user's last.
+		if latest := k.latestOf(userID); latest != nil && !latest.Final() && userID != Nobody && !k.store.erased.has(userID) {
+			writes = append(writes, put(LastGameCollection, userID, "", last))
+		}
 	}
 	if k.unheard != nil {
 		writes = append(writes, put(unheardCollection, gameID, "", k.store.header))
@@ -139,39 +169,61 @@ func (k *Results) write(ctx context.Context, r *Receipt) error {
 	if errors.Is(err, runtime.ErrStorageRejectedVersion) {
 		err = k.store.nakama.StorageDelete(ctx, checkpoint)
 	}
-	if err != nil {
-		return err
-	}
-	if r.final.Store(true); k.unheard != nil {
+	if r.final.Store(err == nil); err == nil && k.unheard != nil {
 		k.unheard.Add(gameID)
 	}
-	locked(&k.mu, func() {
-		for userID := range r.concerned {
-			if k.pendingFor[userID] == r {
-				delete(k.pendingFor, userID)
-			}
-		}
-	})
-	return nil
+	return err
 }
 
-// Missed returns the result of a user's last game, if this socket may not have seen it. Otherwise it returns nil.
+func (k *Results) latestOf(userID string) (latest *Receipt) {
+	locked(&k.mu, func() { latest = k.latest[userID] })
+	return latest
+}
+
+func (k *Results) forget(userID string) { locked(&k.mu, func() { delete(k.latest, userID) }) }
+
+// Missed returns the result of a user's last game, if this socket may not have seen it. Otherwise it returns nil. An
+// error means that it cannot tell.
 func (k *Results) Missed(ctx context.Context, userID, sessionID string) (*model.Result, error) {
-	var receipt *Receipt
-	if locked(&k.mu, func() { receipt = k.pendingFor[userID] }); receipt != nil {
-		if !receipt.concerned[userID].isNewsTo(sessionID) {
-			return nil, nil
+	r := k.latestOf(userID)
+	if r == nil || r.Final() { // The database knows of earlier runs and of other worlds too.
+		stored, err := k.readLatest(ctx, userID, sessionID)
+		switch {
+		case err != nil && (r == nil || !r.concerned[userID].isNewsTo(sessionID)), err == nil && stored == nil:
+			return nil, err
+		case err == nil:
+			locked(&k.mu, func() {
+				if k.latest[userID] == r {
+					k.latest[userID] = stored
+				}
+			})
+			r = stored
 		}
-		result := receipt.result
-		result.Status = "pending"
-		return &result, nil
 	}
-	object, err := k.store.get(ctx, lastGameCollection, userID)
+	if !r.concerned[userID].isNewsTo(sessionID) {
+		return nil, nil
+	}
+	result := k.store.erased.fromResult(r.result)
+	if result.Status = "pending"; r.Final() {
+		result.Status = "final"
+	}
+	return &result, nil
+}
+
+// readLatest returns nil unless a stored result is news to a socket.
+func (k *Results) readLatest(ctx context.Context, userID, sessionID string) (*Receipt, error) {
+	object, err := k.store.get(ctx, LastGameCollection, userID)
 	var last lastGame
 	if !k.store.parse(object, &last) || !last.isNewsTo(sessionID) {
 		return nil, err
 	}
-	return readResult(ctx, k.store, last.GameID)
+	result, err := readResult(ctx, k.store, last.GameID)
+	if result == nil {
+		return nil, err
+	}
+	r := &Receipt{result: *result, concerned: map[string]lastGame{userID: last}}
+	r.final.Store(true)
+	return r, nil
 }
 
 // readResult returns nil for a record that is gone or cannot be read.
@@ -181,7 +233,6 @@ func readResult(ctx context.Context, store *Store, gameID string) (*model.Result
 	if !store.parse(object, &stored) {
 		return nil, err
 	}
-	stored.Status = "final"
 	return &stored.Result, nil
 }
 

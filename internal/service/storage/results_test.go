@@ -3,7 +3,9 @@ package storage
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -92,4 +94,50 @@ func TestAPaymentNeedsAKeyThatFits(t *testing.T) {
 			t.Errorf("the key %q is taken", key)
 		}
 	}
+}
+
+func TestHungCallsHoldUpNoOtherResultAndNeverOverlap(t *testing.T) {
+	withDatabase(t, func(t *testing.T, db *nakamatest.Database) {
+		var hanging atomic.Int32
+		mended, heard := make(chan struct{}), make(chan string, 100)
+		oak := startWorld(t, db, "oak", func(_ context.Context, record minigame.Record) error {
+			if record.GameID[0] == 'h' {
+				hanging.Add(1)
+				select {
+				case <-mended:
+				case <-t.Context().Done():
+				}
+			} else {
+				heard <- record.GameID
+			}
+			return nil
+		})
+		for i := range 3 * maxCallsActive {
+			oak.results.Finish(won(fmt.Sprint("hung", i), "ada", "ben"), nil, 0)
+		}
+		for i := range 60 {
+			pass(time.Second)
+			oak.results.Finish(won(fmt.Sprint("sound", i), "ada", "ben"), nil, 0)
+			pass(4 * time.Second)
+			want(t, "results that are heard", len(heard), i+1)
+		}
+		want(t, "calls that hang", hanging.Load(), 3*maxCallsActive)
+		want(t, "named in the log", len(oak.Log.Lines("Config.OnResult was too slow")), 3*maxCallsActive)
+		close(mended)
+		pass(2 * time.Minute)
+		want(t, "unheard", keys(db, unheardCollection), "")
+	})
+}
+
+func TestAResultThatIsStoredLateDoesNotHideALaterOne(t *testing.T) {
+	withDatabase(t, func(t *testing.T, db *nakamatest.Database) {
+		oak := startWorld(t, db, "oak", nil)
+		oak.Inject(nakamatest.Fault{About: resultCollection + "/first", Times: 3, Err: nakamatest.ErrDown})
+		oak.results.Finish(won("first", "ada", "ben"), nil, 0)
+		oak.results.Finish(won("second", "ada", "cy"), nil, 0)
+		pass(10 * time.Second)
+		oak.Crash()
+		oak = startWorld(t, db, "oak", nil)
+		want(t, "last games", oak.missed("ada", "")+", "+oak.missed("ben", ""), "second final, first final")
+	})
 }

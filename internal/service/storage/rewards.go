@@ -2,7 +2,6 @@ package storage
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -14,7 +13,9 @@ import (
 )
 
 const (
+	// At most maxCallsActive calls are under way, not counting those that have taken longer than slowCall.
 	maxCallsActive = 16
+	slowCall       = time.Second
 	callTimeout    = 30 * time.Second
 	longestRetry   = time.Minute
 )
@@ -24,6 +25,7 @@ type Rewards struct {
 	store    *Store
 	unheard  *changes.Queue
 	onResult func(context.Context, minigame.Record) error
+	callback guard.Callback
 
 	mu sync.Mutex
 	// waits has the last wait of each game whose call has failed.
@@ -33,6 +35,7 @@ type Rewards struct {
 // LoadRewards serves the queue of game ids that Results fills, and adds to it those that an earlier run left unheard.
 func LoadRewards(ctx context.Context, store *Store, unheard *changes.Queue, onResult func(context.Context, minigame.Record) error) (*Rewards, error) {
 	r := &Rewards{store: store, unheard: unheard, onResult: onResult, waits: map[string]time.Duration{}}
+	r.callback = guard.Callback{Name: "Config.OnResult", Timeout: callTimeout, Log: store.log}
 	return r, store.each(ctx, unheardCollection, func(object *nakama.StorageObject) {
 		if h := (header{}); store.parse(object, &h) && h.World == store.header.World {
 			unheard.Add(object.GetKey())
@@ -48,18 +51,21 @@ func (r *Rewards) Run(ctx context.Context) {
 	r.unheard.Serve(ctx, r.store.log, "calling Config.OnResult", func(gameID string) {
 		select {
 		case active <- struct{}{}:
-			calls.Go(func() { r.call(ctx, gameID); <-active })
+			calls.Go(func() {
+				giveWay := sync.OnceFunc(func() { <-active })
+				defer giveWay()
+				r.call(ctx, gameID, giveWay)
+			})
 		case <-ctx.Done():
 		}
 	})
 }
 
-func (r *Rewards) call(ctx context.Context, gameID string) {
-	var err error
-	panicked := guard.Run(r.store.log, "Config.OnResult", func() { err = r.hand(ctx, gameID) })
+func (r *Rewards) call(ctx context.Context, gameID string, giveWay func()) {
+	err := r.hand(ctx, gameID, giveWay)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err = errors.Join(panicked, err); err == nil || ctx.Err() != nil {
+	if err == nil || ctx.Err() != nil {
 		delete(r.waits, gameID)
 		return
 	}
@@ -69,15 +75,18 @@ func (r *Rewards) call(ctx context.Context, gameID string) {
 }
 
 // hand passes the studio the record as it is stored.
-func (r *Rewards) hand(ctx context.Context, gameID string) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+func (r *Rewards) hand(ctx context.Context, gameID string, giveWay func()) error {
+	reading, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	result, err := readResult(ctx, r.store, gameID)
+	result, err := readResult(reading, r.store, gameID)
 	if result == nil {
 		return err // With no error, the record is gone or unreadable. Its marker stays for a later version.
 	}
-	if err := r.onResult(ctx, recordOf(result)); err != nil {
+	defer time.AfterFunc(slowCall, giveWay).Stop()
+	if err := r.callback.DoInTurn(ctx, gameID, func(ctx context.Context) error { return r.onResult(ctx, recordOf(result)) }); err != nil {
 		return err
 	}
+	ctx, cancel = context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
 	return r.store.remove(ctx, unheardCollection, gameID, "")
 }

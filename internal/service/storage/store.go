@@ -19,6 +19,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/shutdown"
 	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
@@ -37,14 +38,16 @@ type otherWorlds interface {
 	Find(world string) *model.Redirect
 }
 
-// Store is one world's way to the database, which the parts share. It has no state.
+// Store is one world's way to the database, which the parts share.
 type Store struct {
 	nakama runtime.NakamaModule
 	log    runtime.Logger
 	worlds otherWorlds
 	header header
 	// owner names this run of the server.
-	owner string
+	owner   string
+	backlog *shutdown.Backlog
+	erased  erasedUsers
 }
 
 // header starts every stored object.
@@ -54,22 +57,23 @@ type header struct {
 }
 
 // NewStore returns the Store of a world.
-func NewStore(nk runtime.NakamaModule, log runtime.Logger, world string, worlds otherWorlds) *Store {
-	return &Store{nk, log, worlds, header{formatVersion, world}, rand.Text()}
+func NewStore(nk runtime.NakamaModule, log runtime.Logger, world string, worlds otherWorlds, backlog *shutdown.Backlog) *Store {
+	return &Store{nakama: nk, log: log, worlds: worlds, header: header{formatVersion, world}, owner: rand.Text(), backlog: backlog}
 }
 
-// keepWriting calls flush on each signal until ctx ends, and each second while it fails.
+// keepWriting calls flush each second and on each signal, until ctx ends. While that fails, signals do not hurry it.
 func (s *Store) keepWriting(ctx context.Context, what string, wake guard.Wake, flush func(context.Context) error) {
 	guard.Every(ctx, s.log, "storing "+what, retryInterval, wake, func() {
-		writing, cancel := context.WithTimeout(ctx, writeTimeout)
-		defer cancel()
-		if err := flush(writing); err != nil && ctx.Err() == nil {
-			s.log.Warn("plaza: could not store %s, and will try again: %v", what, err)
-			select {
-			case <-ctx.Done():
-			case <-time.After(retryInterval):
+		defer s.backlog.Hold()()
+		_ = shutdown.Insist(ctx, retryInterval, func() error {
+			writing, cancel := context.WithTimeout(ctx, writeTimeout)
+			defer cancel()
+			err := flush(writing)
+			if err != nil && ctx.Err() == nil {
+				s.log.Warn("plaza: could not store %s, and will try again: %v", what, err)
 			}
-		}
+			return err
+		})
 	})
 }
 
@@ -92,26 +96,40 @@ func (s *Store) remove(ctx context.Context, collection, key, version string) err
 
 // get returns nil if there is no such object.
 func (s *Store) get(ctx context.Context, collection, key string) (*nakama.StorageObject, error) {
-	objects, err := s.nakama.StorageRead(ctx, []*runtime.StorageRead{{Collection: collection, Key: key}})
+	objects, err := s.getAll(ctx, collection, []string{key})
 	if len(objects) == 0 {
 		return nil, err
 	}
 	return objects[0], err
 }
 
-func (s *Store) each(ctx context.Context, collection string, visit func(*nakama.StorageObject)) error {
+func (s *Store) getAll(ctx context.Context, collection string, keys []string) ([]*nakama.StorageObject, error) {
+	var reads []*runtime.StorageRead
+	for _, key := range keys {
+		reads = append(reads, &runtime.StorageRead{Collection: collection, Key: key})
+	}
+	return s.nakama.StorageRead(ctx, reads)
+}
+
+func (s *Store) pages(ctx context.Context, collection string, visit func([]*nakama.StorageObject) error) error {
 	for cursor := ""; ; {
-		objects, next, err := s.nakama.StorageList(ctx, "", systemUser, collection, 100, cursor)
+		page, next, err := s.nakama.StorageList(ctx, "", systemUser, collection, 100, cursor)
 		if err != nil {
 			return fmt.Errorf("reading storage: %w", err)
 		}
-		for _, object := range objects {
-			visit(object)
-		}
-		if cursor = next; cursor == "" {
-			return nil
+		if cursor, err = next, visit(page); err != nil || cursor == "" {
+			return err
 		}
 	}
+}
+
+func (s *Store) each(ctx context.Context, collection string, visit func(*nakama.StorageObject)) error {
+	return s.pages(ctx, collection, func(page []*nakama.StorageObject) error {
+		for _, object := range page {
+			visit(object)
+		}
+		return nil
+	})
 }
 
 // parse reports whether an object is there and can be read.
