@@ -652,9 +652,12 @@ type GameUpdate struct {
 	// Server time in milliseconds.
 	Time int64 `protobuf:"varint,1,opt,name=time,proto3" json:"time,omitempty"`
 	// The number of the player's last input that was applied or refused.
-	LastInput     uint64       `protobuf:"varint,2,opt,name=last_input,json=lastInput,proto3" json:"last_input,omitempty"`
-	Snapshot      *Snapshot    `protobuf:"bytes,3,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
-	Events        []*GameEvent `protobuf:"bytes,4,rep,name=events,proto3" json:"events,omitempty"`
+	LastInput uint64       `protobuf:"varint,2,opt,name=last_input,json=lastInput,proto3" json:"last_input,omitempty"`
+	Snapshot  *Snapshot    `protobuf:"bytes,3,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
+	Events    []*GameEvent `protobuf:"bytes,4,rep,name=events,proto3" json:"events,omitempty"`
+	// Inputs that never arrived, though later ones did. Send again those that you still have. One that is not sent
+	// again within two seconds is refused with "unavailable", and the later ones go on.
+	MissingInputs []uint64 `protobuf:"varint,5,rep,packed,name=missing_inputs,json=missingInputs,proto3" json:"missing_inputs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -713,6 +716,13 @@ func (x *GameUpdate) GetSnapshot() *Snapshot {
 func (x *GameUpdate) GetEvents() []*GameEvent {
 	if x != nil {
 		return x.Events
+	}
+	return nil
+}
+
+func (x *GameUpdate) GetMissingInputs() []uint64 {
+	if x != nil {
+		return x.MissingInputs
 	}
 	return nil
 }
@@ -969,14 +979,15 @@ const file_plaza_v1_game_proto_rawDesc = "" +
 	"\x04LEFT\x10\x04\"P\n" +
 	"\tGameInput\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x04R\x06number\x12+\n" +
-	"\apayload\x18\x02 \x01(\v2\x11.plaza.v1.PayloadR\apayload\"\x9c\x01\n" +
+	"\apayload\x18\x02 \x01(\v2\x11.plaza.v1.PayloadR\apayload\"\xc3\x01\n" +
 	"\n" +
 	"GameUpdate\x12\x12\n" +
 	"\x04time\x18\x01 \x01(\x03R\x04time\x12\x1d\n" +
 	"\n" +
 	"last_input\x18\x02 \x01(\x04R\tlastInput\x12.\n" +
 	"\bsnapshot\x18\x03 \x01(\v2\x12.plaza.v1.SnapshotR\bsnapshot\x12+\n" +
-	"\x06events\x18\x04 \x03(\v2\x13.plaza.v1.GameEventR\x06events\"\xbf\x02\n" +
+	"\x06events\x18\x04 \x03(\v2\x13.plaza.v1.GameEventR\x06events\x12%\n" +
+	"\x0emissing_inputs\x18\x05 \x03(\x04R\rmissingInputs\"\xbf\x02\n" +
 	"\bSnapshot\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\rR\x05epoch\x12\x1d\n" +
 	"\n" +

@@ -70,7 +70,7 @@ func messages() (cases []object) {
 	add("server", api.OpPortal, &api.Portal{Name: "door", Space: "house", Instance: "ada"})
 	add("server", api.OpSpeed, &api.Speed{Speed: 1200}, &api.Speed{})
 	add("server", api.OpGameUpdate, &api.GameUpdate{
-		Time: 1 << 41, LastInput: 1 << 35, Events: []*api.GameEvent{{Number: 1 << 36, Payload: payload}, {Number: 1<<36 + 1, Payload: &api.Payload{}}},
+		Time: 1 << 41, LastInput: 1 << 35, MissingInputs: []uint64{1<<35 + 1, 1<<35 + 3}, Events: []*api.GameEvent{{Number: 1 << 36, Payload: payload}, {Number: 1<<36 + 1, Payload: &api.Payload{}}},
 		Snapshot: &api.Snapshot{
 			Epoch: 9, LastEvent: 1<<36 - 1, Seat: 1, Team: 1, View: payload, Offset: 5120, Size: 5376, Version: 1, LastInput: 4, Spectator: true, Status: sampleStatus(),
 		},

@@ -199,6 +199,7 @@ export const GameUpdate = {
   lastInput: field(2, int),
   snapshot: optional(3, nested(Snapshot)),
   events: repeated(4, nested(GameEvent)),
+  missingInputs: repeated(5, int),
 };
 export type GameUpdate = Message<typeof GameUpdate>;
 

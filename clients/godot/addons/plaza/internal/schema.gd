@@ -156,6 +156,7 @@ const MESSAGES: Dictionary[StringName, Dictionary] = {
 		2: [&"last_input", INT],
 		3: [&"snapshot", &"Snapshot", OPTIONAL],
 		4: [&"events", &"GameEvent", REPEATED],
+		5: [&"missing_inputs", INT, REPEATED],
 	},
 	&"Spawn": {
 		1: [&"id", INT],

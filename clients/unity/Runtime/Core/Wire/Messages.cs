@@ -405,6 +405,7 @@ namespace NakamaPlaza.Proto
         public ulong LastInput;
         public Snapshot? Snapshot;
         public IReadOnlyList<GameEvent> Events = Array.Empty<GameEvent>();
+        public IReadOnlyList<ulong> MissingInputs = Array.Empty<ulong>();
 
         public static GameUpdate Read(ReadOnlySpan<byte> bytes)
         {
@@ -417,6 +418,7 @@ namespace NakamaPlaza.Proto
                     case 2: message.LastInput = reader.Number; break;
                     case 3: message.Snapshot = Proto.Snapshot.Read(reader.Span); break;
                     case 4: ProtoReader.Add(ref message.Events, Proto.GameEvent.Read(reader.Span)); break;
+                    case 5: while (reader.NextNumber()) ProtoReader.Add(ref message.MissingInputs, reader.Number); break;
                 }
             }
             return message;
