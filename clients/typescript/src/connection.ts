@@ -1,9 +1,9 @@
 import type { MatchData, Socket, StreamData, WebSocketAdapter } from "@heroiclabs/nakama-js";
 import type { Clock } from "./clock.js";
 import { atomically } from "./emitter.js";
-import { PlazaError, toPlazaError } from "./errors.js";
+import { PlazaError, type Token, toPlazaError } from "./errors.js";
 import { share } from "./handlers.js";
-import { PROTOCOL } from "./wire/messages.js";
+import { Op, PROTOCOL } from "./wire/messages.js";
 
 const MAX_EARLY_MESSAGES = 256;
 const MAX_WAITING_MESSAGES = 512;
@@ -19,6 +19,8 @@ export interface ConnectionListener {
   matchData(matchId: string, op: number, data: Uint8Array): void;
   streamData(message: StreamData): void;
   dropped(): void;
+  /** A message that `send` took will never go. */
+  unsent(cause: PlazaError): void;
 }
 
 export interface ConnectionSettings {
@@ -32,6 +34,8 @@ export interface SocketExtras {
   send(message: { ping: object }): Promise<unknown>;
 }
 
+type Outgoing = [matchId: string, op: number, data: Uint8Array];
+
 const ignore = (): void => undefined;
 
 /** One socket's life. Once it has ended, nothing more is heard from that socket, and its calls fail at once. */
@@ -43,7 +47,7 @@ export class Connection {
   #early: ((listener: ConnectionListener) => void)[] = [];
   readonly #onEnd = new Set<() => void>();
   readonly #onMessage = new Set<() => void>();
-  #outbox: [matchId: string, op: number, data: Uint8Array][] = [];
+  #outbox: Outgoing[] = [];
   #allowance = Infinity;
   #allowedAt = 0;
 
@@ -68,7 +72,8 @@ export class Connection {
 
   /** Stops using the socket, and leaves it open. */
   end(): void {
-    [this.ended, this.#outbox] = [true, []];
+    this.ended = true;
+    this.#giveUp(this.#outbox.splice(0), "disconnected");
     for (const fail of this.#onEnd) fail();
   }
 
@@ -111,7 +116,7 @@ export class Connection {
     this.flush();
   }
 
-  /** Sends ahead of what waits. It is for the kit's own messages, which limit themselves. */
+  /** Sends ahead of what waits. It is for messages that limit themselves. */
   sendNow(matchId: string, op: number, data: Uint8Array): void {
     if (this.ended) return;
     this.#allowance--;
@@ -120,8 +125,16 @@ export class Connection {
   }
 
   /** Drops what waits to go to a match. */
-  cancel(matchId: string): void {
+  cancel(matchId: string, reason: Token): void {
+    const cancelled = this.#outbox.filter(([to]) => to === matchId);
     this.#outbox = this.#outbox.filter(([to]) => to !== matchId);
+    this.#giveUp(cancelled, reason);
+  }
+
+  /** Reports whether the rate limit has room for one more, after all that waits. */
+  hasRoom(): boolean {
+    this.flush();
+    return this.#allowance >= 1;
   }
 
   flush(): void {
@@ -129,6 +142,13 @@ export class Connection {
     const earned = ((now - this.#allowedAt) / 1000) * rate * RATE_SHARE;
     [this.#allowance, this.#allowedAt] = [Math.min(this.#allowance + earned, rate * BURST_SECONDS), now];
     for (const message of this.#outbox.splice(0, Math.floor(this.#allowance))) this.sendNow(...message);
+  }
+
+  #giveUp(messages: Outgoing[], reason: Token): void {
+    for (const [, op] of messages) {
+      // The animation is sent again after each Welcome.
+      if (op !== Op.Animate) this.#listener?.unsent(new PlazaError(reason, `a message with the op code ${op} was not sent`));
+    }
   }
 
   #receive(deliver: (listener: ConnectionListener) => void): void {

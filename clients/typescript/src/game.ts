@@ -1,21 +1,22 @@
 import type { Connection } from "./connection.js";
 import { type Context, reasonOf } from "./context.js";
-import { checkSize, checkUint32, PlazaError } from "./errors.js";
+import { PlazaError, type Token } from "./errors.js";
 import { Inbox } from "./inbox.js";
+import { Inputs } from "./inputs.js";
 import { Reporter } from "./reporter.js";
 import { Round } from "./round.js";
 import { Scene } from "./scene.js";
-import type { Game, GameEvents } from "./types.js";
-import { type Correction, type Frame, GameInput, type GameUpdate, Move, Op, Resync, type Snapshot } from "./wire/messages.js";
+import type { Game, GameEvents, Result } from "./types.js";
+import { type Correction, type Frame, type GameUpdate, Move, Op, Resync, type Snapshot } from "./wire/messages.js";
 import { encode } from "./wire/protobuf.js";
 import type { SeatReply, SnapshotReply } from "./wire/replies.js";
 
-const MAX_UNACKNOWLEDGED = 256;
 const FETCH_INTERVAL_MS = 1000;
 
 /** The player's seat in one round. */
 export class OwnGame extends Round<GameEvents> implements Game {
   readonly scene: Scene;
+  readonly inputs: Inputs;
   readonly gameId: string;
   matchId: string;
   seat: number;
@@ -25,14 +26,13 @@ export class OwnGame extends Round<GameEvents> implements Game {
   readonly #context: Context;
   readonly #inbox: Inbox;
   #joinedOn: Connection | undefined;
-  #lastInput = 0;
-  #unacknowledged: { number: number; encoded: Uint8Array }[] = [];
   #nextFetchAt = -Infinity;
 
   constructor(context: Context, seat: SeatReply) {
     super();
     [this.#context, this.gameId, this.matchId, this.seat, this.team] = [context, seat.game_id, seat.match_id, seat.seat, seat.team];
     this.scene = new Scene(context.clock, () => this.#sendNow(Op.Resync, encode(Resync, {})));
+    this.inputs = new Inputs((loss) => context.emit("refused", loss));
     this.#inbox = new Inbox({
       snapshot: (snapshot) => this.#snapshot(snapshot),
       event: (event) => {
@@ -58,12 +58,9 @@ export class OwnGame extends Round<GameEvents> implements Game {
 
   send(type: number, data: Uint8Array = new Uint8Array()): number {
     if (this.over) throw new PlazaError("game_over", "you are no longer in this round");
-    if (this.#unacknowledged.length >= MAX_UNACKNOWLEDGED) throw new PlazaError("rate_limited", `${MAX_UNACKNOWLEDGED} inputs wait for the server`);
-    const number = this.#lastInput + 1;
-    const encoded = checkSize(encode(GameInput, { number, payload: { type: checkUint32("type", type), data } }));
-    if (this.live) this.#context.link.connection.send(this.matchId, Op.GameInput, encoded);
-    this.#unacknowledged.push({ number, encoded });
-    return (this.#lastInput = number);
+    const number = this.inputs.add(type, data);
+    this.#sendInputs();
+    return number;
   }
 
   /** Joins the match, with the snapshot that a reconnect brings if there is one. */
@@ -79,9 +76,11 @@ export class OwnGame extends Round<GameEvents> implements Game {
     clock.note(update.time);
     this.#inbox.receive(update, link.pinger.isBacklog(update.time));
     if (this.#inbox.started) {
-      this.#acknowledge(update.lastInput);
+      this.inputs.acknowledge(update.lastInput);
+      this.inputs.sendAgain(update.missingInputs);
       if (!this.joined) emit("gameJoined", this);
       if (!this.live) this.#goLive();
+      this.#sendInputs();
     }
     this.#fetchWhatIsMissing();
   }
@@ -102,28 +101,33 @@ export class OwnGame extends Round<GameEvents> implements Game {
   tick(): void {
     if (!this.live) return;
     this.scene.tick();
+    this.#sendInputs();
     this.#fetchWhatIsMissing();
+  }
+
+  override end(reason: Token, result?: Result): void {
+    this.inputs.abandon(reason);
+    super.end(reason, result);
+  }
+
+  #sendInputs(): void {
+    const { clock, link } = this.#context;
+    if (this.live) this.inputs.flush(link.connection, this.matchId, clock.now());
   }
 
   #goLive(): void {
     const { connection, pinger } = this.#context.link;
     this.#joinedOn = connection;
-    for (const { encoded } of this.#unacknowledged) connection.send(this.matchId, Op.GameInput, encoded);
+    this.inputs.sendAgain();
     pinger.ping();
   }
 
   #snapshot(snapshot: Snapshot): void {
     if (this.over) return;
-    this.#acknowledge(snapshot.lastInput);
+    this.inputs.restore(snapshot.epoch, snapshot.lastInput);
     // While frames come, theirs is the later status.
     if (snapshot.status && !this.live) this.setStatus(snapshot.status);
     this.emit("snapshotReceived", snapshot.view);
-  }
-
-  #acknowledge(lastInput: number): void {
-    // Another device, or this one before a crash, may have used the first numbers.
-    this.#lastInput = Math.max(this.#lastInput, lastInput);
-    this.#unacknowledged = this.#unacknowledged.filter(({ number }) => number > lastInput);
   }
 
   #fetchWhatIsMissing(): void {

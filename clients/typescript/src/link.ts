@@ -19,6 +19,9 @@ const GHOST_MS = 30_000;
 /** Trying again cannot help with these. */
 const FATAL = ["forbidden", "outdated_client", "bad_request"];
 
+/** The last kit to use each socket. */
+const links = new WeakMap<Socket, Link>();
+
 /** What a link carries. */
 export interface Cargo {
   matchData(matchId: string, op: number, data: Uint8Array): void;
@@ -79,12 +82,14 @@ export class Link {
   /** Gives up the present socket, and reconnects. */
   lose(cause: PlazaError): void {
     if (this.connection.ended) return;
-    if (this.connection.joinsUnderWay > 0) this.#ghostUntil = this.clock.now() + GHOST_MS;
-    this.connection.close();
-    this.cargo.freeze(this.clock.serverTime());
-    if (this.state !== "connected") return;
-    if (this.clock.now() - this.#connectedAt >= STEADY_MS) this.#attempts = 0;
-    this.#startRecovery(cause);
+    atomically(() => {
+      if (this.connection.joinsUnderWay > 0) this.#ghostUntil = this.clock.now() + GHOST_MS;
+      this.connection.close();
+      this.cargo.freeze(this.clock.serverTime());
+      if (this.state !== "connected") return;
+      if (this.clock.now() - this.#connectedAt >= STEADY_MS) this.#attempts = 0;
+      this.#startRecovery(cause);
+    });
   }
 
   /** Stops for another device, unless that may be a late join from a socket of our own. */
@@ -193,11 +198,19 @@ export class Link {
   }
 
   #listen(): void {
+    const { socket } = this.connection;
+    const earlier = links.get(socket);
+    links.set(socket, this);
+    // After a drop both would reconnect, and the one that the game has let go of might win.
+    if (earlier?.state === "connected" && earlier.connection.socket === socket) {
+      earlier.stop("taken_over", new PlazaError("taken_over", "a newer kit has this socket"));
+    }
     this.connection.listen({
       heard: () => this.pinger.heard(),
       matchData: (matchId, op, data) => this.cargo.matchData(matchId, op, data),
       streamData: (message) => this.cargo.streamData(message),
       dropped: () => this.lose(new PlazaError("disconnected", "the socket closed")),
+      unsent: (cause) => this.emit("refused", cause),
     });
   }
 

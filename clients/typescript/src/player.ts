@@ -9,8 +9,10 @@ import { Friends } from "./friends.js";
 import type { OwnGame } from "./game.js";
 import { type Cargo, Link } from "./link.js";
 import { Outlook } from "./outlook.js";
+import { PortalOffer } from "./portal.js";
 import type { Reporter } from "./reporter.js";
 import { avatarKey, type Happening } from "./scene.js";
+import { Ticket } from "./ticket.js";
 import { Travel } from "./travel.js";
 import type { CorrectionReason, Entity, PlazaEvents, PlazaOptions, Result } from "./types.js";
 import type { Visit } from "./visit.js";
@@ -35,6 +37,7 @@ export class Player implements Context, Cargo {
   readonly watches = new Watches(this);
   readonly friends: Friends;
   readonly travel = new Travel(this);
+  readonly ticket = new Ticket(this.clock, (notice) => this.emit("noticed", notice));
   visit: Visit | undefined;
   /** Set from the moment that the player has the seat, which is before `gameJoined`. */
   game: OwnGame | undefined;
@@ -44,6 +47,7 @@ export class Player implements Context, Cargo {
   readonly #selfKey: string;
   readonly #followsPortals: boolean;
   readonly #outlook: Outlook;
+  readonly #offer = new PortalOffer(this);
 
   constructor(client: Client, session: Session, socket: Socket, options: PlazaOptions, readonly emit: Emit<PlazaEvents>) {
     this.axes = new Axes(options.axes, options.unitsPerMetre);
@@ -83,7 +87,7 @@ export class Player implements Context, Cargo {
     else if (op === Op.Speed && visit) visit.reporter.topSpeed = decode(Speed, data).speed;
     else if (op === Op.Portal && visit) this.#portal(decode(Portal, data));
     else if (op === Op.Pong) this.#pong(decode(Pong, data), visit ?? game);
-    else if (op === Op.Refusal) this.#refusal(data);
+    else if (op === Op.Refusal) this.#refusal(data, game);
     else if (op === Op.Removed) this.#removed(data, visit, game);
     else if (op >= Op.Studio && visit) this.emit("spaceMessageReceived", { type: op - Op.Studio, data });
   }
@@ -104,6 +108,8 @@ export class Player implements Context, Cargo {
     if (this.visit?.live) this.visit.scene.tick();
     this.game?.tick();
     this.watches.tick();
+    this.ticket.tick();
+    this.#offer.follow();
     this.reporter?.tick();
     if (this.#outlook.outdated) this.show();
   }
@@ -132,6 +138,7 @@ export class Player implements Context, Cargo {
     this.exit(token);
     this.endGame(token);
     this.watches.endAll(token);
+    this.ticket.forget();
   }
 
   show(happenings: readonly Happening[] = []): void {
@@ -157,7 +164,8 @@ export class Player implements Context, Cargo {
     if (!visit) return;
     atomically(() => {
       this.visit = undefined;
-      this.link.connection.cancel(visit.matchId);
+      this.link.connection.cancel(visit.matchId, reason);
+      this.#offer.forget();
       this.show();
       this.emit("exited", visit.space, reason);
     });
@@ -168,7 +176,6 @@ export class Player implements Context, Cargo {
     if (!game) return;
     atomically(() => {
       this.game = undefined;
-      this.link.connection.cancel(game.matchId);
       game.refresh();
       game.end(reason, result);
       const echoesUntil = reason === "game_over" ? Infinity : this.clock.now() + ECHO_MS;
@@ -187,7 +194,7 @@ export class Player implements Context, Cargo {
 
   #portal(portal: Portal): void {
     this.emit("portalReached", portal);
-    if (this.#followsPortals) this.travel.unasked(this.travel.enter(portal));
+    if (this.#followsPortals) this.#offer.take(portal);
   }
 
   #pong(pong: Pong, from: Visit | OwnGame | undefined): void {
@@ -195,8 +202,9 @@ export class Player implements Context, Cargo {
     this.link.pinger.answered(pong);
   }
 
-  #refusal(data: Uint8Array): void {
+  #refusal(data: Uint8Array, game: OwnGame | undefined): void {
     const { token, message, input } = decode(Refusal, data);
+    game?.inputs.refused(input);
     this.emit("refused", new PlazaError(token, message, input || undefined));
   }
 
@@ -214,7 +222,10 @@ export class Player implements Context, Cargo {
     if (friends) this.friends.hear(friends, more);
     for (const { id, from, text } of messages) this.emit("messageReceived", { id, from, text });
     for (const { type, game = "", text = "" } of notices) {
-      this.travel.mayBeSeated = HAS_TICKET[type] ?? this.travel.mayBeSeated;
+      const hasTicket = HAS_TICKET[type];
+      this.travel.mayBeSeated = hasTicket ?? this.travel.mayBeSeated;
+      if (hasTicket) this.ticket.queued(game);
+      else if (hasTicket === false) this.ticket.forget();
       this.emit("noticed", { type, game, text });
     }
     if (seat) this.travel.offered(seat);

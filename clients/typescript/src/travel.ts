@@ -60,7 +60,7 @@ export class Travel {
     return this.#whenConnected(async () => this.#sit(await this.player.link.connection.rpc<SeatReply>(rpc, request)));
   }
 
-  backfill(request: object): Promise<Game | undefined> {
+  backfill(request: { game?: string } & Record<string, unknown>): Promise<Game | undefined> {
     return this.#whenConnected(async () => {
       const reply = await this.#follow<BackfillReply>("plaza_backfill", request).catch((error: unknown) => {
         // With the reply lost, the server may have given a seat all the same.
@@ -68,20 +68,28 @@ export class Travel {
         throw error;
       });
       this.mayBeSeated = true;
-      return reply.status === "reserved" ? this.#sit(reply) : undefined;
+      if (reply.status === "reserved") return this.#sit(reply);
+      this.player.ticket.queued(request.game ?? "");
+      return undefined;
     });
   }
 
   /** Takes a seat that came on the presence stream. */
   offered(seat: SeatReply): void {
     this.mayBeSeated = true;
-    this.unasked(this.#inTurn(() => this.#sit(seat)));
+    this.player.ticket.reserved();
+    const sitting = this.#inTurn(() => this.#sit(seat));
+    sitting.catch((failure: unknown) => {
+      if (toPlazaError(failure).token !== "disconnected") this.player.ticket.forget();
+    });
+    this.unasked(sitting);
   }
 
   leaveGame(): Promise<void> {
     return this.#whenConnected(async () => {
       await this.player.link.connection.rpc("plaza_leave");
       this.mayBeSeated = false;
+      this.player.ticket.forget();
       this.player.endGame("left");
     });
   }
@@ -99,7 +107,7 @@ export class Travel {
   restore(): Promise<void> {
     const { player } = this;
     return this.#inTurn(async () => {
-      const { space, game, result } = await this.#follow<ReconnectReply>("plaza_reconnect", {});
+      const { space, game, ticket, result } = await this.#follow<ReconnectReply>("plaza_reconnect", {});
       // A device that only shows friends must not take the avatar or the seat from the one that plays.
       const wantsSpace = this.#resumesAll || player.visit !== undefined;
       const wantsGame = wantsSpace || player.game !== undefined || this.mayBeSeated;
@@ -112,6 +120,8 @@ export class Travel {
           player.lastGame = { gameId: missed.gameId, echoesUntil: Infinity, hadResult: true };
           player.emit("gameMissed", missed);
         }
+        if (!game && wantsGame) player.ticket.restore(ticket);
+        this.mayBeSeated ||= player.ticket.held;
         if (!space) player.exit("disconnected");
       });
       if (game && wantsGame) await this.#sit(game);
@@ -145,9 +155,8 @@ export class Travel {
     const { player } = this;
     if (player.game?.gameId !== seat.game_id) player.endGame("left");
     const game = (player.game ??= new OwnGame(player, seat));
-    if (game.live && game.matchId === seat.match_id) return game;
     try {
-      await game.join(seat);
+      if (!game.live || game.matchId !== seat.match_id) await game.join(seat);
     } finally {
       game.release();
       if (!game.joined && player.game === game) player.endGame("no_seat");
@@ -155,6 +164,7 @@ export class Travel {
       this.mayBeSeated = !game.joined && player.link.connection.ended;
     }
     if (!game.joined) throw new PlazaError("closed", "the round ended as you joined it");
+    player.ticket.forget();
     return game;
   }
 
@@ -178,6 +188,8 @@ export class Travel {
     const { player } = this;
     await player.link.moveTo(address, async () => {
       player.watches.endAll("left");
+      if (player.ticket.held) await player.link.connection.rpc("plaza_leave").catch(() => undefined);
+      player.ticket.end("ticket_cancelled");
       // What a reconnect had is kept until the other world has said what is left of it.
       if (player.game?.live) player.endGame("disconnected");
       if (player.visit?.live) await this.#leaveSpace().catch(() => undefined);

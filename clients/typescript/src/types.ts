@@ -186,7 +186,7 @@ export interface Game extends Listenable<GameEvents> {
   readonly publicView: Payload | undefined;
   /** The game's clock in milliseconds, which runs only during play. */
   readonly clock: number;
-  /** Sends an input once, across reconnects too, and returns its number. Throws `rate_limited` if 256 wait. */
+  /** Sends an input once, across reconnects too, and returns its number. `refused` names one that is lost. Throws `rate_limited` if 256 wait. */
   send(type: number, data?: Uint8Array): number;
 }
 

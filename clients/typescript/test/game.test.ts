@@ -117,7 +117,8 @@ test("inputs are numbered, kept, and sent again below the rate limit", async (t)
   assert.throws(() => game.send(1), { token: "rate_limited" });
   s.sent.length = 0;
   await s.advance(9000);
-  assert.deepEqual(s.received("GameInput").map(({ number }) => number), Array.from({ length: 255 }, (_, i) => 13 + i));
+  // Nothing is acknowledged, so the newest goes once more.
+  assert.deepEqual(s.received("GameInput").map(({ number }) => number), [...Array.from({ length: 255 }, (_, i) => 13 + i), 267]);
   for (const { at } of s.sent) assert.ok(s.sent.filter((other) => other.at >= at && other.at < at + 1000).length <= 40);
   assert.deepEqual([s.plaza.game, s.plaza.state, s.take().filter((line) => /^(game|snapshot)/.test(line))], [game, "connected", ["gameJoined g1", "snapshot hand", "snapshot later"]]);
 });

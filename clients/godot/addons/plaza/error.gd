@@ -12,6 +12,8 @@ const TIMEOUT := &"timeout"
 var token: StringName
 ## The cause, for a developer to read.
 var message: String
+## For an input of [method PlazaGame.send] that was refused or lost, its [code]type[/code] and [code]data[/code].
+var input := {}
 
 
 func _init(p_token: StringName, p_message: String) -> void:

@@ -43,7 +43,7 @@ func _init(p_send: Callable, p_server_time: Callable) -> void:
 	_server_time = p_server_time
 
 
-## Sends an input, or keeps it until the link is back. A refusal by the game comes as [signal Plaza.refused].
+## Sends an input, or keeps it until the link is back. Its refusal or loss comes as [signal Plaza.refused].
 func send(type: int, data := PackedByteArray()) -> PlazaError:
 	if not _send.is_valid():
 		return PlazaError.new(&"no_seat", "you are no longer in this game")

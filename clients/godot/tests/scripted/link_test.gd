@@ -116,7 +116,7 @@ func test_inputs_that_are_sent_again_keep_under_the_rate_limit() -> void:
 		allowance = minf(allowance + (message.at - last) * 0.04, 60.0) - 1.0
 		last = message.at
 		check(allowance >= 30.0, "there is room for the network to bunch them")
-	equal(column(server.take(Op.GAME_INPUT), &"number"), range(1, 257))
+	equal(column(server.take(Op.GAME_INPUT), &"number"), range(1, 257) + [256, 256, 256], "and the newest again")
 
 
 func test_a_restart_brings_new_matches_ids_and_time() -> void:

@@ -106,7 +106,7 @@ func _native(message: StringName, fields: Dictionary) -> Dictionary:
 			continue
 		known += 1
 		var value: Variant = fields[field[0]]
-		if value is Array:
+		if value is Array and field[1] is StringName:
 			value = _each(field[1], value)
 		elif value is Dictionary:
 			value = _native(field[1], value)

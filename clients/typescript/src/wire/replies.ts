@@ -40,6 +40,7 @@ export interface ResultReply {
 export interface ReconnectReply extends Redirectable {
   space?: EntryReply;
   game?: SeatReply & SnapshotReply;
+  ticket?: { game: string };
   result?: ResultReply;
 }
 

@@ -51,8 +51,8 @@ namespace NakamaPlaza
         {
             _friends.TakeStream(message);
             foreach (Json sent in message["messages"].Items) Events.Raise(() => MessageReceived, new FriendMessage(sent));
-            foreach (Json notice in message["notices"].Items) Events.Raise(() => Noticed, new Notice(notice));
-            if (message["seat"]["match_id"].Exists) _ = InBackground(SitAsync(_link, message["seat"]));
+            foreach (Json notice in message["notices"].Items) _ticket.Take(new Notice(notice));
+            if (message["seat"]["match_id"].Exists) _ = InBackground(TakeOfferedSeatAsync(message["seat"]));
         }
     }
 }

@@ -9,6 +9,8 @@ namespace NakamaPlaza
     // Getting a seat, and giving it up.
     public sealed partial class Plaza
     {
+        private readonly Ticket _ticket;
+
         /// <summary>The seat that is held or being joined.</summary>
         private Game? _game;
 
@@ -58,7 +60,9 @@ namespace NakamaPlaza
             };
             Json reply = default;
             await InTurnAsync(async () => reply = await CallAcrossWorldsAsync(ConnectedLink(), "plaza_backfill", request));
-            return reply["status"].Text == "reserved" ? await SitAsync(_link, reply) : null;
+            if (reply["status"].Text == "reserved") return await SitAsync(_link, reply);
+            if (_game == null) _ticket.Queue(game ?? ""); // The seat can overtake the reply.
+            return null;
         }
 
         /// <summary>Gives up your seat or ticket.</summary>
@@ -68,6 +72,7 @@ namespace NakamaPlaza
             Link link = ConnectedLink();
             Game? game = _game;
             bool left = (await link.CallAsync("plaza_leave"))["left"].Bool;
+            _ticket.Forget();
             // Until the match has removed the socket, a new join of it would do nothing.
             await _loop.Until(() => game == null || game != _game || link.Lost, RemovalTimeout);
             if (game == _game) EndGame(Tokens.Left);
@@ -80,16 +85,31 @@ namespace NakamaPlaza
             return await SitAsync(link, await link.CallAsync(id, request));
         }
 
+        private async Task TakeOfferedSeatAsync(Json seat)
+        {
+            _ticket.Reserve();
+            try
+            {
+                await SitAsync(_link, seat);
+            }
+            catch (PlazaException error) when (error.Token != Tokens.Disconnected)
+            {
+                _ticket.Forget();
+                throw;
+            }
+        }
+
         /// <summary>Joins a seat, once, though a reply and the presence stream may both bring it.</summary>
         private async Task<Game> SitAsync(Link link, Json seat)
         {
             if (_game?.GameId != seat["game_id"].Text) EndGame(_game?.Result == null ? Tokens.Left : Tokens.GameOver);
-            Game game = _game ??= new Game(_loop, link, seat);
+            Game game = _game ??= new Game(_loop, link, seat, Refuse);
             await _loop.Until(() => !game.Joining);
             if (!game.Live && game.EndToken == null) await JoinAsync(link, game, seat);
             if (game.EndToken != null && !game.HandedOut) throw new PlazaException(game.EndToken, "the seat was lost before it was joined");
             if (!game.HandedOut) Events.Raise(() => GameJoined, game);
             game.HandOut();
+            _ticket.Forget();
             return game;
         }
 

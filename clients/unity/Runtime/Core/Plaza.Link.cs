@@ -105,6 +105,7 @@ namespace NakamaPlaza
             _life++;
             _takeOver = false;
             _link.Detach();
+            _ticket.Forget();
             EndWatches(token);
             EndGame(token);
             Exit(token);
@@ -236,6 +237,7 @@ namespace NakamaPlaza
             {
                 throw new PlazaException(Tokens.Internal, "the reply to plaza_reconnect is damaged", error);
             }
+            if (!reply["game"].Exists && (wantsSpace || _ticket.Held)) _ticket.Restore(reply["ticket"]);
             if (wantsSpace && reply["space"].Exists) await ArriveAsync(link, reply["space"]);
             else if (_visit?.Live == false) Exit(Tokens.NoSeat);
             _wasEntering = false;

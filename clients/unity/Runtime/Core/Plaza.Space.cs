@@ -14,6 +14,7 @@ namespace NakamaPlaza
         private readonly Roster _roster;
         private Visit? _visit;
         private Arrival? _arrival;
+        private Task _following = Task.CompletedTask;
 
         /// <summary>The link died during a join, so the server may or may not have the avatar.</summary>
         private bool _wasEntering;
@@ -139,7 +140,7 @@ namespace NakamaPlaza
                     case Op.Pong: TakePong(_visit.Viewer, message); break;
                     case Op.Correction: TakeSpaceCorrection(_visit, new Correction(Proto.Correction.Read(message.Data))); break;
                     case Op.Speed: _visit.Speed = Proto.Speed.Read(message.Data).Value; break;
-                    case Op.Portal: TakePortal(new Portal(Proto.Portal.Read(message.Data))); break;
+                    case Op.Portal: TakePortal(_visit, new Portal(Proto.Portal.Read(message.Data))); break;
                     case >= Op.Studio and <= Op.Studio + uint.MaxValue:
                         Events.Raise(() => SpaceMessageReceived, new Payload((uint)(message.Op - Op.Studio), message.Data));
                         break;
@@ -173,16 +174,28 @@ namespace NakamaPlaza
             if (isCurrent) Exit(removed.Token);
         }
 
-        private void TakePortal(Portal portal)
+        private void TakePortal(Visit visit, Portal portal)
         {
             Events.Raise(() => PortalReached, portal);
-            if (_options.FollowPortals) _ = InBackground(FollowAsync(portal));
+            if (_options.FollowPortals) visit.Offer = portal;
         }
 
-        private async Task FollowAsync(Portal portal)
+        private void FollowPortal()
         {
-            await _loop.Until(() => State != LinkState.Reconnecting); // It can come before a resume has ended.
-            await EnterAsync(portal.Space, portal.Instance);
+            if (_following.IsCompleted && _visit?.Offer is Portal portal) _following = InBackground(FollowAsync(_visit, portal));
+        }
+
+        private async Task FollowAsync(Visit visit, Portal portal)
+        {
+            visit.Offer = null;
+            try
+            {
+                await EnterAsync(portal.Space, portal.Instance);
+            }
+            catch (PlazaException error) when (error.Token == Tokens.Disconnected && !visit.Live)
+            {
+                visit.Offer ??= portal;
+            }
         }
 
         private void TakeSpaceFrame(Incoming message)

@@ -68,7 +68,9 @@ namespace NakamaPlaza
             }
             int life = _life;
             Link next = await OpenAsync(world, refresh: false);
-            await LeaveAllAsync(keepGame);
+            Task leaving = LeaveAllAsync(keepGame);
+            _ticket.End(Notices.TicketCancelled);
+            await leaving;
             if (life != _life)
             {
                 next.Close();
@@ -88,6 +90,7 @@ namespace NakamaPlaza
                 farewells.Add(_game.Link.LeaveAsync(_game.MatchId));
                 EndGame(Tokens.Left);
             }
+            if (_ticket.Held) farewells.Add(Link.Quietly(_link.CallAsync("plaza_leave")));
             if (_arrival != null) farewells.Add(_link.LeaveAsync(_arrival.MatchId));
             if (_visit != null) farewells.Add(_visit.Link.LeaveAsync(_visit.MatchId));
             Exit(Tokens.Left);

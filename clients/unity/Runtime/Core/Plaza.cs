@@ -25,6 +25,7 @@ namespace NakamaPlaza
             _link = new Link(loop, connection, options.Build);
             _backoff = new Backoff(random);
             _friends = new FriendList(friend => Events.Raise(() => FriendChanged, friend));
+            _ticket = new Ticket(loop, notice => Events.Raise(() => Noticed, notice));
             _roster = new Roster(loop, (change, entity) => Events.Raise(() => change switch
             {
                 EntityChange.Spawned => Spawned,
@@ -98,7 +99,7 @@ namespace NakamaPlaza
             else if (message.Mode == StreamMode.Cell) TakeSpaceFrame(message);
             else if (message.Mode == StreamMode.Game) TakeWatchFrame(message);
             else if (message.Data.Length == 0 && message.Op is not (Op.Speed or >= Op.Studio)) return; // Only those can mean something when empty.
-            else if (message.Op == Op.Refusal) Events.Raise(() => Refused, new Refusal(Proto.Refusal.Read(message.Data)));
+            else if (message.Op == Op.Refusal) TakeRefusal(message);
             else if (message.MatchId == _game?.MatchId) TakeFromGame(_game, message);
             else TakeFromSpace(message);
         }
@@ -114,6 +115,8 @@ namespace NakamaPlaza
             if (_visit?.Live == true) _visit.Update();
             _game?.Update();
             if (State != LinkState.Connected) return;
+            _ticket.Update();
+            FollowPortal();
             UpdateWatches();
             LearnFriends();
         }
@@ -146,7 +149,16 @@ namespace NakamaPlaza
             viewer.Check(pong);
         }
 
-        private void Refuse(PlazaException error) => Events.Raise(() => Refused, new Refusal(error));
+        private void TakeRefusal(Incoming message)
+        {
+            var refusal = new Refusal(Proto.Refusal.Read(message.Data));
+            if (message.MatchId == _game?.MatchId) _game.Take(refusal);
+            Refuse(refusal);
+        }
+
+        private void Refuse(PlazaException error) => Refuse(new Refusal(error));
+
+        private void Refuse(Refusal refusal) => Events.Raise(() => Refused, refusal);
 
         /// <summary>Sees work through that no caller awaits.</summary>
         private async Task InBackground(Task work)

@@ -41,6 +41,7 @@ func _init(plaza: Plaza) -> void:
 	recovery = Recovery.new(link, worlds, space, games)
 	link.match_data_came.connect(_on_match_data)
 	link.stream_data_came.connect(_on_stream_data)
+	worlds.leaving.connect(games.ticket.leave_world)
 	worlds.leaving.connect(_quit.bind(PlazaError.new(&"left", "you moved to another world")))
 	space.member.viewer.changed.connect(_show_entities)
 	space.member.viewer.event_came.connect(_on_event)
@@ -69,7 +70,7 @@ func close() -> void:
 
 func tick() -> void:
 	link.tick()
-	space.member.tick()
+	space.tick()
 	games.tick()
 	watches.tick()
 	link.check_life()

@@ -5,6 +5,7 @@ const Viewer := preload("viewer.gd")
 const Json := preload("json.gd")
 const Link := preload("link.gd")
 const Seat := preload("seat.gd")
+const Ticket := preload("ticket.gd")
 const Worlds := preload("worlds.gd")
 
 signal scene_changed
@@ -17,12 +18,12 @@ const _EVENT_LAG := 1000
 const _REMOVAL_WAIT := 2000
 
 var seat: Seat
+var ticket: Ticket
 
 var _link: Link
 var _worlds: Worlds
 ## A seat that is not joined yet. The present one stays until it is, since the news of it may be stale.
 var _next: Seat
-var _has_ticket := false
 ## The link fell during a call for a seat or a join, so the server may hold one.
 var _was_seeking := false
 var _last_game_id := ""
@@ -33,6 +34,7 @@ var _last_result_id := ""
 func _init(link: Link, worlds: Worlds) -> void:
 	_link = link
 	_worlds = worlds
+	ticket = Ticket.new(link)
 
 
 func game() -> PlazaGame:
@@ -53,7 +55,7 @@ func seat_in(match_id: String) -> Seat:
 
 
 func may_be_seated() -> bool:
-	return seat != null or _has_ticket or _was_seeking
+	return seat != null or ticket.stage != Ticket.Stage.NONE or _was_seeking
 
 
 func is_steered() -> bool:
@@ -74,12 +76,11 @@ func ask(rpc_id: String, request: Dictionary) -> PlazaError:
 		return answer.error
 	if not Json.text(answer.body, "match_id").is_empty():
 		return await sit(answer.body)
-	_has_ticket = true
+	ticket.queue(Json.text(request, "game"))
 	return null
 
 
 func sit(described: Dictionary) -> PlazaError:
-	_has_ticket = false
 	var game_id := Json.text(described, "game_id")
 	var taken := _seat_of(game_id)
 	if taken != null and taken.is_joining:  # A seat can come in a reply and on the stream.
@@ -98,6 +99,7 @@ func sit(described: Dictionary) -> PlazaError:
 		if error == null:
 			_promote(taken)
 	if error == null:
+		ticket.forget()
 		taken.begin()
 	return error
 
@@ -107,7 +109,7 @@ func leave() -> PlazaError:
 	var answer := await _link.request("plaza_leave", {})
 	if answer.error != null:
 		return answer.error
-	_has_ticket = false
+	ticket.forget()
 	_drop_next()
 	# Until it has said Removed, the match would ignore a new join.
 	if held != null and Json.flag(answer.body, "left"):
@@ -122,9 +124,7 @@ func quit(reason: PlazaError) -> void:
 	for held: Seat in [_next, seat]:
 		if held != null and held.owns(held.game.match_id):
 			_link.leave(held.game.match_id)
-	if _has_ticket:
-		_has_ticket = false
-		_link.call_rpc("plaza_leave", {})
+	ticket.give_up()
 	_drop_next()
 	forget(reason)
 
@@ -165,19 +165,19 @@ func miss(former: Seat, result: Dictionary) -> void:
 func take_news(news: Dictionary) -> void:
 	for notice in Json.objects(news, "notices"):
 		var type := StringName(Json.text(notice, "type"))
-		if type in [&"queued", &"requeued"]:
-			_has_ticket = true
-		elif type.begins_with("ticket_"):
-			_has_ticket = false
+		ticket.take_notice(type, Json.text(notice, "game"))
 		_link.raise(_link.plaza.noticed, [type, Json.text(notice, "game"), Json.text(notice, "text")])
 	var offered := Json.object(news, "seat")
 	if not Json.text(offered, "match_id").is_empty():
+		ticket.reserve()
 		var error := await sit(offered)
 		if error != null and error.token != PlazaError.DISCONNECTED:  # A reconnect finds the seat again.
+			ticket.forget()
 			_link.raise(_link.plaza.refused, [error])
 
 
 func tick() -> void:
+	ticket.tick()
 	if seat != null:
 		seat.tick()
 

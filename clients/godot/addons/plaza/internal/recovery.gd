@@ -116,6 +116,7 @@ func _restore(back: Dictionary, former: Games.Seat, wants_space: bool) -> PlazaE
 	var game := Json.object(back, "game")
 	if game.is_empty():
 		_games.miss(former, Json.object(back, "result"))
+		_games.ticket.restore(Json.object(back, "ticket"))
 	else:
 		var error := await _games.sit(game)
 		if error != null:

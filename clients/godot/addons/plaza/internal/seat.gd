@@ -25,7 +25,7 @@ var is_steered := false
 
 var _link: Link
 var _story: Story
-var _inputs := Inputs.new()
+var _inputs: Inputs
 ## What has come since the join began, as [op, message]. It waits until the game can listen.
 var _early: Array[Array] = []
 var _is_greeted := false
@@ -37,8 +37,10 @@ func _init(link: Link, game_id: String) -> void:
 	game.game_id = game_id
 	member = Member.new(link)
 	billboard = Billboard.new(link, game)
+	_inputs = Inputs.new(link)
 	_story = Story.new(link, game)
 	_story.acknowledged.connect(_inputs.acknowledge)
+	_story.rolled_back.connect(_inputs.roll_back)
 	_story.snapshot_came.connect(_on_snapshot)
 	_story.orphaned.connect(_on_orphaned)
 
@@ -88,6 +90,7 @@ func end(reason: PlazaError) -> void:
 	is_over = true
 	member.drop_out()
 	_story.stop()
+	_inputs.abandon(reason.token)
 	billboard.show_stage(member.viewer.view.stage() if _link.is_catching_up else null)
 	_link.raise(game.ended, [reason])
 
@@ -100,12 +103,16 @@ func receive(op: int, message: Dictionary) -> void:
 	if is_joining:
 		_hold(op, message)
 		return
+	if op == Schema.Op.REFUSAL and message.input != 0:
+		_inputs.refuse(message)
+		return
 	member.receive(op, message)
 	match op:
 		Schema.Op.GAME_UPDATE:
 			if message.time != 0:
 				_link.clock.stamp(message.time, _link.now())
 			_story.take(message)
+			_inputs.send_again(message.missing_inputs)
 		Schema.Op.FRAME:
 			member.take_frame(message)
 			if not _link.is_catching_up:
@@ -122,7 +129,7 @@ func tick() -> void:
 	member.tick()
 	if member.is_joined and not is_joining:
 		_story.tick()
-		_inputs.flush(_link, game.match_id)
+		_inputs.flush(game.match_id)
 
 
 func _hold(op: int, message: Dictionary) -> void:
@@ -139,7 +146,7 @@ func _send(type: int, data: PackedByteArray) -> PlazaError:
 		return PlazaError.new(&"no_seat", "you are no longer in this game")
 	var error := _inputs.add(type, data)
 	if member.is_joined and not is_joining:
-		_inputs.flush(_link, game.match_id)
+		_inputs.flush(game.match_id)
 	return error
 
 

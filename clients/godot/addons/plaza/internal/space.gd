@@ -33,6 +33,8 @@ var _was_entering := false
 var _anim := -1
 ## The match that is being joined, until its Welcome.
 var _awaited := ""
+## The Portal that the avatar has stepped into, until it is through or has been refused. A drop ends neither.
+var _offer := {}
 ## The word that a game has let the avatar go can be among what a sleeping app loses.
 var _doubts_hold := false
 
@@ -101,6 +103,7 @@ func quit(reason: PlazaError) -> void:
 
 func forget(reason: PlazaError) -> void:
 	_was_entering = false
+	_offer = {}
 	if name.is_empty():
 		return
 	var former := name
@@ -162,10 +165,17 @@ func receive(match_id: String, op: int, message: Dictionary) -> void:
 			_set_speed(message.speed)
 		Schema.Op.PORTAL:
 			_link.raise(_link.plaza.portal_reached, [message.name, message.space, message.instance])
-			_go_through(message)
+			if _link.plaza.follow_portals:
+				_offer = message
+				_go_through()
 		Schema.Op.REMOVED:
 			member.drop_out()
 			removed.emit(PlazaError.new(message.token, message.message))
+
+
+func tick() -> void:
+	member.tick()
+	_go_through()
 
 
 func take_frame(frame: Dictionary) -> void:
@@ -219,11 +229,17 @@ func _set_speed(centimetres: int) -> void:
 	member.top_speed = speed
 
 
-func _go_through(portal: Dictionary) -> void:
-	if _link.plaza.follow_portals and not _is_entering:
-		var error := await enter({"space": portal.space, "instance": portal.instance})
-		if error != null:
-			_link.raise(_link.plaza.refused, [error])
+func _go_through() -> void:
+	if _offer.is_empty() or _is_entering or not _link.is_up():
+		return
+	var portal := _offer
+	var error := await enter({"space": portal.space, "instance": portal.instance})
+	if error != null and error.token == PlazaError.DISCONNECTED:
+		return
+	if is_same(_offer, portal):
+		_offer = {}
+	if error != null:
+		_link.raise(_link.plaza.refused, [error])
 
 
 func _tell(op: Schema.Op, fields: Dictionary) -> PlazaError:

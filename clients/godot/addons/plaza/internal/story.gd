@@ -7,6 +7,8 @@ const Wire := preload("wire.gd")
 
 signal snapshot_came(first_page: Dictionary)
 signal acknowledged(last_input: int)
+## The round has a new epoch, and has handled no later input than this.
+signal rolled_back(last_input: int)
 ## The server knows of no such seat.
 signal orphaned
 
@@ -117,6 +119,8 @@ func _add_page(page: Dictionary) -> void:
 		_next_ask = _link.now() + _ASK_INTERVAL  # The next page is on its way.
 		return
 	_highest_event = maxi(_highest_event, page.last_event) if page.epoch == _epoch else page.last_event
+	if page.epoch != _epoch:
+		rolled_back.emit(page.last_input)
 	_epoch = page.epoch
 	_last_event = page.last_event
 	acknowledged.emit(page.last_input)

@@ -7,13 +7,14 @@ namespace NakamaPlaza
     /// <summary>The round that you have a seat in. Its entities are among <see cref="Plaza.Entities"/>.</summary>
     public sealed class Game : Round
     {
-        private readonly InputQueue _inputs = new();
+        private readonly InputQueue _inputs;
         private readonly SeatLog _log;
         private bool _joined;
 
-        internal Game(MainLoop loop, Link link, Json seat) : base(loop, seat["match_id"].Text)
+        internal Game(MainLoop loop, Link link, Json seat, Action<Refusal> reportLoss) : base(loop, seat["match_id"].Text)
         {
             (Link, GameId, Seat, Team) = (link, seat["game_id"].Text, seat["seat"].Int, seat["team"].Int);
+            _inputs = new InputQueue(loop, reportLoss);
             _log = new SeatLog(loop, TakeSnapshot, payload =>
             {
                 if (EndToken == null) RaiseEvent(payload);
@@ -41,7 +42,7 @@ namespace NakamaPlaza
         internal uint LastCorrection { get; set; }
 
         /// <summary>Sends an input. It is applied once and in order, even across a reconnect.</summary>
-        /// <returns>Its number, which a <see cref="Refusal"/> of it names.</returns>
+        /// <returns>Its number, which a <see cref="Refusal"/> names if it is refused or lost.</returns>
         /// <exception cref="PlazaException">
         /// "bad_request" for more than about 2,880 bytes, "full" if 256 inputs wait already, or "closed" after the end.
         /// </exception>
@@ -76,7 +77,16 @@ namespace NakamaPlaza
         internal void Take(Proto.GameUpdate update)
         {
             _inputs.Acknowledge(update.LastInput);
+            _inputs.SendAgain(update.MissingInputs);
             _log.Take(update);
+        }
+
+        internal void Take(Refusal refusal) => _inputs.Forget(refusal.Input);
+
+        internal override void End(string token, GameResult? result = null)
+        {
+            _inputs.Abandon(token);
+            base.End(token, result);
         }
 
         /// <summary>Has a snapshot take the place of the events that have piled up.</summary>
@@ -105,7 +115,7 @@ namespace NakamaPlaza
         private void TakeSnapshot(Proto.Snapshot snapshot, Payload view)
         {
             if (EndToken != null) return;
-            _inputs.Acknowledge(snapshot.LastInput);
+            _inputs.Restore(snapshot.Epoch, snapshot.LastInput);
             // Frames bring the status in order, which a fetched snapshot may not.
             if (snapshot.Status != null && (Viewer.Stale || !HasStatus)) SetStatus(new GameStatus(snapshot.Status));
             Events.Raise(() => SnapshotReceived, view);

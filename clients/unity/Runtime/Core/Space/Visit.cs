@@ -32,6 +32,9 @@ namespace NakamaPlaza
         /// <summary>The animation number last sent, if the server still has it.</summary>
         public uint? Anim { get; set; }
 
+        /// <summary>The portal that the avatar has stepped into, until it is through or has been refused. A drop ends neither.</summary>
+        public Portal? Offer { get; set; }
+
         public bool Live => !Link.Lost;
 
         public void Begin(Link link, string matchId, Proto.Welcome welcome)

@@ -78,6 +78,8 @@ namespace NakamaPlaza
     {
         internal Notice(Json json) => (Type, Game, Text) = (json["type"].Text, json["game"].Text, json["text"].Text);
 
+        internal Notice(string type, string game) => (Type, Game, Text) = (type, game, "");
+
         /// <summary>What has happened, such as "queued", "ticket_expired" or "announcement". A later server may have more types.</summary>
         public string Type { get; }
 

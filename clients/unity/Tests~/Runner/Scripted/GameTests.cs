@@ -177,7 +177,8 @@ internal static class GameTests
             rig.Step(10);
             rig.Plaza.Move(default, frame * 7);
         }
-        Equal(string.Join(" ", Enumerable.Range(7, 251)), string.Join(" ", rig.Socket.SentOf(Op.GameInput).Select(sent => NumberIn(sent, 1))));
+        // Nothing is acknowledged, so the newest goes once more.
+        Equal(string.Join(" ", Enumerable.Range(7, 251)) + " 257", string.Join(" ", rig.Socket.SentOf(Op.GameInput).Select(sent => NumberIn(sent, 1))));
         Between(30, 40, rig.Socket.Data.Max(first => rig.Socket.Data.Count(sent => sent.At >= first.At && sent.At < first.At + 1000)));
     }
 
