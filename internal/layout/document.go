@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/jsonc"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/nakama-plaza/plaza/internal/layout/files"
 )
 
 // maxProblems bounds how many mistakes one error lists.
@@ -47,6 +47,13 @@ func (d *document) fail(offset int, format string, args ...any) {
 	d.problems = append(d.problems, fmt.Errorf("%s:%d:%d: %s", d.name, line, column, fmt.Sprintf(format, args...)))
 }
 
+// report notes a mistake that says where it is.
+func (d *document) report(err error) {
+	if len(d.problems) < maxProblems {
+		d.problems = append(d.problems, err)
+	}
+}
+
 func (d *document) failAt(n *node, format string, args ...any) {
 	if n.path != "" {
 		format, args = "%s: "+format, append([]any{n.path}, args...)
@@ -56,7 +63,7 @@ func (d *document) failAt(n *node, format string, args ...any) {
 
 // readDocument returns the root value, or nil if the text is not JSON.
 func readDocument(name string, data []byte) (*document, *node) {
-	d := &document{name: name, source: toUTF8(data)}
+	d := &document{name: name, source: files.Text(data)}
 	for offset := 0; offset < len(d.source); {
 		r, size := utf8.DecodeRune(d.source[offset:])
 		if r == utf8.RuneError && size == 1 {
@@ -128,12 +135,6 @@ func (n *node) get(key string) *node {
 		return nil
 	}
 	return n.children[at]
-}
-
-// toUTF8 drops a byte order mark, converts the UTF-16 that some Windows tools write, and evens out line ends.
-func toUTF8(data []byte) []byte {
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // It replaces what it cannot convert.
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(text, "\ufeff")))
 }
 
 var jsonString = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)

@@ -58,7 +58,7 @@ func TestReachAgreesWithSmallSteps(t *testing.T) {
 			}
 		}
 		onward := to.Sub(from).Scale(1 / to.Sub(from).Length())
-		if end != to && end != from && yard.Free(end.Add(onward.Scale(clearance+1e-6))) {
+		if end != to && end != from && yard.Free(end.Add(onward.Scale(0.05+1e-6))) {
 			t.Fatalf("from %v to %v stops at %v for nothing", from, to, end)
 		}
 	}

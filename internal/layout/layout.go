@@ -1,34 +1,32 @@
-// Package layout reads the layout file, and answers where in a space one can stand and walk.
+// Package layout reads the layout file, with the maps and navigation meshes that it refers to, and builds the ground of
+// each space.
 package layout
 
 import (
 	"cmp"
-	_ "embed" // for the default town
 	"encoding/json"
-	"fmt"
-	"io"
-	"os"
-	"slices"
 
+	"github.com/nakama-plaza/plaza/internal/core/ground"
+	"github.com/nakama-plaza/plaza/internal/core/ground/area"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // Version is the version of the file format.
 const Version = 1
 
-const maxFileBytes = 16 << 20
-
-//go:embed town.json
-var town []byte
-
 // Layout is the content of a layout file. Nothing changes it once it is read.
 type Layout struct {
 	// Spaces are in the file's order. Players who name no space enter the first.
 	Spaces []*Space
-	// Hash changes with the file's content, and not with its spacing, line ends or order of keys.
+	// Hash changes with the file's content, and not with its spacing, line ends or order of keys. It also changes with
+	// all that is taken from maps and meshes.
 	Hash string
-	// JSON is that content as plain JSON, for a client to read.
+	// JSON is the layout file as plain JSON, without the content of the files that it refers to.
 	JSON []byte
+	// Files are the paths of all that was read, in Source.Files or on the disk.
+	Files []string
+
+	byName map[string]*Space
 }
 
 // Space is one connected area.
@@ -42,11 +40,27 @@ type Space struct {
 	// Speed is the top speed of avatars, in metres a second.
 	Speed    float64
 	CellSize float64
-	Spawns   []*Spawn
-	Blocked  []*Area
+	// Ground is where avatars can be. It has gravity if the space has a map or a navmesh.
+	Ground *ground.Ground
+	// AgentRadius is how far paths keep from walls.
+	AgentRadius float64
+	// PixelsPerMetre is the scale of the space's map, or zero if it has none.
+	PixelsPerMetre float64
+	Spawns         []*Spawn
+	// Blocked are the first of Ground.Walls, in the same order. The rest of those come from tiles.
+	Blocked  []*Blocked
 	Portals  []*Portal
 	Triggers []*Trigger
 	Stations []*Station
+	Markers  []*Marker
+	// TriggerAreas finds triggers by their places in Triggers.
+	TriggerAreas area.Index
+	// Notes say what was ignored or assumed in the space's files.
+	Notes []string
+
+	portalAreas area.Index
+	// spawnsByName has the ordinary spawns under the empty name.
+	spawnsByName map[string][]*Spawn
 }
 
 // Spot is a named point with a radius.
@@ -55,6 +69,7 @@ type Spot struct {
 	At     space.Vec
 	Radius float64
 	Facing float64
+	Props  json.RawMessage
 }
 
 // Spawn is where avatars appear, anywhere within its radius.
@@ -68,12 +83,11 @@ type Spawn struct {
 type Station struct {
 	Spot
 	Space, Game string
-	Props       json.RawMessage
 }
 
 // Portal leads to a spawn point of another space.
 type Portal struct {
-	*Area
+	*area.Area
 	Name, To string
 	// Target is the space that To names.
 	Target *Space
@@ -81,39 +95,43 @@ type Portal struct {
 	Spawn string
 	// Instance is the key of the instance that it leads to, if it is always the same.
 	Instance string
+	Props    json.RawMessage
 }
 
 // Trigger is an area that reports who enters and leaves it.
 type Trigger struct {
-	*Area
+	*area.Area
 	space.Trigger
 }
 
-// Load reads a layout file, or the default town if path is empty. games are the names that stations may use;
-// nil allows any.
-func Load(path string, games []string) (*Layout, error) {
-	if path == "" {
-		return Parse("the default town", town, games)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxFileBytes {
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileBytes>>20)
-	}
-	return Parse(path, data, games)
+// Blocked is an area that avatars cannot enter.
+type Blocked struct {
+	*area.Area
+	Name  string
+	Props json.RawMessage
 }
 
-// HasSpawn reports whether a portal can name a spawn point. The empty name stands for any.
-func (s *Space) HasSpawn(name string) bool {
-	return name == "" || slices.ContainsFunc(s.Spawns, func(spawn *Spawn) bool { return spawn.Name == name })
+// Marker is something in a level that Plaza keeps for server code and clients, and does not act on.
+type Marker struct {
+	// Name need not be unique, and may be empty. Class is the editor's, or Route.
+	Name, Class string
+	// Layer is the name of the map's layer that it is in.
+	Layer string
+	// At is the point, the middle of a shape, or the start of a polyline.
+	At     space.Vec
+	Facing float64
+	// Shape is "point", "rect", "ellipse", "polygon" or "polyline".
+	Shape string
+	// Points are the outline, or the line. A point has none.
+	Points []space.Vec
+	Props  json.RawMessage
 }
+
+// Route is the class of a marker whose Points are a way to walk. Unless it is a polyline, it leads back to its start.
+const Route = "route"
+
+// HasSpawn reports whether a portal can name a spawn point. The empty name stands for any.
+func (s *Space) HasSpawn(name string) bool { return name == "" || s.spawnsByName[name] != nil }
 
 // InstanceFor returns the instance that a user in one space comes to in another, if they name none: the one with the
 // same key, or else their own.
@@ -125,11 +143,4 @@ func (s *Space) InstanceFor(userID, fromInstance string) string {
 }
 
 // Space returns the space with this name, or nil.
-func (l *Layout) Space(name string) *Space {
-	for _, s := range l.Spaces {
-		if s.Name == name {
-			return s
-		}
-	}
-	return nil
-}
+func (l *Layout) Space(name string) *Space { return l.byName[name] }

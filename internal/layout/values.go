@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/nakama-plaza/plaza/internal/core/ground/area"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -159,7 +160,7 @@ func (d *document) rect(n *node) (low, high space.Vec) {
 var areaKeys = []string{"rect", "circle", "polygon", "height"}
 
 // area reads the one shape of an object, and its height.
-func (d *document) area(n *node) *Area {
+func (d *document) area(n *node) *area.Area {
 	var corners []space.Vec
 	switch rect, circle, polygon := n.get("rect"), n.get("circle"), n.get("polygon"); {
 	case rect != nil && circle == nil && polygon == nil:
@@ -178,7 +179,7 @@ func (d *document) area(n *node) *Area {
 		corners = []space.Vec{{}}
 	}
 	floor, ceiling := d.height(n.get("height"))
-	return newArea(corners, floor, ceiling)
+	return area.New(corners, floor, ceiling)
 }
 
 func (d *document) circle(n *node) (corners []space.Vec) {
