@@ -2,6 +2,7 @@ package relay
 
 import (
 	"errors"
+	"sync/atomic"
 	"testing"
 	"unicode/utf8"
 
@@ -33,7 +34,8 @@ func FuzzReceive(f *testing.F) {
 			t.Fatal(err)
 		}
 		w.link = &link{outgoing: make(chan gossip.Outgoing, 16)}
-		w.link.maxPayload.Store(1 << 20)
+		w.link.maxPayload.Store(&atomic.Int64{})
+		w.link.maxPayload.Load().Store(1 << 20)
 		asks := NewAsks(w)
 		w.receive([]byte(elm + `"hello"}`))
 		w.receive([]byte(elm + `"identify","info":{}}`))

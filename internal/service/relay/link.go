@@ -2,7 +2,9 @@ package relay
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
+	"time"
 
 	"github.com/nats-io/nats.go"
 
@@ -13,7 +15,9 @@ import (
 // queueSize bounds the messages that wait in each queue. Further ones are dropped; a resync makes up for entries.
 const queueSize = 8192
 
-// Conn is the part of a NATS connection that a Relay needs. It does not echo, and comes back by itself.
+const redialWait = time.Second
+
+// Conn is the part of a NATS connection that a Relay needs. It does not echo, and comes back by itself until it is closed.
 type Conn interface {
 	ChanSubscribe(subject string, incoming chan *nats.Msg) (*nats.Subscription, error)
 	Publish(subject string, data []byte) error
@@ -27,41 +31,59 @@ type Dialer func(linked func(maxPayload int64)) (Conn, error)
 
 // link puts queues around a Conn, so that it never holds up the relay.
 type link struct {
-	conn     Conn
-	prefix   string
+	config   Config
+	start    string
 	incoming chan *nats.Msg
 	outgoing chan gossip.Outgoing
 	dropped  atomic.Int64
-	// maxPayload is 0 while the link is down. The connection's own lock can be held by a write.
-	maxPayload atomic.Int64
+	// maxPayload is 0 while the link is down. Each Conn has its own, since an old one's last report can be late.
+	maxPayload atomic.Pointer[atomic.Int64]
 	connected  guard.Wake
+
+	// These belong to the goroutine that publishes.
+	conn      Conn
+	dialledAt time.Time
 }
 
-func newLink(config Config, start string) (_ *link, err error) {
-	l := &link{prefix: config.Prefix, incoming: make(chan *nats.Msg, queueSize), outgoing: make(chan gossip.Outgoing, queueSize), connected: guard.NewWake()}
-	l.conn, err = config.Dial(func(maxPayload int64) {
-		if l.maxPayload.Store(maxPayload); maxPayload > 0 {
+func newLink(config Config, start string) (*link, error) {
+	l := &link{config: config, start: start, incoming: make(chan *nats.Msg, queueSize), outgoing: make(chan gossip.Outgoing, queueSize), connected: guard.NewWake()}
+	return l, l.dial()
+}
+
+func (l *link) dial() error {
+	limit := &atomic.Int64{}
+	l.maxPayload.Store(limit)
+	l.dialledAt = time.Now()
+	conn, err := l.config.Dial(func(maxPayload int64) {
+		if limit.Store(maxPayload); maxPayload > 0 {
 			l.connected.Signal()
 		}
 	})
 	// One channel for both keeps a world's messages in the order in which it sent them.
-	for _, to := range []string{"", start} {
+	for _, to := range []string{"", l.start} {
 		if err == nil {
-			_, err = l.conn.ChanSubscribe(l.subject(to), l.incoming)
+			l.conn = conn
+			_, err = conn.ChanSubscribe(l.subject(to), l.incoming)
 		}
 	}
-	return l, err
+	return err
 }
 
 func (l *link) subject(to string) string {
 	if to == "" {
-		return l.prefix + ".all"
+		return l.config.Prefix + ".all"
 	}
-	return l.prefix + ".to." + to
+	return l.config.Prefix + ".to." + to
 }
 
+// publish also replaces a connection that has given up, as NATS's client does at an error that it does not know.
 func (l *link) publish(message gossip.Outgoing) {
-	l.count(l.conn.Publish(l.subject(message.To), message.Data) == nil)
+	err := l.conn.Publish(l.subject(message.To), message.Data)
+	if l.count(err == nil); errors.Is(err, nats.ErrConnectionClosed) && time.Since(l.dialledAt) >= redialWait {
+		if err := l.dial(); err != nil {
+			l.config.Log.Error("plaza: %v. This world goes on by itself, and tries again.", err)
+		}
+	}
 }
 
 func (l *link) count(passed bool) {

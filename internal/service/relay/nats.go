@@ -16,7 +16,9 @@ import (
 // NATS says how to reach the broker. The files may be empty.
 type NATS struct {
 	// URL can be several, with commas between, and can hold a password or a token.
-	URL, World                           string
+	URL, World string
+	// User and Password are taken as they are, with no escapes.
+	User, Password                       string
 	CredsFile, CAFile, CertFile, KeyFile string
 	Log                                  runtime.Logger
 }
@@ -43,6 +45,7 @@ func (n NATS) Dial(linked func(maxPayload int64)) (Conn, error) {
 		nats.ReconnectWait(500 * time.Millisecond), nats.ReconnectBufSize(-1), nats.PingInterval(2 * time.Second), nats.FlusherTimeout(5 * time.Second),
 		nats.ConnectHandler(up), nats.ReconnectHandler(up), nats.ReconnectErrHandler(trouble),
 		nats.ErrorHandler(func(conn *nats.Conn, _ *nats.Subscription, err error) { trouble(conn, err) }),
+		nats.UserInfo(n.User, n.Password), nats.NoCallbacksAfterClientClose(), nats.ClosedHandler(func(conn *nats.Conn) { trouble(conn, conn.LastError()) }),
 		nats.DisconnectErrHandler(func(conn *nats.Conn, err error) {
 			linked(0)
 			trouble(conn, err)
@@ -74,7 +77,7 @@ func secretHider(urls string) (func(string) string, error) {
 		parsed, err := url.Parse(text)
 		// A password with a slash in it passes for a host and a path, which would then be logged.
 		if err != nil || strings.Contains(parsed.Path+parsed.RawQuery+parsed.Fragment, "@") {
-			return nil, errors.New("PLAZA_NATS_URL is not a URL such as nats://user:password@host:4222; percent-encode any of /?#,% in a password")
+			return nil, errors.New("PLAZA_NATS_URL is not a URL such as nats://user:password@host:4222; put a password with any of /?#,% in PLAZA_NATS_PASSWORD")
 		}
 		if parsed.User != nil {
 			password, _ := parsed.User.Password()

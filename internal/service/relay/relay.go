@@ -131,7 +131,7 @@ func (r *Relay) with(work func(*gossip.Node)) {
 func (r *Relay) tick() {
 	info := r.Own().Info
 	r.step(func(node *gossip.Node) {
-		node.Info, node.MaxPayload = info, cmp.Or(int(r.link.maxPayload.Load()), node.MaxPayload)
+		node.Info, node.MaxPayload = info, cmp.Or(r.maxPayload(), node.MaxPayload)
 		node.Tick(clock.Now())
 	})
 }
@@ -191,8 +191,16 @@ func (r *Relay) Changed() *changes.Queue { return r.changed }
 // Shared reports whether this world is set up to meet others.
 func (r *Relay) Shared() bool { return r.link != nil }
 
+// maxPayload is the broker's limit, or 0 while there is no link.
+func (r *Relay) maxPayload() int {
+	if !r.Shared() {
+		return 0
+	}
+	return int(r.link.maxPayload.Load().Load())
+}
+
 // Cut reports whether this world should be in touch with others, and cannot be.
-func (r *Relay) Cut() bool { return r.Shared() && (r.link.maxPayload.Load() == 0 || r.Duplicate()) }
+func (r *Relay) Cut() bool { return r.Shared() && (r.maxPayload() == 0 || r.Duplicate()) }
 
 // Duplicate reports whether an older world with this one's id is alive.
 func (r *Relay) Duplicate() (is bool) {

@@ -178,3 +178,35 @@ func TestAWorldAloneHasTopicsWithLimits(t *testing.T) {
 		}
 	})
 }
+
+func TestASlowSubscriberMissesNothingAndNeverOverlaps(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		oak := start(t, nil, "oak")
+		others, _ := oak.record("news")
+		steps := make(chan string, 4)
+		oak.Subscribe("news", func(_ context.Context, _ string, data []byte) error {
+			steps <- "begin " + string(data)
+			time.Sleep(10 * time.Second)
+			steps <- "end " + string(data)
+			return nil
+		})
+		if err := errors.Join(oak.Publish("news", []byte("a")), oak.Publish("news", []byte("b"))); err != nil || len(others()) != 2 {
+			t.Fatal(err, others())
+		}
+		if got := fmt.Sprint([]string{<-steps, <-steps, <-steps, <-steps}); got != "[begin a end a begin b end b]" || oak.log.Lines("topic news was too slow") == nil {
+			t.Fatal(got, oak.log.Lines(""))
+		}
+	})
+}
+
+func TestAPublicationTooLargeForTheBrokerIsRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		oak := start(t, &relaytest.Broker{MaxPayload: 8 << 10}, "oak")
+		if err := oak.Publish("news", make([]byte, 7<<10)); err == nil || !strings.Contains(err.Error(), "max_payload") {
+			t.Fatal(err)
+		}
+		if err := oak.Publish("news", make([]byte, 4<<10)); err != nil {
+			t.Fatal(err)
+		}
+	})
+}

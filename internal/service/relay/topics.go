@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"encoding/base64"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -20,6 +21,8 @@ const OwnTopics = "plaza/"
 const (
 	maxTopicBytes     = 128
 	maxPublishedBytes = 32 << 10
+	// envelopeBytes is at least what a message has beside a publication's data.
+	envelopeBytes = 1536
 	// maxUndelivered bounds what waits for one subscription.
 	maxUndelivered = 1024
 	topicTimeout   = 3 * time.Second
@@ -71,6 +74,9 @@ func (t *Topics) Publish(topic string, data []byte) error {
 	if topic == "" || len(topic) > maxTopicBytes || !utf8.ValidString(topic) || len(data) > maxPublishedBytes {
 		return fmt.Errorf("plaza: a topic is text of 1 to %d bytes, and takes up to %d bytes of data", maxTopicBytes, maxPublishedBytes)
 	}
+	if limit := t.relay.maxPayload(); limit > 0 && base64.StdEncoding.EncodedLen(len(data))+envelopeBytes > limit {
+		return fmt.Errorf("plaza: %d bytes of data do not fit NATS's max_payload of %d", len(data), limit)
+	}
 	datagram := gossip.Datagram{Kind: kindTopic, Subject: topic, Data: bytes.Clone(data)}
 	if !offer(t.relay.publications, gossip.Received{World: t.relay.config.World, Datagram: datagram}) {
 		return fmt.Errorf("plaza: %d publications wait already, and this one is not sent", queueSize)
@@ -99,10 +105,16 @@ func (s *subscription) call(ctx context.Context, publication gossip.Received) {
 	if s.cancelled.Load() || ctx.Err() != nil {
 		return
 	}
-	err := s.callback.Do(ctx, func(ctx context.Context) error {
+	returned := make(chan struct{})
+	if err := s.callback.Do(ctx, func(ctx context.Context) error {
+		defer close(returned)
 		return s.handle(ctx, publication.World, bytes.Clone(publication.Data))
-	})
-	if err != nil {
+	}); err != nil {
 		s.callback.Log.Error("plaza: %v", err)
+	}
+	// Later publications stay in the lane until a late call returns. Waiting for a turn would use up their own time.
+	select {
+	case <-returned:
+	case <-ctx.Done():
 	}
 }

@@ -2,6 +2,7 @@
 package relaytest
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/nats-io/nats.go"
@@ -9,10 +10,11 @@ import (
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 )
 
-const maxPayload = 1 << 20
-
 // Broker passes each message on at once. The zero value is ready.
 type Broker struct {
+	// MaxPayload is what worlds are told of the limit. Zero means 1 MiB.
+	MaxPayload int64
+
 	mu    sync.Mutex
 	conns []*conn
 	cut   map[string]bool
@@ -55,7 +57,7 @@ func (b *Broker) SetCut(name string, cut bool) {
 
 func (c *conn) up() bool { return !c.closed && !c.cut[c.name] }
 
-func (c *conn) report() { c.linked(map[bool]int64{true: maxPayload}[c.up()]) }
+func (c *conn) report() { c.linked(map[bool]int64{true: cmp.Or(c.MaxPayload, 1<<20)}[c.up()]) }
 
 func (c *conn) ChanSubscribe(subject string, incoming chan *nats.Msg) (*nats.Subscription, error) {
 	c.mu.Lock()
@@ -68,7 +70,7 @@ func (c *conn) Publish(subject string, data []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.up() {
-		return nats.ErrConnectionClosed
+		return nats.ErrReconnectBufExceeded
 	}
 	for _, other := range c.conns {
 		if other != c && other.up() {
