@@ -20,6 +20,8 @@ const (
 	NotPlaying     Token = "not_playing"
 	IllegalMove    Token = "illegal_move"
 	Muted          Token = "muted"
+	Banned         Token = "banned"
+	Deleted        Token = "deleted"
 	RateLimited    Token = "rate_limited"
 	OutdatedClient Token = "outdated_client"
 	Draining       Token = "draining"

@@ -10,27 +10,34 @@ import (
 	"unicode/utf8"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/legible"
 	"github.com/nakama-plaza/plaza/internal/guard"
 )
 
-// limits are in characters. Even at four bytes each, speech fits a frame's event and a message fits a stock socket.
-var limits = map[api.Channel]int{api.ChannelSpeech: 256, api.ChannelMessage: 500, api.ChannelStatus: 128}
+// Even at four bytes a character, speech fits a frame's event and a message fits a stock socket.
+var limits = map[api.Channel]struct{ characters, lines int }{
+	api.ChannelSpeech: {256, legible.ShortLines}, api.ChannelStatus: {128, legible.ShortLines}, api.ChannelMessage: {500, 16},
+}
 
 const filterTimeout = 2 * time.Second
 
-// Clean returns a text with its line ends evened out and no space around it, or says what is wrong with it.
+// Clean returns a text as it may be shown, or says what is wrong with it.
 func Clean(channel api.Channel, text string) (string, error) {
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	switch length := utf8.RuneCountInString(text); {
-	case length == 0 || length > limits[channel]:
-		return "", api.BadRequest.Errorf("text has %d characters, and must have from 1 to %d", length, limits[channel])
+	clean, limit := legible.Text(text, limits[channel].lines), limits[channel].characters
+	switch length := utf8.RuneCountInString(clean); {
 	case !utf8.ValidString(text):
 		return "", api.BadRequest.Errorf("text is not valid UTF-8")
-	case strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }):
+	case strings.ContainsFunc(strings.ReplaceAll(strings.TrimSpace(text), "\r\n", ""), isForbidden):
 		return "", api.BadRequest.Errorf("text has a control character")
+	case length == 0 && strings.TrimSpace(text) != "":
+		return "", api.BadRequest.Errorf("text has only characters that cannot be seen")
+	case length == 0 || length > limit:
+		return "", api.BadRequest.Errorf("text has %d characters, and must have from 1 to %d", length, limit)
 	}
-	return text, nil
+	return clean, nil
 }
+
+func isForbidden(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
 
 // Mutes say who may not write.
 type Mutes interface {
@@ -92,7 +99,7 @@ func (f *Filter) Apply(ctx context.Context, text api.Text) (string, *api.Error) 
 	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		return "", refusal
 	}
-	if err == nil && strings.TrimSpace(body) == "" {
+	if err == nil && legible.Text(body, 1) == "" {
 		return "", api.Forbidden.Errorf("that text is not allowed")
 	}
 	if err == nil {

@@ -3,12 +3,13 @@ package delivery
 import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
+	"github.com/nakama-plaza/plaza/internal/core/legible"
 	"github.com/nakama-plaza/plaza/internal/model"
 )
 
-// ClientOf copies a presence.
+// ClientOf copies a presence. Every name that Nakama has from a token comes through here.
 func ClientOf(p runtime.Presence) model.Client {
-	return model.Client{UserID: p.GetUserId(), Username: p.GetUsername(), SessionID: p.GetSessionId(), Node: p.GetNodeId()}
+	return model.Client{UserID: p.GetUserId(), Username: legible.Name(p.GetUsername()), SessionID: p.GetSessionId(), Node: p.GetNodeId()}
 }
 
 // Presences returns clients in the form that Nakama takes.

@@ -14,6 +14,15 @@ var answers = map[string]Answer{
 	"SELECT EXISTS (SELECT 1 FROM user_edge e WHERE e.source_id = $1 AND e.destination_id = $2": func(t *Tables, args []any) ([][]any, error) {
 		return [][]any{{t.Mutual(args[0].(string), args[1].(string))}}, nil
 	},
+	"SELECT id::text, username, disable_time": func(t *Tables, args []any) (rows [][]any, _ error) {
+		userIDs, err := parseIDs(args[0].([]string))
+		for _, id := range userIDs {
+			if account := t.Users[id]; account != nil {
+				rows = append(rows, []any{id, account.Name, !account.Banned.IsZero()})
+			}
+		}
+		return rows, err
+	},
 	"SELECT state FROM user_edge": func(t *Tables, args []any) ([][]any, error) {
 		if edge, has := t.Edges[args[0].(string)][args[1].(string)]; has {
 			return [][]any{{int64(edge)}}, nil

@@ -6,6 +6,7 @@
 package online
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -53,6 +54,8 @@ type Core struct {
 	lastSeen map[string]int64
 	// messages has when each was delivered, without its text.
 	messages map[Message]time.Duration
+	// missed has the news for those who have no socket. It outlives users.
+	missed map[string]*missedNews
 	// changes outlives users, so that going offline does not refill it.
 	changes *ratelimit.Keyed
 
@@ -66,8 +69,6 @@ type user struct {
 	offlineAt time.Duration
 	// since is when the newest socket opened, in Unix milliseconds, or 0 if there is none.
 	since int64
-	// missed is news that came while there was no socket.
-	missed seatNews
 
 	loaded bool
 	// loading means that a load is under way, and stale that one must begin.
@@ -90,7 +91,7 @@ type user struct {
 func New(config Config) *Core {
 	return &Core{
 		config: config, byID: map[string]*user{}, followed: map[string]*followed{},
-		lastSeen: map[string]int64{}, messages: map[Message]time.Duration{}, changes: ratelimit.NewKeyed(changeLimit),
+		missed: map[string]*missedNews{}, lastSeen: map[string]int64{}, messages: map[Message]time.Duration{}, changes: ratelimit.NewKeyed(changeLimit),
 	}
 }
 
@@ -106,18 +107,23 @@ func (c *Core) Look(now time.Duration, userID string) {
 		c.users, c.byID[userID] = append(c.users, u), u
 	}
 	had := len(u.sockets)
+	var unsent seatNews
 	u.sockets = slices.DeleteFunc(u.sockets, func(s *socket) bool {
-		s.closed = !slices.ContainsFunc(clients, s.is)
+		s.closed, unsent = !slices.ContainsFunc(clients, s.is), s.seatNews
 		return s.closed
 	})
+	if len(u.sockets) == 0 && !unsent.empty() {
+		c.keep(now, userID, func(news *seatNews) { *news = unsent })
+	}
 	for _, client := range clients {
 		if !slices.ContainsFunc(u.sockets, func(s *socket) bool { return s.is(client) }) {
 			s := newSocket(u, client)
-			u.name, u.sockets, u.since = client.Username, append(u.sockets, s), c.config.Origin.Add(now).UnixMilli()
+			// A token can be older than a rename, so its name is only until the first load.
+			u.name, u.sockets, u.since = cmp.Or(u.name, client.Username), append(u.sockets, s), c.config.Origin.Add(now).UnixMilli()
 			// A login can import friends, with no hook of Plaza's to see it.
 			c.Reload(userID)
 			c.greet(now, s)
-			if s.seatNews, u.missed = u.missed, (seatNews{}); !s.seatNews.empty() {
+			if s.seatNews = c.takeMissed(now, userID); !s.seatNews.empty() {
 				c.schedule(now, s)
 			}
 		}
@@ -137,6 +143,9 @@ func (c *Core) Sockets(userID string) (clients []model.Client) {
 	return clients
 }
 
+// Users returns those who are online here.
+func (c *Core) Users() []string { return slices.Collect(maps.Keys(c.byID)) }
+
 // Population counts the users who are online here.
 func (c *Core) Population() int { return len(c.byID) }
 
@@ -147,6 +156,7 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 		if c.placedAt = now; sweep {
 			c.sweptAt = now
 			maps.DeleteFunc(c.messages, func(_ Message, at time.Duration) bool { return now-at > retryWindow })
+			maps.DeleteFunc(c.missed, func(_ string, news *missedNews) bool { return now > news.until })
 		}
 		for _, id := range c.config.Moved() {
 			if u := c.byID[id]; u != nil {
@@ -172,6 +182,9 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 	return c.flush(now), gone
 }
 
+// Flush returns a last message for each socket that has something to be told, due or not.
+func (c *Core) Flush(now time.Duration) []Outgoing { return c.flush(now + gatherFor) }
+
 // Sending reports whether a socket has something to be told.
 func (c *Core) Sending() bool { return len(c.due) > 0 }
 
@@ -196,6 +209,24 @@ func (c *Core) forget(now time.Duration, u *user) {
 	}
 	c.follow(now, u, nil)
 	c.markFans(now, u.id)
+}
+
+// Evict takes a user offline at once, with no grace. A later Look brings back one who has a socket, unloaded.
+func (c *Core) Evict(now time.Duration, userID string) {
+	if u := c.byID[userID]; u != nil {
+		for _, s := range u.sockets {
+			s.closed = true
+		}
+		c.forget(now, u)
+		c.users = slices.DeleteFunc(c.users, func(other *user) bool { return other == u })
+	}
+}
+
+// Erase is Evict that also drops what waits to be stored of a user, or told to them.
+func (c *Core) Erase(now time.Duration, userID string) {
+	c.Evict(now, userID)
+	delete(c.lastSeen, userID)
+	delete(c.missed, userID)
 }
 
 func (c *Core) unix(now time.Duration) int64 { return c.config.Origin.Add(now).Unix() }

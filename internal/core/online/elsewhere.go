@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nakama-plaza/plaza/internal/core/legible"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/wire"
 )
@@ -58,7 +59,8 @@ func (c *Core) readElsewhere(userID string) (best *entry) {
 			c.config.Worlds.Malformed(cmp.Or(err, errors.New("a presence is too large")))
 			return
 		}
-		best = better(best, newEntry(userID, facts{s.Name, s.Text, world, model.Place{Space: s.Space, Game: s.Game, Joinable: s.Joinable}}, s.Since))
+		// A world of an earlier release shares text as it was typed.
+		best = better(best, newEntry(userID, facts{legible.Name(s.Name), legible.Text(s.Text, legible.ShortLines), world, model.Place{Space: s.Space, Game: s.Game, Joinable: s.Joinable}}, s.Since))
 	})
 	return best
 }

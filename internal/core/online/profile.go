@@ -1,6 +1,7 @@
 package online
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -17,8 +18,8 @@ type Status struct {
 
 // Profile is what the database has on a user.
 type Profile struct {
-	UserID string
-	Status Status
+	UserID, Name string
+	Status       Status
 	// Friends are those who have this user as a friend, and whom this user has as one.
 	Friends, Blocked []string
 }
@@ -83,6 +84,7 @@ func (c *Core) Loaded(now time.Duration, profile Profile) bool {
 		}
 	}
 	first := !u.loaded
+	u.name = cmp.Or(profile.Name, u.name)
 	u.loaded, u.loading, u.reloadAt, u.place = true, false, now+c.config.ReloadInterval, c.config.Place(u.id)
 	c.relink(now, u, friends)
 	c.follow(now, u, profile.Friends)

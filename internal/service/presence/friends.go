@@ -43,16 +43,21 @@ func (f *Friends) Reach(ctx context.Context, userID, friendID string) error {
 // locate returns the world on which a user sees a friend.
 func (f *Friends) locate(ctx context.Context, userID, friendID string) (world string, err error) {
 	var linked, known bool
-	f.online.with(func(core *online.Core, _ time.Duration) { linked, known = core.Linked(userID, friendID) })
-	// A caller with no socket, or one that has only just opened, is not loaded.
-	if !known {
-		if linked, err = f.db.Mutual(ctx, userID, friendID); err != nil {
-			return "", unavailable(f.db, err)
-		}
+	f.online.with(func(core *online.Core, _ time.Duration) {
+		linked, known = core.Linked(userID, friendID)
+		world = core.WorldOf(friendID)
+	})
+	if linked && world != "" {
+		return world, nil
 	}
-	f.online.with(func(core *online.Core, _ time.Duration) { world = core.WorldOf(friendID) })
+	// Either may be waiting to be loaded, so memory's "no" is true only if the database answers. It is asked whatever the
+	// cause, which then cannot be told from the reply.
+	mutual, err := f.db.Mutual(ctx, userID, friendID)
+	if err != nil {
+		return "", unavailable(f.db, err)
+	}
 	switch {
-	case linked && world != "":
+	case !known && mutual && world != "": // A caller with no socket, or one that has only just opened, is not loaded.
 		return world, nil
 	case f.relay.Cut(): // They may well be online, on a world that is not heard.
 		return "", relay.ErrCut
@@ -97,7 +102,7 @@ func (f *Friends) Explain(ctx context.Context, viewerID, friendID string) (sees 
 	theirs, theirsErr := f.db.Edge(ctx, friendID, viewerID)
 	status, statusErr := f.db.Status(ctx, friendID)
 	if err := errors.Join(ownErr, theirsErr, statusErr); err != nil {
-		return false, "", err
+		return false, "", unavailable(f.db, err)
 	}
 	var linked, loaded bool
 	var world string

@@ -13,6 +13,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/changes"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/nakamatest"
+	"github.com/nakama-plaza/plaza/internal/service/accounts"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/service/relay/relaytest"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -68,6 +69,7 @@ func (s *stage) start(name string, changed ...func(*Config)) *world {
 	config := Config{
 		Post: delivery.Post{Nakama: w.server.Nakama, Log: w.server.Log}, DB: w.server.SQL, World: name, OfflineGrace: grace, FriendRefresh: time.Minute,
 		Rooms: w, Seats: w, Relay: others, Topics: topics, Asks: relay.NewAsks(others), FriendsChanged: changes.NewQueue(),
+		Names: accounts.NewCache(w.server.SQL).Names,
 	}
 	for _, change := range changed {
 		change(&config)

@@ -19,12 +19,13 @@ const (
 	refreshTimeout = 2 * time.Second
 )
 
-// Loader reads the friends, blocks and status of those who are online.
+// Loader reads the name, friends, blocks and status of those who are online.
 type Loader struct {
 	db      store.Store
 	online  *Online
 	circles *Circles
 	news    *news
+	names   func(ctx context.Context, userIDs ...string) (map[string]string, error)
 	// loadEnded is closed, and replaced, after each load. It changes with the core, and so is under the same lock.
 	loadEnded chan struct{}
 }
@@ -48,6 +49,7 @@ func (l *Loader) run(ctx context.Context) {
 }
 
 func (l *Loader) load(ctx context.Context, userIDs []string) (err error) {
+	var names map[string]string
 	var profiles map[string]*online.Profile
 	// Deferred, so that even a panic leaves nobody waiting for a load that never ends.
 	defer l.online.with(func(core *online.Core, now time.Duration) {
@@ -57,12 +59,18 @@ func (l *Loader) load(ctx context.Context, userIDs []string) (err error) {
 			return
 		}
 		for _, id := range userIDs {
-			if core.Loaded(now, *profiles[id]) {
+			var mayPlay bool
+			if profiles[id].Name, mayPlay = names[id]; !mayPlay {
+				core.Evict(now, id)
+				l.circles.byUser.Delete(id)
+			} else if core.Loaded(now, *profiles[id]) {
 				l.circles.set(profiles[id])
 			}
 		}
 	})
-	profiles, err = l.db.Profiles(ctx, userIDs)
+	if names, err = l.names(ctx, userIDs...); err == nil {
+		profiles, err = l.db.Profiles(ctx, userIDs)
+	}
 	return err
 }
 
@@ -75,7 +83,7 @@ func (l *Loader) Refresh(ctx context.Context, given ...string) error {
 	for _, id := range userIDs {
 		before[id] = l.circles.Of(id)
 	}
-	l.online.reload(userIDs...)
+	l.online.Reload(userIDs...)
 	profiles, err := l.db.Profiles(ctx, userIDs)
 	for id, old := range before {
 		if err != nil || old == nil {
@@ -88,7 +96,7 @@ func (l *Loader) Refresh(ctx context.Context, given ...string) error {
 	}
 	if err == nil {
 		others := l.circles.otherEnds(profiles)
-		l.online.reload(others...)
+		l.online.Reload(others...)
 		err = l.awaitFresh(ctx, append(userIDs, others...))
 	}
 	if err != nil {

@@ -104,7 +104,7 @@ func parseRelayed(data []byte) (online.Message, error) {
 		r.Text, err = chat.Clean(api.ChannelMessage, r.Text)
 	}
 	if err != nil || !userid.IsCanonical(r.From) || !userid.IsCanonical(r.To) || len(r.ID) > model.MaxMessageID {
-		return online.Message{}, errors.New("a private message is not valid") // The cause could quote its text.
+		return online.Message{}, api.BadRequest.Errorf("the private message is not valid") // The cause could quote its text.
 	}
 	return online.Message(r), nil
 }
@@ -117,6 +117,7 @@ func (m *Messages) run(ctx context.Context) {
 		deliver := func() { reply(m.deliverRelayed(ctx, message)) }
 		if err != nil {
 			m.relay.Malformed(err)
+			reply(err)
 		} else if !m.unchecked.Add(message.From, maxUnchecked, func() { _ = guard.Run(m.db.Log, "a message from another world", deliver) }) { // Run logs a panic.
 			reply(online.ErrFlooded)
 		}

@@ -99,7 +99,7 @@ func parseChange(userID, value string) (c change, err error) {
 func (n *news) hearChange(userID, value string) {
 	if c, err := parseChange(userID, value); err != nil {
 		n.relay.Malformed(err)
-	} else if n.online.reload(append(c.Friends, userID)...); c.Unknown {
+	} else if n.online.Reload(append(c.Friends, userID)...); c.Unknown {
 		n.unsure.Add(userID)
 	}
 }
@@ -107,7 +107,7 @@ func (n *news) hearChange(userID, value string) {
 func (n *news) settle(ctx context.Context) {
 	n.unsure.Serve(ctx, n.db.Log, "settling changes of friends", func(userID string) {
 		if profiles, err := n.db.Profiles(ctx, []string{userID}); err == nil { // Otherwise the regular reload will do.
-			n.online.reload(n.circles.otherEnds(profiles)...)
+			n.online.Reload(n.circles.otherEnds(profiles)...)
 		}
 	})
 }

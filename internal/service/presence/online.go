@@ -37,6 +37,7 @@ type Online struct {
 	db                     store.Store
 	circles                *Circles
 	wakeSender, wakeLoader guard.Wake
+	writing                chan struct{}
 
 	// mu is never held across I/O.
 	mu   sync.Mutex
@@ -57,7 +58,10 @@ func newOnline(config Config, db store.Store, circles *Circles) *Online {
 	if config.Relay.Shared() {
 		core.Worlds = config.Relay
 	}
-	return &Online{config: config, db: db, circles: circles, wakeSender: guard.NewWake(), wakeLoader: guard.NewWake(), core: online.New(core)}
+	return &Online{
+		config: config, db: db, circles: circles, wakeSender: guard.NewWake(), wakeLoader: guard.NewWake(),
+		writing: make(chan struct{}, 1), core: online.New(core),
+	}
 }
 
 // with runs work on the core, and wakes whoever has something to do after it.
@@ -76,36 +80,85 @@ func (o *Online) with(work func(core *online.Core, now time.Duration)) {
 
 func (o *Online) send(ctx context.Context) {
 	guard.Repeat(ctx, o.db.Log, "presence", o.wakeSender, func() (wait time.Duration) {
-		var out []online.Outgoing
-		o.with(func(core *online.Core, now time.Duration) {
-			var gone []string
-			out, gone = core.Tick(now)
+		o.notify(func(core *online.Core, now time.Duration) []online.Outgoing {
+			out, gone := core.Tick(now)
 			wait = core.Rest(now)
 			for _, userID := range gone {
 				o.circles.byUser.Delete(userID)
 				o.config.Seats.Withdraw(userID)
 			}
+			return out
 		})
-		for _, message := range out {
-			o.config.Post.Notify(message.To, message.Data, message.First)
-		}
 		return wait
 	})
+	_ = guard.Run(o.db.Log, "presence", func() { o.notify((*online.Core).Flush) }) // Run logs a panic.
+}
+
+// notify sends what comes of some work on the core.
+func (o *Online) notify(work func(*online.Core, time.Duration) []online.Outgoing) {
+	var out []online.Outgoing
+	o.with(func(core *online.Core, now time.Duration) { out = work(core, now) })
+	for _, message := range out {
+		o.config.Post.Notify(message.To, message.Data, message.First)
+	}
 }
 
 func (o *Online) save(ctx context.Context) {
-	guard.Repeat(ctx, o.db.Log, "saving last_seen", nil, func() time.Duration {
-		var times map[string]int64
-		if o.with(func(core *online.Core, _ time.Duration) { times = core.Unsaved(saveBatch) }); len(times) == 0 {
-			return saveInterval
+	guard.Every(ctx, o.db.Log, "saving last_seen", saveInterval, nil, func() {
+		for more := true; more; {
+			if err := o.inTurn(ctx, func() (err error) { more, err = o.saveBatch(ctx); return err }); err != nil {
+				o.db.Log.Warn("plaza: could not store last_seen, and will try again: %v", err)
+				return
+			}
 		}
-		if err := o.db.SaveLastSeen(ctx, times); err != nil {
-			o.db.Log.Warn("plaza: could not store last_seen, and will try again: %v", err)
-		} else if o.with(func(core *online.Core, _ time.Duration) { core.Saved(times) }); len(times) == saveBatch {
-			return 0
-		}
-		return saveInterval
 	})
+}
+
+func (o *Online) saveBatch(ctx context.Context) (more bool, err error) {
+	var times map[string]int64
+	if o.with(func(core *online.Core, _ time.Duration) { times = core.Unsaved(saveBatch) }); len(times) == 0 {
+		return false, nil
+	}
+	if err = o.db.SaveLastSeen(ctx, times); err == nil {
+		o.with(func(core *online.Core, _ time.Duration) { core.Saved(times) })
+	}
+	return len(times) == saveBatch, err
+}
+
+// inTurn keeps a time that is being stored from landing after its erasure.
+func (o *Online) inTurn(ctx context.Context, write func() error) error {
+	select {
+	case o.writing <- struct{}{}:
+		defer func() { <-o.writing }()
+		return write()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Erase takes users offline, and deletes their statuses and last_seen.
+func (o *Online) Erase(ctx context.Context, userIDs ...string) error {
+	o.with(func(core *online.Core, now time.Duration) {
+		for _, id := range userIDs {
+			core.Erase(now, id)
+			o.circles.byUser.Delete(id)
+		}
+	})
+	return o.inTurn(ctx, func() error { return o.db.Erase(ctx, userIDs) })
+}
+
+// Evict takes a user offline at once.
+func (o *Online) Evict(userID string) {
+	o.with(func(core *online.Core, now time.Duration) {
+		core.Evict(now, userID)
+		o.circles.byUser.Delete(userID)
+	})
+}
+
+// Users returns those who are online here.
+func (o *Online) Users() (userIDs []string) {
+	o.with(func(core *online.Core, _ time.Duration) { userIDs = core.Users() })
+	return userIDs
 }
 
 // Look compares a user's sockets with Nakama's record. It does no harm to call it needlessly.
@@ -115,7 +168,10 @@ func (o *Online) Look(userID string) {
 
 // Tell sends a user news of their seat or ticket.
 func (o *Online) Tell(userID string, news model.SeatNews) {
-	o.with(func(core *online.Core, now time.Duration) { core.Tell(now, userID, news) })
+	var taken bool
+	if o.with(func(core *online.Core, now time.Duration) { taken = core.Tell(now, userID, news) }); !taken {
+		o.db.Log.Warn("plaza: user %s is offline and misses the notice %q, since too many wait already", userID, news.Notice)
+	}
 }
 
 // Socket returns a user's socket with a session id, or the newest if that is empty.
@@ -136,7 +192,8 @@ func (o *Online) Presence(userID string) (found model.Presence, known bool) {
 	return found, known
 }
 
-func (o *Online) reload(userIDs ...string) {
+// Reload has those of some users who are online loaded again.
+func (o *Online) Reload(userIDs ...string) {
 	o.with(func(core *online.Core, _ time.Duration) {
 		for _, id := range userIDs {
 			core.Reload(id)

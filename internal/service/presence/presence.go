@@ -29,6 +29,8 @@ type Config struct {
 	Relay                       worlds
 	Topics                      topics
 	Asks                        asks
+	// Names reads accounts, and leaves out those that may not play.
+	Names func(ctx context.Context, userIDs ...string) (map[string]string, error)
 	// FriendsChanged gets those whose friends or blocks have changed.
 	FriendsChanged *changes.Queue
 	// FilterText and Hears are the studio's, and may be nil.
@@ -51,11 +53,20 @@ type Service struct {
 // New returns the service.
 func New(config Config) *Service {
 	db, log := store.Store{DB: config.DB, Nakama: config.Post.Nakama, Log: config.Post.Log}, config.Post.Log
+	if config.Names == nil {
+		config.Names = func(_ context.Context, userIDs ...string) (map[string]string, error) {
+			names := map[string]string{}
+			for _, id := range userIDs {
+				names[id] = ""
+			}
+			return names, nil
+		}
+	}
 	s := &Service{Circles: newCircles(config)}
 	s.Online = newOnline(config, db, s.Circles)
 	s.news = &news{db: db, relay: config.Relay, online: s.Online, circles: s.Circles, lifetime: config.FriendRefresh,
 		told: map[string]change{}, unsure: changes.NewQueue()}
-	s.Loader = &Loader{db: db, online: s.Online, circles: s.Circles, news: s.news, loadEnded: make(chan struct{})}
+	s.Loader = &Loader{db: db, online: s.Online, circles: s.Circles, news: s.news, names: config.Names, loadEnded: make(chan struct{})}
 	s.Friends = &Friends{db: db, world: config.World, relay: config.Relay, online: s.Online}
 	s.Filter = chat.NewFilter(mutes{db, s.Online}, config.FilterText, log)
 	s.Statuses = &Statuses{db: db, online: s.Online, news: s.news, filter: s.Filter, edits: ratelimit.NewKeyed(statusLimit)}
@@ -76,7 +87,7 @@ func (s *Service) Run(ctx context.Context) {
 
 // unavailable logs an error of the database, and returns one that tells the client to try again.
 func unavailable(db store.Store, err error) error {
-	if _, public := errors.AsType[*api.Error](err); public {
+	if _, public := errors.AsType[*api.Error](err); public || err == nil {
 		return err
 	}
 	db.Log.Warn("plaza: %v", err)

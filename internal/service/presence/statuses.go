@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	nakama "github.com/heroiclabs/nakama-common/api"
+
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/chat"
 	"github.com/nakama-plaza/plaza/internal/clock"
@@ -47,10 +49,7 @@ func (s *Statuses) SetStatus(ctx context.Context, userID string, invisible *bool
 			status.Text = shown
 		}
 	})
-	if err != nil {
-		return model.Status{}, unavailable(s.db, err)
-	}
-	return model.Status{Invisible: status.Invisible, Text: status.Text}, nil
+	return model.Status{Invisible: status.Invisible, Text: status.Text}, err
 }
 
 // Mute mutes a user for a period from now. Zero lifts a mute, and a negative period means for good.
@@ -69,9 +68,19 @@ func (s *Statuses) change(ctx context.Context, userID string, change func(*onlin
 	status, err := s.db.ChangeStatus(ctx, userID, change)
 	if err == nil {
 		s.online.with(func(core *online.Core, now time.Duration) { core.SetStatus(now, userID, status) })
-		s.news.tell(userID, nil, false)
+	} else {
+		s.online.Reload(userID) // It may have been stored all the same.
 	}
-	return status, err
+	s.news.tell(userID, nil, false)
+	return status, unavailable(s.db, err)
+}
+
+// Prune lets go of a stored status that is old, unless its user is online.
+func (s *Statuses) Prune(ctx context.Context, status *nakama.StorageObject) error {
+	if _, online := s.online.Presence(status.GetKey()); online {
+		return nil
+	}
+	return s.db.PruneStatus(ctx, status)
 }
 
 // Inspect returns what is stored and known of a user, for an operator.
@@ -85,7 +94,7 @@ func (s *Statuses) Inspect(ctx context.Context, userID string) (model.Person, er
 	for _, client := range s.online.config.Post.Sockets(userID) {
 		person.Sockets = append(person.Sockets, client.SessionID)
 	}
-	return person, err
+	return person, unavailable(s.db, err)
 }
 
 // mutes is the filter's view of the statuses.

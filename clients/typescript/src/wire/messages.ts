@@ -45,6 +45,8 @@ export type ServerToken =
   | "not_playing"
   | "illegal_move"
   | "muted"
+  | "banned"
+  | "deleted"
   | "rate_limited"
   | "outdated_client"
   | "draining"

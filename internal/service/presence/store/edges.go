@@ -12,6 +12,7 @@ import (
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
+	"github.com/nakama-plaza/plaza/internal/core/legible"
 	"github.com/nakama-plaza/plaza/internal/core/online"
 )
 
@@ -48,7 +49,7 @@ type Store struct {
 func (s Store) Profiles(ctx context.Context, userIDs []string) (map[string]*online.Profile, error) {
 	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
 	defer cancel()
-	statuses, err := s.read(ctx, statusCollection, userIDs)
+	statuses, err := s.read(ctx, StatusCollection, userIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ type Friend struct{ UserID, Username string }
 func (s Store) Friends(ctx context.Context, userID, afterID string, most int) (friends []Friend, err error) {
 	var friend Friend
 	err = s.query(ctx, pageQuery, []any{userID, afterID, most}, []any{&friend.UserID, &friend.Username}, func() {
-		friends = append(friends, friend)
+		friends = append(friends, Friend{friend.UserID, legible.Name(friend.Username)})
 	})
 	return friends, err
 }

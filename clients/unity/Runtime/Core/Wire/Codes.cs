@@ -55,6 +55,8 @@ namespace NakamaPlaza
         public const string NotPlaying = "not_playing";
         public const string IllegalMove = "illegal_move";
         public const string Muted = "muted";
+        public const string Banned = "banned";
+        public const string Deleted = "deleted";
         public const string RateLimited = "rate_limited";
         public const string OutdatedClient = "outdated_client";
         public const string Draining = "draining";
