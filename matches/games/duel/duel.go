@@ -72,12 +72,12 @@ func (g *game) SeatChanged(player minigame.Player, change minigame.Change) {
 			g.deal(player.Seat)
 		}
 	case minigame.Left:
-		g.hands[player.Seat] = nil
+		// The hand stays with the seat, and the turn keeps its end, so that leaving buys neither cards nor time.
 		if playing && len(g.playersOf(player.Team)) == 0 {
 			g.table.Hearts[player.Team] = 0
 			g.finish()
 		} else if g.table.Turn == player.Seat {
-			g.passTurnTo(player.Team)
+			g.chooseFrom(player.Team)
 		}
 	}
 }
@@ -115,10 +115,14 @@ func (g *game) playersOf(team int) []minigame.Player {
 	return slices.DeleteFunc(g.round.Players(), func(p minigame.Player) bool { return p.Team != team })
 }
 
-func (g *game) passTurnTo(team int) {
+func (g *game) chooseFrom(team int) {
 	players := g.playersOf(team)
 	g.table.Turn = players[g.turnsTaken[team]%len(players)].Seat
 	g.turnsTaken[team]++
+}
+
+func (g *game) passTurnTo(team int) {
+	g.chooseFrom(team)
 	g.table.TurnEnds = (g.round.Now() + turnLength).Milliseconds()
 	g.round.SetTimer(turnTimer, turnLength)
 }

@@ -158,3 +158,26 @@ func TestComingAndGoingInMidDuel(t *testing.T) {
 		t.Fatalf("a team with no players did not forfeit: %v %v", table.Phase(), table.Result())
 	}
 }
+
+func TestLeavingBuysNoCardsAndNoTime(t *testing.T) {
+	table, players := start(t, 1, 4)
+	before := gametest.Decode[View](t, table.View())
+	leaver := players[before.Turn]
+	hand := fmt.Sprint(handOf(t, leaver))
+	table.Pass(10 * time.Second)
+	for _, userID := range []string{leaver.UserID, "accomplice"} {
+		leaver.Leave()
+		table.Step()
+		table.Restart()
+		for _, p := range players {
+			if p != players[before.Turn] {
+				p.Return()
+			}
+		}
+		leaver = table.Backfill(gametest.Guest{UserID: userID})
+		table.Step()
+		if got, view := fmt.Sprint(handOf(t, leaver)), gametest.Decode[View](t, table.View()); got != hand || view.TurnEnds != before.TurnEnds {
+			t.Fatalf("%s has %s in place of %s, and the turn ends at %d in place of %d", userID, got, hand, view.TurnEnds, before.TurnEnds)
+		}
+	}
+}

@@ -54,7 +54,7 @@ func Definition() minigame.Definition {
 func newGame(round minigame.Round) minigame.Game {
 	field := round.Place()
 	field.Radius = cmp.Or(field.Radius, offMapRadius)
-	return &game{round: round, field: field, it: nobody}
+	return &game{round: round, field: field, it: nobody, gone: map[string]absence{}}
 }
 
 type game struct {
@@ -67,6 +67,13 @@ type game struct {
 	star     *space.Vec
 	// withBots means that admission has ended, and bots take every seat that opens.
 	withBots bool
+	// gone has those who have dropped or left in play, by user id, so that going buys them nothing.
+	gone map[string]absence
+}
+
+type absence struct {
+	wasIt bool
+	at    space.Vec
 }
 
 type runner struct {
@@ -82,10 +89,13 @@ type runner struct {
 func (g *game) SeatChanged(player minigame.Player, change minigame.Change) {
 	g.score()
 	r := &g.runners[player.Seat]
+	before, wasGone := g.gone[player.UserID]
 	switch change {
 	case minigame.Joined:
 		*r = runner{present: true}
-		g.placeAtStart(player.Seat)
+		if g.placeAtStart(player.Seat); wasGone {
+			g.round.MoveAvatar(player.Seat, space.Motion{Position: before.at, Jump: true})
+		}
 	case minigame.Returned:
 		r.present = true
 	case minigame.Dropped:
@@ -95,7 +105,15 @@ func (g *game) SeatChanged(player minigame.Player, change minigame.Change) {
 			g.round.FillWithBots()
 		}
 	}
-	if g.it != nobody && !g.runners[g.it].present {
+	if g.it == nobody {
+		return
+	}
+	if delete(g.gone, player.UserID); !r.present && !player.Bot {
+		g.gone[player.UserID] = absence{before.wasIt || g.it == player.Seat, g.round.Avatar(player.Seat).Position}
+	}
+	if r.present && before.wasIt {
+		g.makeIt(player.Seat, nobody)
+	} else if !g.runners[g.it].present {
 		g.drawLots()
 	}
 }

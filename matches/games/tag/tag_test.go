@@ -160,3 +160,27 @@ func TestRandomRoundsStayOnTheFieldAndFinish(t *testing.T) {
 		}
 	}
 }
+
+func TestWhoeverGoesAsItIsItAgainOnComingBack(t *testing.T) {
+	for how, goAndComeBack := range map[string]func(*gametest.Table, *gametest.Player){
+		"drop":  func(table *gametest.Table, p *gametest.Player) { p.Drop(); table.Step(); p.Return() },
+		"leave": func(table *gametest.Table, p *gametest.Player) { p.Leave(); table.Step(); table.Seat(p.UserID) },
+	} {
+		table, it, _ := start(t)
+		goAndComeBack(table, it)
+		if table.Step(); gametest.Decode[View](t, table.View()).It != it.Seat {
+			t.Errorf("a %s passed It on", how)
+		}
+	}
+}
+
+func TestLeavingIsNoWayAcrossTheField(t *testing.T) {
+	table, _, runner := start(t)
+	_ = steer(runner, `{"y": 1}`)
+	table.Pass(time.Second)
+	left := table.Round().Avatar(runner.Seat).Position
+	runner.Leave()
+	if back := table.Round().Avatar(table.Seat(runner.UserID).Seat).Position; back != left {
+		t.Fatalf("left at %v, and came back at %v", left, back)
+	}
+}
