@@ -53,6 +53,7 @@ type Player struct {
 	SessionID   string
 	Updates     []*api.GameUpdate
 	Corrections []*api.Correction
+	Refusals    []*api.Refusal
 
 	table *Table
 }
@@ -175,6 +176,8 @@ func (t *Table) Pass(length time.Duration) {
 		}
 		for number, p := range t.players {
 			seat := t.Round.Seat(number)
+			refusals, _ := seat.TakeRefusals()
+			p.Refusals = append(p.Refusals, refusals...)
 			if correction := seat.TakeCorrection(); correction != nil {
 				p.Corrections = append(p.Corrections, correction)
 			}
@@ -217,9 +220,15 @@ func (p *Player) part(dropped bool) {
 	p.table.readLedger()
 }
 
-// Send sends an input with a number, which may be 0.
+// Send sends an input with a number, which may be 0. The error is a refusal that comes at once.
 func (p *Player) Send(number uint64, inputType uint32, data string) error {
-	return p.table.Round.Seat(p.Seat).Input(&api.GameInput{Number: number, Payload: &api.Payload{Type: inputType, Data: []byte(data)}})
+	seat := p.table.Round.Seat(p.Seat)
+	err := seat.Input(&api.GameInput{Number: number, Payload: &api.Payload{Type: inputType, Data: []byte(data)}})
+	if refusals, _ := seat.TakeRefusals(); len(refusals) > 0 {
+		p.Refusals = append(p.Refusals, refusals...)
+		return &api.Error{Token: api.Token(refusals[0].GetToken()), Message: refusals[0].GetMessage()}
+	}
+	return err
 }
 
 // Move reports a motion, as a client does that has had all its corrections.

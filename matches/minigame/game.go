@@ -18,7 +18,8 @@ type Game interface {
 	// Start is called once, when the countdown ends.
 	Start()
 	// Input takes a message from a player during play. An error refuses it: the player gets its text under the token
-	// "illegal_move", or an *api.Error as it is. The bytes are the client's, so check them.
+	// "illegal_move", or an *api.Error as it is. The bytes are the client's, so check them. Numbered inputs come once
+	// each and in order, and those that a player sends on returning to a paused round come when play resumes.
 	Input(player Player, input Message) error
 	// Timer is called during play when a timer set with [Round.SetTimer] is due.
 	Timer(id int)
@@ -60,7 +61,8 @@ type Steered interface {
 // Asker is a [Game] that calls [Round.Ask]. Its [Definition] has a Work.
 type Asker interface {
 	Game
-	// Answer is called between ticks with the outcome of a request, in any phase before the result.
+	// Answer is called between ticks with the outcome of a request, in any phase before the result. A later one
+	// is logged.
 	Answer(request, reply Message, err error)
 }
 
@@ -102,7 +104,8 @@ const (
 	Dropped
 	// Returned is the player's coming back after a drop, or on another device.
 	Returned
-	// Left opens the seat: the player gave it up, was kicked, or did not return in time.
+	// Left opens the seat: the player gave it up, was kicked, or did not return in time. Unless kicked, they may
+	// join again, so keep whatever should not be won by leaving under their UserID, or with the seat.
 	Left
 )
 

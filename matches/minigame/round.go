@@ -32,10 +32,12 @@ type Round interface {
 	StopTimer(id int)
 
 	// Emit sends an event. Each recipient gets its events once and in order. The data may have up to 8 KiB, or 1 KiB
-	// for spectators. Up to 1,024 events can wait to be sent to one player, or to spectators.
+	// for spectators. Up to 1,024 events can wait to be sent to one player, or to spectators. A player who joins may
+	// get a view in place of all events so far, those of that call of [Game.SeatChanged] included.
 	Emit(audience Audience, event Message)
 
 	// Ask has [Definition.Work] called with a request of up to 64 KiB. [Asker.Answer] follows. Up to 64 can be open.
+	// The work begins when the current call has returned, and not at all if that panics or hangs.
 	Ask(request Message)
 
 	// Avatar returns where a player's avatar is now, and where it is going.

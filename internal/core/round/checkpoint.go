@@ -79,6 +79,8 @@ type SavedSeat struct {
 	Data     []byte `json:"data,omitempty"`
 	// Attributes are JSON. They are a client's, and could hold what the database refuses, so they are kept as bytes.
 	Attributes []byte `json:"attributes,omitempty"`
+	// PauseUsed is for a leaver.
+	PauseUsed int64 `json:"pause_used,omitempty"`
 }
 
 // SavedActor is an avatar or an entity, in centimetres.
@@ -177,7 +179,7 @@ func (c *Checkpoint) Ledger(now time.Duration) (terms seats.Terms, taken []seats
 
 func (c *Checkpoint) leavers() (leavers []leaver) {
 	for _, s := range c.Leavers {
-		leavers = append(leavers, leaver{s.player(), s.Away})
+		leavers = append(leavers, leaver{s.player(), s.Away, durationOf(s.PauseUsed)})
 	}
 	return leavers
 }
@@ -232,7 +234,7 @@ func (r *Round) Checkpoint() *Checkpoint {
 		c.Seats = append(c.Seats, s.save(d.RejoinGrace))
 	}
 	for _, l := range r.roster.leavers {
-		c.Leavers = append(c.Leavers, SavedSeat{Seat: l.Seat, Team: l.Team, UserID: l.UserID, Away: l.timedOut})
+		c.Leavers = append(c.Leavers, SavedSeat{Seat: l.Seat, Team: l.Team, UserID: l.UserID, Away: l.timedOut, PauseUsed: l.pauseUsed.Milliseconds()})
 	}
 	return c
 }
@@ -247,7 +249,7 @@ func (s *Seat) save(hold time.Duration) SavedSeat {
 	}
 	return SavedSeat{
 		p.Seat, p.Team, p.UserID, p.Username, p.Party, p.Bot, away, hold.Milliseconds(), s.pauseLeft.Milliseconds(),
-		s.inbox.last, new(saveActor(s.avatar.Actor)), s.avatar.reported, p.Data, s.attributes,
+		s.inbox.last, new(saveActor(s.avatar.Actor)), s.avatar.reported, p.Data, s.attributes, 0,
 	}
 }
 

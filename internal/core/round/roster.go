@@ -22,6 +22,8 @@ type roster struct {
 type leaver struct {
 	minigame.Player
 	timedOut bool
+	// pauseUsed stays used if they come back.
+	pauseUsed time.Duration
 }
 
 func (r *roster) seat(number int) *Seat {
@@ -43,6 +45,13 @@ func (r *roster) players() (players []minigame.Player) {
 func (r *roster) addLeaver(gone leaver) {
 	r.leavers = slices.DeleteFunc(r.leavers, func(l leaver) bool { return l.UserID == gone.UserID })
 	r.leavers = append(r.leavers[max(0, len(r.leavers)-maxLeavers+1):], gone)
+}
+
+func (r *roster) pauseUsedBy(userID string) time.Duration {
+	if at := slices.IndexFunc(r.leavers, func(l leaver) bool { return l.UserID == userID }); at >= 0 {
+		return r.leavers[at].pauseUsed
+	}
+	return 0
 }
 
 // hasMinimum counts the seats in some states.

@@ -3,7 +3,7 @@
 //
 // A Round does no I/O and has no clock: seat changes, inputs and the time go in, and updates for each seat and a scene
 // for spectators come out. It is not safe for concurrent use. Its parts each own their state: a timeline, a roster of
-// Seats, a stage, timers, and the guarded Game.
+// Seats, a stage, timers, and the guarded Game. Each Seat has an inbox, an outbox and an avatar.
 package round
 
 import (
@@ -121,18 +121,18 @@ func (r *Round) changeSeat(s *Seat, next seats.Seat) {
 	wasTaken, wasHeld, heldUntil := s.taken(), s.state == api.Seat_HELD, s.heldUntil
 	r.time.revision++
 	s.state, s.heldUntil, s.activeAt = next.State, 0, r.time.clock()
+	s.inbox.restart()
 	switch {
 	case next.State == api.Seat_PLAYING:
 		if wasTaken {
-			s.avatar.Away = false
+			s.avatar.Away, s.resendsUntil = false, r.time.clock()+resendPeriod
 			s.tell(minigame.Returned)
 		} else {
-			s.take(next, &r.stage, r.setup.Definition.PauseBudget)
+			s.take(next, &r.stage, r.setup.Definition.PauseBudget-r.roster.pauseUsedBy(next.UserID))
 		}
 		if !s.outbox.resume(next.Client.SessionID) && s.connected() {
 			s.outbox.addSnapshot(r.snapshot(s))
 		}
-		s.inbox.owesAck = true
 		s.avatar.restart()
 	case next.State == api.Seat_HELD:
 		if s.heldUntil, s.avatar.Away = next.Until, true; wasHeld { // It was away before a restart too.
@@ -145,7 +145,7 @@ func (r *Round) changeSeat(s *Seat, next seats.Seat) {
 		s.tell(minigame.Dropped)
 	case wasTaken:
 		if r.time.started && !s.player.Bot {
-			r.roster.addLeaver(leaver{s.player, wasHeld && heldUntil != 0 && r.time.now >= heldUntil})
+			r.roster.addLeaver(leaver{s.player, wasHeld && heldUntil != 0 && r.time.now >= heldUntil, r.setup.Definition.PauseBudget - s.pauseLeft})
 		}
 		s.vacate()
 	}
@@ -153,7 +153,12 @@ func (r *Round) changeSeat(s *Seat, next seats.Seat) {
 
 // Tick moves the round on. It may be called more often than the game's tick rate.
 func (r *Round) Tick() {
-	if r.advancePhase(); r.time.phase != api.GameStatus_PLAYING {
+	r.advancePhase()
+	for _, s := range r.roster.seats {
+		s.inbox.refused = 0
+		s.handleInputs()
+	}
+	if r.time.phase != api.GameStatus_PLAYING {
 		return
 	}
 	clock, limit := r.time.clock(), r.setup.Definition.IdleLimit

@@ -339,3 +339,24 @@ func TestABadDefinitionIsRefusedWithTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestLeavingBuysNoPauseBudget(t *testing.T) {
+	d := diaryGame()
+	d.PauseBudget = 10 * time.Second
+	table := roundtest.New(t, d, 1)
+	players := []*roundtest.Player{table.Seat("a"), table.Seat("b"), table.Seat("c"), table.Seat("d")}
+	table.Step()
+	players[0].Drop()
+	table.Pass(8 * time.Second)
+	players[0].Return()
+	players[0].Leave()
+	table.Restart(d)
+	for _, p := range players[1:] {
+		p.Return()
+	}
+	table.Seat("a").Drop()
+	table.Pass(time.Second)
+	wantPhase(t, table, api.GameStatus_PAUSED)
+	table.Pass(2 * time.Second)
+	wantPhase(t, table, api.GameStatus_PLAYING)
+}

@@ -14,8 +14,11 @@ import (
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
-// maxRefusalBytes bounds the text of a game's error, which may quote a player's input.
-const maxRefusalBytes = 512
+const (
+	// maxRefusalBytes bounds the text of a game's error, which may quote a player's input.
+	maxRefusalBytes = 512
+	resendPeriod    = 2 * time.Second
+)
 
 // Seat is the round's copy of a line of the ledger, with what passes between its player and the Game.
 type Seat struct {
@@ -27,17 +30,13 @@ type Seat struct {
 	heldUntil, pauseLeft time.Duration
 	// activeAt is the round's clock at the player's last input or join.
 	activeAt time.Duration
+	// resendsUntil is on that clock too. Until then, the player may be sending again what a drop held up.
+	resendsUntil time.Duration
 	// attributes are JSON, kept for the checkpoint.
 	attributes []byte
 	avatar     avatar
 	inbox      inbox
 	outbox     outbox
-}
-
-// inbox counts a player's inputs.
-type inbox struct {
-	last    uint64
-	owesAck bool
 }
 
 // taken reports whether the Game knows of a player in the seat.
@@ -79,14 +78,32 @@ func (s *Seat) tell(change minigame.Change) {
 	s.game.call("SeatChanged", func(g minigame.Game) { g.SeatChanged(s.player, change) })
 }
 
-// Input gives the Game the player's input. An error is for that player.
-func (s *Seat) Input(input *api.GameInput) (refusal error) {
-	if s.activeAt = s.time.clock(); input.GetNumber() != 0 {
-		if s.inbox.owesAck = true; input.GetNumber() <= s.inbox.last {
-			return nil
+// Input gives the Game the player's input: at once if it has no number, and else in its turn. An error is for that
+// player, and so is what TakeRefusals gives later.
+func (s *Seat) Input(input *api.GameInput) error {
+	if s.activeAt = s.time.clock(); input.GetNumber() == 0 {
+		if refusal := s.apply(input); refusal != nil {
+			return refusal
 		}
-		s.inbox.last = input.GetNumber()
+	} else if !s.inbox.add(input) {
+		return api.RateLimited.Errorf("%d inputs wait for the game", maxWaitingInputs)
 	}
+	s.handleInputs()
+	return nil
+}
+
+// NoteLoss says that messages from the player may have been lost before their next input.
+func (s *Seat) NoteLoss() { s.inbox.afterLoss = true }
+
+func (s *Seat) handleInputs() {
+	// What someone sends on coming back was meant for play, so it waits out the pause.
+	t := s.time
+	if paused := t.phase == api.GameStatus_PAUSED || t.phase == api.GameStatus_COUNTDOWN && t.started; !paused || t.clock() >= s.resendsUntil {
+		s.inbox.handle(t.now, t.phase != api.GameStatus_RESULT, s.apply)
+	}
+}
+
+func (s *Seat) apply(input *api.GameInput) (refusal *api.Error) {
 	if s.time.phase != api.GameStatus_PLAYING {
 		return api.NotPlaying.Errorf("the round is in phase %s", strings.ToLower(s.time.phase.String()))
 	}
@@ -99,6 +116,12 @@ func (s *Seat) Input(input *api.GameInput) (refusal error) {
 		}
 	})
 	return refusal
+}
+
+// TakeRefusals returns those of numbered inputs, to send before the next update, and whether more inputs wait.
+func (s *Seat) TakeRefusals() (refusals []*api.Refusal, more bool) {
+	refusals, s.inbox.refusals = s.inbox.refusals, nil
+	return refusals, len(s.inbox.waiting) > 0
 }
 
 func asRefusal(err error) *api.Error {
@@ -132,11 +155,12 @@ func (s *Seat) TakeCorrection() *api.Correction {
 
 // TakeUpdate returns the next message for the player, or nil if there is nothing to say.
 func (s *Seat) TakeUpdate() *api.GameUpdate {
-	if !s.connected() || len(s.outbox.waiting) == 0 && !s.inbox.owesAck {
+	missing := s.inbox.takeMissing(s.time.now)
+	if !s.connected() || len(s.outbox.waiting) == 0 && !s.inbox.owesAck && missing == nil {
 		return nil
 	}
 	s.inbox.owesAck = false
-	update := &api.GameUpdate{Time: s.time.now.Milliseconds(), LastInput: s.inbox.last}
+	update := &api.GameUpdate{Time: s.time.now.Milliseconds(), LastInput: s.inbox.last, MissingInputs: missing}
 	s.outbox.fill(update)
 	return update
 }

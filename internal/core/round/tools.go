@@ -205,9 +205,11 @@ func (r *Round) TakeRequests() (fresh []*Request) {
 	return fresh
 }
 
-// Reply gives the Game the outcome of a request.
-func (r *Round) Reply(request *Request, reply minigame.Message, err error) {
+// Reply gives the Game the outcome of a request. It returns false if the round has its result, so that it is too late.
+func (r *Round) Reply(request *Request, reply minigame.Message, err error) (given bool) {
 	r.requests = slices.DeleteFunc(r.requests, func(open *Request) bool { return open == request })
 	r.time.revision++
+	given = r.ending == nil
 	r.game.call("Answer", func(g minigame.Game) { g.(minigame.Asker).Answer(request.Message, reply, err) })
+	return given
 }

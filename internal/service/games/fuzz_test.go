@@ -2,18 +2,23 @@ package games
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"math"
 	"testing"
 	"time"
 
+	"github.com/heroiclabs/nakama-common/rtapi"
+	"github.com/heroiclabs/nakama-common/runtime"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/roundtest"
+	"github.com/nakama-plaza/plaza/internal/stats"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/games/tag"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -33,6 +38,22 @@ func (racer) Move(_ minigame.Player, motion space.Motion, _ time.Duration) bool 
 var fuzzedGames = []minigame.Definition{duel.Definition(), tag.Definition(), {
 	Name: "race", Teams: []minigame.Team{{Size: 2, Min: 2}}, New: func(minigame.Round) minigame.Game { return racer{} },
 }}
+
+// refusals stands for Nakama and the match, and keeps the last refusal that the game has sent by itself.
+type refusals struct {
+	runtime.NakamaModule
+	match.Match
+	refusal error
+}
+
+func (r *refusals) ID() string { return "match" }
+
+func (r *refusals) StreamSendRaw(_ uint8, _, _, _ string, message *rtapi.Envelope, _ []runtime.Presence, _ bool) error {
+	refusal := &api.Refusal{}
+	err := proto.Unmarshal(message.GetMatchData().GetData(), refusal)
+	r.refusal = &api.Error{Token: api.Token(refusal.GetToken()), Message: refusal.GetMessage()}
+	return err
+}
 
 // FuzzGameMessages has both players of a round send one message to its match.
 func FuzzGameMessages(f *testing.F) {
@@ -56,14 +77,18 @@ func FuzzGameMessages(f *testing.F) {
 		if table.Pass(definition.Countdown + time.Second); table.Phase() != api.GameStatus_PLAYING {
 			t.Fatalf("the round is in phase %v", table.Phase())
 		}
+		sent := &refusals{}
+		post := delivery.Post{Nakama: sent, Stats: &stats.Stats{}}
 		g := &game{
-			host: &Host{config: Config{Ledgers: table.Ledgers()}}, listed: seats.Round{GameID: table.Scene.Status.GetGameId()}, round: table.Round,
+			match: sent,
+			host:  &Host{config: Config{Post: post, Ledgers: table.Ledgers()}}, listed: seats.Round{GameID: table.Scene.Status.GetGameId()}, round: table.Round,
 			audience: &audience{viewers: map[viewerKey]*viewer{}}, players: map[int]model.Client{},
 		}
 		for _, p := range players {
 			g.players[p.Seat] = model.Client{UserID: p.UserID}
 			before := table.Round.Seat(p.Seat).View()
 			err := g.Receive(table.Now, match.Input{From: g.players[p.Seat], Op: op, Data: data, At: table.Now})
+			err, sent.refusal = cmp.Or(err, sent.refusal), nil
 			if err == nil {
 				if len(data) > match.MaxInputBytes {
 					t.Fatalf("took %d bytes", len(data))

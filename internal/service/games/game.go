@@ -55,6 +55,8 @@ type game struct {
 	end      func()
 	recorder recorder
 	journal  round.Journal
+	// calling is the method of the Game that runs now, if any.
+	calling atomic.Pointer[string]
 
 	// The rest belongs to the match's goroutine.
 	match    match.Match
@@ -75,9 +77,7 @@ func (g *game) Open(now time.Duration, m match.Match) (int, string) {
 	setup := round.Setup{
 		Definition: g.definition, GameID: g.listed.GameID, MatchID: m.ID(), Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
 		Ledger: config.Ledgers, Log: log, Journal: &g.journal,
-		Guard: func(method string, call func()) error {
-			return guard.Run(log, "game "+g.definition.Name+" "+method, call)
-		},
+		Guard: func(method string, call func()) error { return g.guarded(log, method, call) },
 	}
 	_, _ = rand.Read(setup.Seed[:]) // It never fails.
 	if g.loan != nil {
@@ -96,6 +96,17 @@ func (g *game) Open(now time.Duration, m match.Match) (int, string) {
 	g.label = g.describe()
 	rate := g.definition.TickRate
 	return rate * ((minMatchRate + rate - 1) / rate), g.label
+}
+
+// guarded makes a call to the Game. What that has asked for is begun only if it ends well, and before the game is closed.
+func (g *game) guarded(log guard.Logger, method string, call func()) error {
+	g.calling.Store(&method)
+	defer g.calling.Store(nil)
+	err := cmp.Or(guard.Run(log, "game "+g.definition.Name+" "+method, call), g.ended.Err())
+	if err == nil {
+		g.worker.start(g.round)
+	}
+	return err
 }
 
 func (g *game) Admit(now time.Duration, client model.Client) error {
@@ -119,6 +130,11 @@ func (g *game) readLedger(now time.Duration) bool {
 	if !open {
 		return false
 	}
+	for _, change := range poll.Changes { // Whoever is put out first gets what waits, which may say why.
+		if before := change.Before; change.Cause != nil && before.Connected() && g.players[before.Number] == before.Client {
+			g.sendTo(before.Client, g.round.Seat(before.Number))
+		}
+	}
 	for _, change := range poll.Changes {
 		if before := change.Before; before.Connected() {
 			delete(g.players, before.Number)
@@ -141,7 +157,10 @@ func (g *game) Receive(now time.Duration, input match.Input) (err error) {
 	case api.OpGameInput:
 		message := &api.GameInput{}
 		if err = match.Decode(input.Data, message); err == nil {
-			err = g.asSeat(now, input.From, func(s *round.Seat) error { return match.RefuseInput(message.GetNumber(), s.Input(message)) })
+			err = g.asSeat(now, input.From, func(s *round.Seat) error {
+				defer g.sendRefusals(input.From, s)
+				return match.RefuseInput(message.GetNumber(), s.Input(message))
+			})
 		}
 	case api.OpMove:
 		move := &api.Move{}
@@ -182,7 +201,6 @@ func (g *game) Tick(now time.Duration) bool {
 	}
 	g.worker.deliver()
 	g.round.Tick()
-	g.worker.start(g.round)
 	g.recorder.record(now, g.round, g.players, false)
 	changed, events := g.round.TakePublic()
 	if g.ended.Err() != nil { // The watchdog has ended the game while its code ran, and told its players.
@@ -213,27 +231,45 @@ func (g *game) Tick(now time.Duration) bool {
 // sendUpdates returns false if a player may have more waiting.
 func (g *game) sendUpdates() (all bool) {
 	all = true
-	for seat, client := range g.players {
-		if correction := g.round.Seat(seat).TakeCorrection(); correction != nil {
-			g.host.config.Post.Tell(g.match.ID(), client, api.OpCorrection, correction)
-		}
-		sent := 0
-		for ; sent < maxUpdatesPerTick; sent++ {
-			update := g.round.Seat(seat).TakeUpdate()
-			if update == nil {
-				break
-			}
-			g.host.config.Post.Tell(g.match.ID(), client, api.OpGameUpdate, update)
-		}
-		all = all && sent < maxUpdatesPerTick
+	for number, client := range g.players {
+		all = g.sendTo(client, g.round.Seat(number)) && all
 	}
 	return all
+}
+
+func (g *game) sendTo(client model.Client, seat *round.Seat) (all bool) {
+	if g.ended.Err() != nil { // Its players have had their last message.
+		return true
+	}
+	post, more := g.host.config.Post, g.sendRefusals(client, seat)
+	if correction := seat.TakeCorrection(); correction != nil {
+		post.Tell(g.match.ID(), client, api.OpCorrection, correction)
+	}
+	for range maxUpdatesPerTick {
+		update := seat.TakeUpdate()
+		if update == nil {
+			return !more
+		}
+		post.Tell(g.match.ID(), client, api.OpGameUpdate, update)
+	}
+	return false
+}
+
+// sendRefusals reports whether more inputs wait.
+func (g *game) sendRefusals(client model.Client, seat *round.Seat) bool {
+	refusals, more := seat.TakeRefusals()
+	for _, refusal := range refusals {
+		g.host.config.Post.Stats.Refused(api.Token(refusal.GetToken()))
+		g.host.config.Post.Tell(g.match.ID(), client, api.OpRefusal, refusal)
+	}
+	return more
 }
 
 // Freeze saves the round for the last time, as the server shuts down.
 func (g *game) Freeze(now time.Duration) {
 	if g.readLedger(now) {
 		g.recorder.record(now, g.round, g.players, true)
+		g.sendUpdates()
 	}
 }
 

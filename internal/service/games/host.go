@@ -3,6 +3,7 @@
 package games
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -120,7 +121,7 @@ func (h *Host) add(r seats.Round) *game {
 		questions: make(chan func(time.Duration), maxQuestions), ended: ended, end: end, players: map[int]model.Client{},
 		watchers: watchers{counts: &h.watches, clients: map[model.Client]bool{}, news: map[model.Client]bool{}},
 		recorder: recorder{checkpoints: c.Checkpoints, results: c.Results, hold: d.RejoinGrace},
-		worker:   worker{guard: h.work[r.Game], work: d.Work, gameID: r.GameID, replies: make(chan func(), round.MaxRequests)},
+		worker:   worker{guard: h.work[r.Game], work: d.Work, gameID: r.GameID, log: c.Post.Log, ended: ended.Done(), replies: make(chan func(), round.MaxRequests)},
 	}
 	return h.games[r.GameID]
 }
@@ -185,7 +186,8 @@ func (h *Host) running(matchID string) (*game, error) {
 func (h *Host) endStalled(now time.Duration) {
 	for _, r := range h.config.Rounds.Stalled(now - stallLimit) {
 		if g := h.gameOf(r); g != nil {
-			h.config.Post.Log.Error("plaza: game %s (%s) has not ticked for %v, and is ended", r.Game, r.GameID, stallLimit)
+			method := *cmp.Or(g.calling.Load(), new("none of its own methods"))
+			h.config.Post.Log.Error("plaza: game %s (%s) has not ticked for %v, and is ended; it is stuck in %s", r.Game, r.GameID, stallLimit, method)
 			g.Close(api.Unavailable.Errorf("the game stopped answering"))
 		}
 	}
