@@ -88,7 +88,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	book := rooms.NewBook(rooms.Graces{Connect: config.ConnectGrace, Rejoin: config.RejoinGrace})
 	seated := changes.NewQueue()
 	seatParts := seats.New(seats.Config{
-		Games: catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL, Reserved: seated.Add,
+		Games: catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL, Reserved: seated.Add, SpaceOf: book.SpaceOf,
 		NewGameID: seating.NewGameID, Waited: post.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})
 	directory, ledgers := seatParts.Directory, seatParts.Ledgers
@@ -133,7 +133,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	}
 	entrance := places.NewEntrance(ctx, spaces, places.EntranceConfig{
 		Capacity: config.Capacity, LoadLook: config.LoadLook, Filter: people.Filter, ForgetFormerPlace: saved.places.Forget,
-		FriendsChanged: friendsChanged,
+		FriendsChanged: friendsChanged, Joined: directory.Joined,
 	})
 	parts.add(spaces.Run)
 	parts.add(entrance.Run)
@@ -160,11 +160,11 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		Catalogue: catalogue, Seats: seatParts, Post: post, Rooms: book, Avatars: entrance, Spaces: spaces, Games: rounds,
 		Tell: people.Online.Tell, RestoreGameOf: returns.RestoreGameOf,
 	})
-	parts.add(seater.Run)
+	parts.addFinishing(seater.Run, seater.Finish)
 
 	console := operator.New(operator.Config{
 		World: config.World, Layout: plan, GameNames: gameNames, Post: post, Directory: directory, Ledgers: ledgers,
-		Rooms: book, Spaces: spaces, Games: rounds, Pace: governor, Presence: people.Online.Presence,
+		Rooms: book, Spaces: spaces, Games: rounds, Pace: governor, Presence: people.Online.Presence, RestoreGameOf: returns.RestoreGameOf,
 	})
 	parts.add(func(ctx context.Context) { reportMetrics(ctx, post, console, others) })
 	plaza := &Plaza{

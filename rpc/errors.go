@@ -2,6 +2,10 @@ package rpc
 
 import (
 	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
@@ -36,4 +40,19 @@ func forClient(post delivery.Post, logger runtime.Logger, err error) error {
 	public := guard.Public(logger, err)
 	post.Stats.Refused(public.Token)
 	return runtime.NewError(public.Error(), cmp.Or(codes[public.Token], failedPrecondition))
+}
+
+// blameOutage makes unavailable of an error that is not for clients, if the database does not answer. Nakama's errors,
+// and those that a studio's callback passes on, do not say where they come from.
+func blameOutage(ctx context.Context, db *sql.DB, logger runtime.Logger, err error) error {
+	if _, public := errors.AsType[*api.Error](err); err == nil || public {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if db.PingContext(ctx) == nil {
+		return err
+	}
+	logger.Warn("plaza: a call failed, and the database does not answer: %v", err)
+	return api.Unavailable.Errorf("the database cannot be reached just now; try again")
 }

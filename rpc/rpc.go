@@ -94,7 +94,7 @@ func register(server neighbours.Registry, post delivery.Post, e endpoint, call d
 		return fmt.Errorf("%s has an RPC named %s, as Plaza does; rename it", holder, e.id)
 	}
 	return server.Initializer.RegisterRpc(e.id,
-		func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, payload string) (text string, err error) {
+		func(ctx context.Context, logger runtime.Logger, db *sql.DB, _ runtime.NakamaModule, payload string) (text string, err error) {
 			var from caller
 			from.userID, _ = ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
 			from.sessionID, _ = ctx.Value(runtime.RUNTIME_CTX_SESSION_ID).(string)
@@ -108,7 +108,7 @@ func register(server neighbours.Registry, post delivery.Post, e endpoint, call d
 			}) != nil {
 				err = guard.ErrInternal
 			}
-			return text, forClient(post, logger, err)
+			return text, forClient(post, logger, blameOutage(ctx, db, logger, err))
 		})
 }
 

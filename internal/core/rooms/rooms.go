@@ -52,6 +52,8 @@ type Admission struct {
 	Arrival
 	// CameFrom is another space that still has the player's avatar, or none.
 	CameFrom space.ID
+	// Ousted is the session from which this one takes the avatar over, if any.
+	Ousted string
 }
 
 // Eviction is a visit that a later one has ended.
@@ -203,6 +205,8 @@ func (b *Book) Arrive(now time.Duration, id ID, client model.Client) (Admission,
 		cause := api.TakenOver.Errorf("another device took over your avatar")
 		if v.visit.SessionID == client.SessionID {
 			cause = api.Left.Errorf("you joined another space match")
+		} else {
+			admission.Ousted = v.visit.SessionID
 		}
 		wasIn.evictions = append(wasIn.evictions, Eviction{v.visit, cause})
 	}

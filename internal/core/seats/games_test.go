@@ -74,8 +74,6 @@ func (t *table) pass(length time.Duration) {
 	}
 }
 
-func (t *table) Kick(gameID, userID string, cause *api.Error) { t.Ledgers.Kick(gameID, userID, cause) }
-
 func (t *table) ask(user string, want api.Token) Reservation {
 	t.Helper()
 	reservation, err := t.Reserve(t.now, party(user), Round{Game: "duel", Stand: Stand{Station: "table"}})
@@ -172,5 +170,41 @@ func TestAStalledGameIsFoundAndItsPlayersFreed(t *testing.T) {
 	}
 	if told := s.End(s.now, seat.GameID); !slices.Equal(told, []model.Client{socket("a", 1)}) || s.Leave(s.now, "a") {
 		t.Fatalf("told %v", told)
+	}
+}
+
+func TestWhoeverLeavesPlayComesBackToTheSameSeatOrTeam(t *testing.T) {
+	s := newTable(t, 9)
+	s.seatAll("a", "b", "c", "d") // a and c are team 0.
+	s.Leave(s.now, "a")
+	s.Leave(s.now, "d")
+	if seat := s.ask("d", ""); seat.Team != 0 {
+		t.Fatalf("leaving the lobby counted: %+v", seat)
+	}
+	s.ask("a", "")
+	s.join("round1", socket("a", 1), "")
+	s.join("round1", socket("d", 1), "")
+	s.Begin("round1") // Now d, c, b and a have the seats 0 to 3.
+
+	s.Leave(s.now, "d")
+	s.Leave(s.now, "c")
+	s.Leave(s.now, "a")
+	if _, err := s.Reserve(s.now, party("a", "c"), Round{GameID: "round1"}); token(err) != api.Full {
+		t.Fatalf("a party changed sides: %v", err)
+	}
+	if _, err := s.Reserve(s.now, party("e", "d"), Round{GameID: "round1"}); err != nil || s.HoldingOf(s.now, "d").Seat.Seat != 0 {
+		t.Fatalf("a member of the party took the seat: %v", err)
+	}
+	s.ask("c", api.Full)
+	s.enqueue("duel", party("c"), "")
+	s.wantNews("d: round1 at table, team 0", "a: round1 at table, team 1", "e: round1 at table, team 0", "d: round1 at table, team 0", "c: round2 at porch, team 0")
+}
+
+func TestARestoredRoundRemembersWhoLeft(t *testing.T) {
+	s := newTable(t, 9)
+	left := Terms{Admission: -1, Left: []Seat{{Number: 1, Player: Player{UserID: "a"}}}}
+	s.Restore(0, Round{GameID: "old", Game: "duel", Stand: Stand{Station: "table"}}, left, []Seat{{Player: Player{UserID: "b"}, Until: time.Minute}})
+	if seat := s.ask("a", ""); seat.Seat != 1 {
+		t.Fatalf("got %+v", seat)
 	}
 }

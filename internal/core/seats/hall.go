@@ -12,6 +12,9 @@ import (
 
 var errCap = api.Full.Errorf("the server runs as many games as it may; try again later")
 
+// ErrOutside refuses a seat in a private round.
+var ErrOutside = api.TooFar.Errorf("that game is in an instance, which all who are to play must enter first")
+
 // hall owns the ledgers and the stations. Its callers hold the directory's lock.
 type hall struct {
 	config     Config
@@ -71,12 +74,8 @@ func (h *hall) freeStation(game, preferred string) (free Stand) {
 
 // checkFree makes sure that a group can ever fit the game, and that none of it has a seat or a ticket.
 func (h *hall) checkFree(now time.Duration, group Group, game string) error {
-	if h.directory.draining {
-		return ErrDraining
-	}
-	largest := slices.MaxFunc(h.config.Games[game].Teams, func(a, b Team) int { return a.Size - b.Size }).Size
-	if len(group.Players) > largest {
-		return api.PartyTooLarge.Errorf("the party has %d players, and the largest team of %s has %d seats", len(group.Players), game, largest)
+	if err := cmp.Or(h.directory.checkOpen(), h.config.Games[game].CheckParty(game, len(group.Players))); err != nil {
+		return err
 	}
 	switch h.busyPlayer(now, group) {
 	case "":
@@ -85,6 +84,16 @@ func (h *hall) checkFree(now time.Duration, group Group, game string) error {
 		return api.AlreadySeated.Errorf("you have another seat or ticket; call plaza_leave first")
 	}
 	return api.AlreadySeated.Errorf("someone in the party has another seat or ticket, and must call plaza_leave first")
+}
+
+// checkInside refuses a private round to a group with someone who is not in its instance.
+func (h *hall) checkInside(stand Stand, group Group) error {
+	for i := 0; stand.Private() && h.config.SpaceOf != nil && i < len(group.Players); i++ {
+		if where, _ := h.config.SpaceOf(group.Players[i].UserID); where != stand.Instance {
+			return ErrOutside
+		}
+	}
+	return nil
 }
 
 func (h *hall) busyPlayer(now time.Duration, group Group) (userID string) {
@@ -107,9 +116,10 @@ func (h *hall) liveLedgerOf(now time.Duration, userID string) *ledger {
 
 // seatGroup reserves seats that are known to be open. answered means that the first player learns of it from a reply.
 func (h *hall) seatGroup(now time.Duration, l *ledger, team int, group Group, t *ticket, answered bool) {
+	picked := l.seatsFor(team, group)
 	for i, player := range group.Players {
 		h.leaveFinished(player.UserID)
-		l.change(l.openSeatIn(team), Seat{State: api.Seat_RESERVED, Player: player, Party: group.Party, Until: now + l.rules.Connect, ticket: t}, nil)
+		l.change(picked[player.UserID], Seat{State: api.Seat_RESERVED, Player: player, Party: group.Party, Until: now + l.rules.Connect, ticket: t}, nil)
 		if h.directory.seated[player.UserID] = l; h.config.Reserved != nil {
 			h.config.Reserved(player.UserID)
 		}
@@ -129,12 +139,17 @@ func (h *hall) leaveFinished(userID string) {
 func (h *hall) expire(now time.Duration, l *ledger) {
 	for i := 0; l != nil && i < len(l.seats); i++ {
 		if seat := &l.seats[i]; seat.overdue(now) {
-			if seat.State == api.Seat_RESERVED {
-				h.directory.notify(l.Game, []Player{seat.Player}, api.NoticeSeatLost)
-			}
-			h.vacate(l, seat, nil)
+			h.revoke(l, seat, nil)
 		}
 	}
+}
+
+// revoke opens a seat against its player's wish. One who has yet to join has no match to hear that from, and gets news.
+func (h *hall) revoke(l *ledger, seat *Seat, cause *api.Error) {
+	if seat.State == api.Seat_RESERVED {
+		h.directory.notify(l.Game, []Player{seat.Player}, api.NoticeSeatLost)
+	}
+	h.vacate(l, seat, cause)
 }
 
 // vacate opens a seat. When that was the last person's, the round can never go on, so the next caller at its station gets a
@@ -142,6 +157,9 @@ func (h *hall) expire(now time.Duration, l *ledger) {
 func (h *hall) vacate(l *ledger, seat *Seat, cause *api.Error) {
 	delete(h.directory.seated, seat.UserID)
 	h.directory.moved[seat.UserID] = struct{}{}
+	if l.begun && seat.State != api.Seat_RESERVED {
+		l.addLeaver(seat)
+	}
 	l.change(seat, Seat{}, cause)
 	if l.deserted() {
 		l.finished = true
@@ -156,9 +174,9 @@ func (h *hall) vacate(l *ledger, seat *Seat, cause *api.Error) {
 func (h *hall) openWith(now time.Duration, round Round, groups []Group, anyRound bool) (Round, error) {
 	slices.SortStableFunc(groups, func(a, b Group) int { return len(b.Players) - len(a.Players) })
 	teams, steps := make([]int, len(groups)), maxPackingSteps
-	switch {
-	case h.directory.draining:
-		return Round{}, ErrDraining
+	switch err := h.directory.checkOpen(); {
+	case err != nil:
+		return Round{}, err
 	case !newLedger(now, Round{}, h.config.Games[round.Game]).pack(groups, teams, &steps):
 		return Round{}, api.PartyTooLarge.Errorf("those players do not fit the teams of %s", round.Game)
 	}

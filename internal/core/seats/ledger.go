@@ -34,8 +34,18 @@ type Rules struct {
 	NoBackfill, Rematch bool
 	// Ranked means that the studio chooses the round for each ticket, through Offers and Place.
 	Ranked bool
+	// ByInvitation means that only server code gives seats, so the game has no queue.
+	ByInvitation bool
 	// Stations are those that backfill may use.
 	Stations []Station
+}
+
+// CheckParty refuses a party that no team of a game could hold.
+func (r Rules) CheckParty(game string, players int) error {
+	if largest := slices.MaxFunc(r.Teams, func(a, b Team) int { return a.Size - b.Size }).Size; players > largest {
+		return api.PartyTooLarge.Errorf("the party has %d players, and the largest team of %s has %d seats", players, game, largest)
+	}
+	return nil
 }
 
 // Stand is a station, in an instance if its space has them.
@@ -112,10 +122,11 @@ type Change struct {
 	Cause *api.Error
 }
 
-// Limits of a ledger. Both are far above what a game that ticks can reach.
+// Limits of a ledger. All are far above what a game that ticks can reach.
 const (
 	maxUnreadChanges = 512
 	maxKicked        = 1024
+	maxLeavers       = 1024
 )
 
 // quietLimit is how long a game may go without a tick and still be given players.
@@ -139,6 +150,9 @@ type ledger struct {
 	changes     []Change
 	polledAt    time.Duration
 	admitsUntil time.Duration
+	// left has the seats that were given up once play had begun. Their players can have no better by coming back.
+	begun bool
+	left  []Seat
 	// finished means that the round has its result. Its players are free to sit down elsewhere.
 	finished bool
 	// serial is greater for a newer round. lapsed means that admission was over at the last poll.
@@ -210,6 +224,29 @@ func (l *ledger) teamsFor(players int) (teams []int) {
 	return teams
 }
 
+// teamsOpenTo is teamsFor, less the teams that a member would change sides to join.
+func (l *ledger) teamsOpenTo(group Group) []int {
+	teams := l.teamsFor(len(group.Players))
+	for _, old := range l.leftBy(group) {
+		teams = slices.DeleteFunc(teams, func(team int) bool { return team != old.Team })
+	}
+	return teams
+}
+
+func (l *ledger) leftBy(group Group) (left []Seat) {
+	for i := range l.left {
+		if slices.ContainsFunc(group.Players, func(p Player) bool { return p.UserID == l.left[i].UserID }) {
+			left = append(left, l.left[i])
+		}
+	}
+	return left
+}
+
+func (l *ledger) addLeaver(seat *Seat) {
+	l.left = slices.DeleteFunc(l.left, func(old Seat) bool { return old.UserID == seat.UserID })
+	l.left = append(l.left[max(0, len(l.left)-maxLeavers+1):], Seat{Number: seat.Number, Team: seat.Team, Player: Player{UserID: seat.UserID}})
+}
+
 // teamFor returns the team that a group would join now, or why it cannot.
 func (l *ledger) teamFor(now time.Duration, group Group) (int, *api.Error) {
 	switch {
@@ -220,7 +257,7 @@ func (l *ledger) teamFor(now time.Duration, group Group) (int, *api.Error) {
 	case len(l.changes) >= maxUnreadChanges || now-l.polledAt > quietLimit:
 		return 0, errNotTicking
 	}
-	if teams := l.teamsFor(len(group.Players)); len(teams) > 0 {
+	if teams := l.teamsOpenTo(group); len(teams) > 0 {
 		return teams[0], nil
 	}
 	return 0, errFull
@@ -228,6 +265,27 @@ func (l *ledger) teamFor(now time.Duration, group Group) (int, *api.Error) {
 
 func (l *ledger) openSeatIn(team int) *Seat {
 	return &l.seats[slices.IndexFunc(l.seats, func(s Seat) bool { return s.Team == team && s.State == api.Seat_OPEN })]
+}
+
+// seatsFor picks an open seat of a team for each of a group. Those who come back get their own, if it is open.
+func (l *ledger) seatsFor(team int, group Group) map[string]*Seat {
+	picked, open := map[string]*Seat{}, make([]bool, len(l.seats))
+	for i := range l.seats {
+		open[i] = l.seats[i].Team == team && l.seats[i].State == api.Seat_OPEN
+	}
+	for _, old := range l.leftBy(group) {
+		if old.Number < len(open) && open[old.Number] {
+			picked[old.UserID], open[old.Number] = &l.seats[old.Number], false
+		}
+	}
+	for _, p := range group.Players {
+		for i := range l.seats {
+			if open[i] && picked[p.UserID] == nil {
+				picked[p.UserID], open[i] = &l.seats[i], false
+			}
+		}
+	}
+	return picked
 }
 
 // change replaces a seat's line, and keeps the step for the match to read.

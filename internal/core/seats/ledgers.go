@@ -40,22 +40,27 @@ func (g *Ledgers) Start(now time.Duration, round Round, players []Player) (Round
 // Join admits a socket to the seat that its user has: reserved, held, or still occupied by an older socket.
 func (g *Ledgers) Join(now time.Duration, gameID string, client model.Client) error {
 	defer g.directory.lock().Unlock()
-	if l := g.hall.games[gameID]; l != nil {
-		g.hall.expire(now, l)
-		if len(l.changes) >= maxUnreadChanges {
-			return errNotTicking
-		}
-		if seat := l.seatOf(client.UserID); seat != nil {
-			var cause *api.Error
-			if seat.State == api.Seat_PLAYING && seat.Client != client {
-				cause = api.TakenOver.Errorf("another device took over your seat")
-			}
-			l.advance(seat, api.Seat_PLAYING, client, 0, cause)
-			return nil
-		}
+	l := g.hall.games[gameID]
+	switch g.hall.expire(now, l); {
+	case g.directory.closed != nil:
+		return g.directory.closed
+	case l != nil && len(l.changes) >= maxUnreadChanges:
+		return errNotTicking
+	case l == nil || l.seatOf(client.UserID) == nil:
+		return api.NoSeat.Errorf("you have no seat in this game")
 	}
-	return api.NoSeat.Errorf("you have no seat in this game")
+	var cause *api.Error
+	seat, ousted := l.seatOf(client.UserID), ""
+	if seat.State == api.Seat_PLAYING && seat.Client != client {
+		cause, ousted = api.TakenOver.Errorf("another device took over your seat"), seat.Client.SessionID
+	}
+	g.directory.joined(client.UserID, client.SessionID, ousted)
+	l.advance(seat, api.Seat_PLAYING, client, 0, cause)
+	return nil
 }
+
+// Begin records that play has begun. Whoever leaves from now on can come back only to the same seat, or its team.
+func (g *Ledgers) Begin(gameID string) { g.withGame(gameID, func(l *ledger) { l.begun = true }) }
 
 // Part records that a socket is out of its game. A drop holds the seat, and a leave opens it. News of a socket that
 // has been replaced changes nothing.
@@ -71,7 +76,7 @@ func (g *Ledgers) Part(now time.Duration, gameID string, client model.Client, dr
 	})
 }
 
-// Leave gives up a user's seat, and reports whether there was one. Withdraw does the same for a ticket.
+// Leave gives up a user's seat or ticket, and reports whether there was one.
 func (g *Ledgers) Leave(now time.Duration, userID string) bool {
 	defer g.directory.lock().Unlock()
 	g.hall.expire(now, g.directory.seated[userID])
@@ -79,15 +84,28 @@ func (g *Ledgers) Leave(now time.Duration, userID string) bool {
 	if l != nil {
 		g.hall.vacate(l, l.seatOf(userID), api.Left.Errorf("you gave up your seat"))
 	}
-	return l != nil
+	return l != nil || g.directory.withdraw(userID, "")
 }
 
 // Kick opens a user's seat, and keeps the user out of that game.
 func (g *Ledgers) Kick(gameID, userID string, cause *api.Error) {
-	g.withSeat(gameID, userID, func(l *ledger, seat *Seat) {
-		g.hall.vacate(l, seat, cause)
-		l.kicked = append(l.kicked[max(0, len(l.kicked)-maxKicked+1):], userID)
-	})
+	g.withSeat(gameID, userID, func(l *ledger, seat *Seat) { g.kick(l, seat, cause) })
+}
+
+// Remove takes away whatever a user holds, as Kick does a seat, and returns it.
+func (g *Ledgers) Remove(now time.Duration, userID string, cause *api.Error) Holding {
+	defer g.directory.lock().Unlock()
+	had := g.directory.holdingOf(now, userID)
+	if l := g.directory.seated[userID]; l != nil {
+		g.kick(l, l.seatOf(userID), cause)
+	}
+	g.directory.withdraw(userID, api.NoticeTicketCancelled)
+	return had
+}
+
+func (g *Ledgers) kick(l *ledger, seat *Seat, cause *api.Error) {
+	l.kicked = append(l.kicked[max(0, len(l.kicked)-maxKicked+1):], seat.UserID)
+	g.hall.revoke(l, seat, cause)
 }
 
 // AdmitFor sets how much longer a game gives out seats: 0 for no longer, and a negative period for always. Seats that
@@ -120,12 +138,12 @@ func (g *Ledgers) RemoveBot(gameID string, number int) {
 }
 
 // Finish records that a game has its result, and places elsewhere those who have yet to come. With requeue, its players
-// go back in the queue too. It keeps its station for as long as anyone is seated.
+// go back in the queue too, if there is one. It keeps its station for as long as anyone is seated.
 func (g *Ledgers) Finish(now time.Duration, gameID string, requeue bool) {
 	g.withGame(gameID, func(l *ledger) {
 		g.hall.expire(now, l)
 		l.finished = true
-		g.evacuate(now, l, requeue)
+		g.evacuate(now, l, requeue && !l.rules.ByInvitation && g.directory.closed == nil)
 		g.rematches.remember(now, l)
 	})
 }
@@ -258,12 +276,14 @@ type Terms struct {
 	// Admission is the time remaining. Negative means always.
 	Admission time.Duration
 	Kicked    []string
+	// Left has the number, team and user of each seat that was given up. The round keeps its own list, for Restore.
+	Left []Seat
 }
 
 // TermsOf returns a game's terms as of now.
 func (g *Ledgers) TermsOf(now time.Duration, gameID string) (terms Terms) {
 	g.withGame(gameID, func(l *ledger) {
-		if terms = (Terms{max(0, l.admitsUntil-now), slices.Clone(l.kicked)}); l.admitsUntil == forever {
+		if terms = (Terms{Admission: max(0, l.admitsUntil-now), Kicked: slices.Clone(l.kicked)}); l.admitsUntil == forever {
 			terms.Admission = -1
 		}
 	})
@@ -277,7 +297,7 @@ func (g *Ledgers) Restore(now time.Duration, round Round, terms Terms, seats []S
 	defer g.directory.lock().Unlock()
 	l := newLedger(now, round, g.hall.config.Games[round.Game])
 	l.admitFor(now, terms.Admission)
-	l.kicked = terms.Kicked
+	l.kicked, l.left, l.begun = terms.Kicked, terms.Left, true
 	for _, given := range seats {
 		switch seat := &l.seats[given.Number]; {
 		case given.Bot:

@@ -60,7 +60,7 @@ func (p Player) candidate() minigame.Candidate {
 func (p *Planner) Place(now time.Duration, c Choice, gameIDs []string) {
 	defer p.directory.lock().Unlock()
 	t := c.ticket
-	if !p.directory.waits(t) {
+	if !p.directory.waits(t) || p.directory.draining {
 		return
 	}
 	for _, id := range gameIDs {

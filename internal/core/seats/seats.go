@@ -8,6 +8,8 @@ package seats
 import (
 	"math/rand/v2"
 	"time"
+
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // Config describes the seats of a world.
@@ -21,6 +23,8 @@ type Config struct {
 	Waited func(now, waited time.Duration)
 	// Reserved, if set, is told of each user who is given a new seat. It must not call this package.
 	Reserved func(userID string)
+	// SpaceOf, if set, finds a user's avatar, for private rounds. It must not call this package.
+	SpaceOf func(userID string) (where space.ID, present bool)
 	// Random is for the jitter of retries.
 	Random *rand.Rand
 }
@@ -36,10 +40,9 @@ type Parts struct {
 
 // New returns parts in which nobody holds anything.
 func New(config Config) Parts {
-	directory := &Directory{seated: map[string]*ledger{}, ticketOf: map[string]*ticket{}, moved: map[string]struct{}{}}
+	directory := &Directory{seated: map[string]*ledger{}, ticketOf: map[string]*ticket{}, moved: map[string]struct{}{}, ousted: map[string][]string{}}
 	hall := &hall{config: config, directory: directory, games: map[string]*ledger{}, atStation: map[Stand]*ledger{}, shelves: map[shelf][]*ledger{}}
 	queue, rematches := &queue{}, &Rematches{played: map[string]*past{}}
 	planner := &Planner{directory, hall, queue}
-	directory.ledgers = &Ledgers{directory, hall, queue, rematches}
-	return Parts{directory, directory.ledgers, &Usher{directory, hall, planner, rematches}, planner, rematches}
+	return Parts{directory, &Ledgers{directory, hall, queue, rematches}, &Usher{directory, hall, planner, rematches}, planner, rematches}
 }

@@ -112,7 +112,37 @@ func (p *Planner) canWaitFor(now time.Duration, ask Ask) error {
 	if _, refusal := l.teamFor(now, ask.Group); refusal == errKicked || refusal == errClosed {
 		return refusal
 	}
-	return nil
+	return p.hall.checkInside(l.Stand, ask.Group)
+}
+
+// Answer returns what a user has, for the reply to their asking. Whatever comes of their ticket later is news.
+func (p *Planner) Answer(now time.Duration, userID string) Holding {
+	defer p.directory.lock().Unlock()
+	if t := p.directory.ticketOf[userID]; t != nil {
+		p.keepWaiting(t)
+	}
+	return p.directory.holdingOf(now, userID)
+}
+
+// Close is for a shutdown, which saves neither tickets nor reservations. It ends them, and from then on no seat is given
+// or joined.
+func (p *Planner) Close() {
+	d := p.directory
+	defer d.lock().Unlock()
+	d.closed = api.Unavailable.Errorf("the server is shutting down; try again")
+	d.news = slices.DeleteFunc(d.news, func(news News) bool { return news.Seat != nil })
+	for _, t := range p.queue.tickets {
+		if d.waits(t) {
+			d.endTicket(t, api.NoticeTicketFailed)
+		}
+	}
+	for _, l := range p.hall.oldestFirst() {
+		for i := range l.seats {
+			if l.seats[i].State == api.Seat_RESERVED {
+				p.hall.revoke(l, &l.seats[i], nil)
+			}
+		}
+	}
 }
 
 // Plan places every ticket that can be placed, in order of asking, and returns all news since the last call. It leaves

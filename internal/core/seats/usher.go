@@ -1,6 +1,7 @@
 package seats
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -33,19 +34,19 @@ func (u *Usher) Reserve(now time.Duration, group Group, wanted Round) (Reservati
 	defer u.directory.lock().Unlock()
 	u.hall.expire(now, u.hall.find(wanted))
 	u.planner.plan(now)
-	return u.reserve(now, group, wanted, true)
+	return u.reserve(now, group, wanted, false)
 }
 
 // Invite gives a player a seat in a round, and tells them as news.
 func (u *Usher) Invite(now time.Duration, player Player, gameID string) error {
 	defer u.directory.lock().Unlock()
 	u.hall.expire(now, u.hall.games[gameID])
-	_, err := u.reserve(now, Group{Players: []Player{player}}, Round{GameID: gameID}, false)
+	_, err := u.reserve(now, Group{Players: []Player{player}}, Round{GameID: gameID}, true)
 	return err
 }
 
 // reserve gives a player who asks again the same seat, and extends nothing.
-func (u *Usher) reserve(now time.Duration, group Group, wanted Round, answered bool) (_ Reservation, err error) {
+func (u *Usher) reserve(now time.Duration, group Group, wanted Round, invited bool) (_ Reservation, err error) {
 	asker, l := group.Players[0].UserID, u.hall.find(wanted)
 	if l != nil {
 		if seat := l.seatOf(asker); seat != nil && !l.finished && (group.Party == "" || group.Party == seat.Party) {
@@ -53,15 +54,18 @@ func (u *Usher) reserve(now time.Duration, group Group, wanted Round, answered b
 		}
 		wanted = l.Round
 	} else if wanted.GameID != "" {
-		return Reservation{}, errEnded
+		return Reservation{}, cmp.Or[error](u.directory.closed, errEnded)
 	}
-	if err = u.hall.checkFree(now, group, wanted.Game); err == nil && l == nil {
+	if err = u.hall.checkFree(now, group, wanted.Game); err == nil && !invited {
+		err = u.hall.checkInside(wanted.Stand, group)
+	}
+	if err == nil && l == nil {
 		l, err = u.hall.open(now, wanted)
 	}
 	if err != nil {
 		return Reservation{}, err
 	}
-	return u.seat(now, l, group, anyTeam, answered)
+	return u.seat(now, l, group, anyTeam, !invited)
 }
 
 // seat puts a group that is free on the team that it prefers, if that has room, and else on the best.
@@ -70,7 +74,7 @@ func (u *Usher) seat(now time.Duration, l *ledger, group Group, preferred int, a
 	if refusal != nil {
 		return Reservation{}, refusal
 	}
-	if slices.Contains(l.teamsFor(len(group.Players)), preferred) {
+	if slices.Contains(l.teamsOpenTo(group), preferred) {
 		team = preferred
 	}
 	u.hall.seatGroup(now, l, team, group, nil, answered)
@@ -107,7 +111,7 @@ func (u *Usher) Rematch(now time.Duration, group Group, gameID string, site *Sit
 	group.Players = slices.DeleteFunc(slices.Clone(group.Players), func(member Player) bool {
 		return member.UserID != asker && (u.rematches.of(member.UserID) != p || u.hall.busyPlayer(now, Group{Players: []Player{member}}) != "")
 	})
-	if err := u.hall.checkFree(now, group, p.Game); err != nil {
+	if err := cmp.Or(u.hall.checkFree(now, group, p.Game), u.hall.checkInside(p.Stand, group)); err != nil {
 		return Reservation{}, err
 	}
 	l := u.hall.games[p.next]

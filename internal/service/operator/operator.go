@@ -46,6 +46,8 @@ type Config struct {
 	Spaces    spaces
 	Games     rounds
 	Pace      *pace.Governor
+	// RestoreGameOf brings back a user's game from before a restart.
+	RestoreGameOf func(ctx context.Context, userID string) error
 	// Presence finds a user on any world.
 	Presence func(userID string) (presence model.Presence, online bool)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/userid"
 )
@@ -25,31 +26,51 @@ func (o *Console) Find(ctx context.Context, text string) (model.User, error) {
 	} else if !strings.ContainsRune(text, 0) {
 		users, err = o.config.Post.Nakama.UsersGetUsername(ctx, []string{text})
 	}
+	if err != nil {
+		o.config.Post.Log.Warn("plaza: could not look a user up: %v", err)
+		return model.User{}, api.Unavailable.Errorf("the database cannot be reached just now; try again")
+	}
 	if len(users) == 0 {
-		return model.User{}, cmp.Or[error](err, api.NotFound.Errorf("there is no user %.128q", text))
+		return model.User{}, api.NotFound.Errorf("there is no user %.128q", text)
 	}
 	return model.User{UserID: users[0].GetId(), Username: users[0].GetUsername()}, nil
 }
 
-// Kick takes away a player's ticket, seat and avatar, and with disconnect their sockets. It names what they lost.
-func (o *Console) Kick(ctx context.Context, player, reason string, disconnect bool) (userID string, lost []string, _ error) {
+// identify needs no database for the id of a user of whom this world knows.
+func (o *Console) identify(ctx context.Context, player string) (userID string, _ error) {
+	if id, isID := userid.Canonical(strings.TrimSpace(player)); isID {
+		where, _ := o.config.Rooms.SpaceOf(id)
+		_, online := o.config.Presence(id)
+		if online || where.Name != "" || o.config.Directory.HoldingOf(clock.Now(), id) != (seats.Holding{}) || len(o.config.Post.Sockets(id)) > 0 {
+			return id, nil
+		}
+	}
 	user, err := o.Find(ctx, player)
-	if err != nil {
-		return "", nil, err
-	}
-	userID, lost = user.UserID, []string{}
-	cause := api.Kicked.Errorf("%s", cmp.Or(reason, "an operator removed you"))
-	if o.config.Directory.Withdraw(userID) {
+	return user.UserID, err
+}
+
+// Remove takes away a user's ticket, seat and avatar, and names what they lost. An error means that a seat from before a
+// restart remains, and all else is gone.
+func (o *Console) Remove(ctx context.Context, userID string, cause *api.Error) ([]string, error) {
+	lost, err := []string{}, o.config.RestoreGameOf(ctx, userID)
+	if had := o.config.Ledgers.Remove(clock.Now(), userID, cause); had.Queued {
 		lost = append(lost, "ticket")
-	}
-	if seat := o.config.Directory.HoldingOf(clock.Now(), userID).Seat; seat != nil {
-		o.config.Ledgers.Kick(seat.GameID, userID, cause)
+	} else if had.Seat != nil {
 		lost = append(lost, "seat")
 	}
 	if id, _ := o.config.Rooms.SpaceOf(userID); id.Name != "" {
 		o.config.Spaces.Expel(userID, id, cause)
 		lost = append(lost, "avatar")
 	}
+	return lost, err
+}
+
+// Kick is Remove for an operator, who may close the player's sockets too.
+func (o *Console) Kick(ctx context.Context, player, reason string, disconnect bool) (userID string, lost []string, err error) {
+	if userID, err = o.identify(ctx, player); err != nil {
+		return "", nil, err
+	}
+	lost, err = o.Remove(ctx, userID, api.Kicked.Errorf("%s", cmp.Or(reason, "an operator removed you")))
 	sockets := o.config.Post.Sockets(userID)
 	if found, online := o.config.Presence(userID); online && len(lost)+len(sockets) == 0 && found.World != o.config.World {
 		return "", nil, api.NotFound.Errorf("that player is on the world %q; kick them from its console", found.World)
@@ -60,5 +81,5 @@ func (o *Console) Kick(ctx context.Context, player, reason string, disconnect bo
 		}
 	}
 	o.config.Post.Log.Info("plaza: an operator kicked user %s, who lost %v: %q", userID, lost, reason)
-	return userID, lost, nil
+	return userID, lost, err
 }

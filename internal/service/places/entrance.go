@@ -24,6 +24,8 @@ import (
 
 // EntranceConfig describes an Entrance.
 type EntranceConfig struct {
+	// Joined, if set, is told of each socket that joins a room, and of any session from which it takes the avatar.
+	Joined   func(client model.Client, ousted string)
 	Capacity int
 	// LoadLook is the studio's, or nil.
 	LoadLook          func(ctx context.Context, userID string) ([]byte, error)
@@ -47,7 +49,7 @@ func NewEntrance(ctx context.Context, places *Places, config EntranceConfig) *En
 	return &Entrance{
 		config: config, places: places, loadLook: guard.Callback{Name: "Config.LoadLook", Timeout: callbackTimeout, Log: post.Log},
 		rooms: &roomSet{
-			book: places.config.Rooms, spaces: places.spaces, matches: places.config.Matches, post: post, byID: map[rooms.ID]*room{},
+			joined: config.Joined, book: places.config.Rooms, spaces: places.spaces, matches: places.config.Matches, post: post, byID: map[rooms.ID]*room{},
 			chatter: &chatter{ctx, post.Log, config.Filter, ratelimit.NewKeyed(speechLimit), ratelimit.NewKeyed(emoteLimit)},
 		},
 	}

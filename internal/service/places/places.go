@@ -271,8 +271,9 @@ func (p *Places) Readmit(ctx context.Context, entrant space.Entrant) (admitted b
 
 // Expel takes a user out of a space, and out of any game that is private to it.
 func (p *Places) Expel(userID string, from space.ID, cause *api.Error) {
+	// The avatar goes first, since a private seat is given only to someone who has one there.
+	p.spaces.find(from).depart(p.config.Rooms.Expel(userID, from, cause), false)
 	if seat := p.config.Seats.HoldingOf(clock.Now(), userID).Seat; seat != nil && seat.Private() && seat.Instance == from {
 		p.config.Kick(seat.GameID, userID, cause)
 	}
-	p.spaces.find(from).depart(p.config.Rooms.Expel(userID, from, cause), false)
 }

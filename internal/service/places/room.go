@@ -27,6 +27,7 @@ type roomSet struct {
 	matches match.Kind
 	post    delivery.Post
 	chatter *chatter
+	joined  func(client model.Client, ousted string)
 
 	mu   sync.Mutex
 	byID map[rooms.ID]*room
@@ -80,6 +81,9 @@ func (r *room) Admit(now time.Duration, client model.Client) error {
 	admission, err := r.set.book.Arrive(now, r.id, client)
 	if err != nil {
 		return err
+	}
+	if r.set.joined != nil {
+		r.set.joined(client, admission.Ousted)
 	}
 	r.set.spaces.find(admission.CameFrom).depart(admission.Visit, false)
 	r.visits[client.SessionID] = admission.Visit

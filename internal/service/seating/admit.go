@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -45,13 +46,14 @@ type admission struct {
 // callbacks are those that a game has before a seat is given.
 type callbacks struct {
 	minigame.Definition
+	rules           seats.Rules
 	admit, loadSeat guard.Callback
 }
 
 func newAdmission(c Config) *admission {
 	a := &admission{c.Seats.Directory, c.Avatars, c.Post, map[string]*callbacks{}}
 	for game, d := range c.Catalogue.Definitions {
-		a.games[game] = &callbacks{d,
+		a.games[game] = &callbacks{d, c.Catalogue.Rules[game],
 			guard.Callback{Name: "Admit of game " + game, Timeout: callbackTimeout, Log: c.Post.Log},
 			guard.Callback{Name: "LoadSeat of game " + game, Timeout: callbackTimeout, Log: c.Post.Log},
 		}
@@ -89,25 +91,56 @@ func (a *admission) knowsOf(userID string, round seats.Round) bool {
 func (a *admission) gather(ctx context.Context, party model.Party, round seats.Round, via minigame.Via,
 	attributes map[string]any,
 ) (seats.Group, []*places.Location, error) {
-	group, locations := seats.Group{Party: party.ID}, []*places.Location{}
-	for _, userID := range party.UserIDs {
-		at, outfit, err := a.avatars.LookUp(ctx, userID)
-		if err != nil {
-			return group, nil, err
+	game := a.games[round.Game]
+	if err := game.rules.CheckParty(round.Game, len(party.UserIDs)); err != nil && party.ID != "" {
+		return seats.Group{}, nil, err
+	}
+	players, locations := make([]seats.Player, len(party.UserIDs)), make([]*places.Location, len(party.UserIDs))
+	errs := a.sideBySide(len(players), func(i int) (err error) {
+		p := &players[i]
+		p.UserID, p.Attributes = party.UserIDs[i], attributes
+		if locations[i], p.Outfit, err = a.avatars.LookUp(ctx, p.UserID); err != nil {
+			return err
 		}
 		// Server code may seat anyone. Anyone else must be in the instance, or have the seat already.
-		if has := a.seatOf(userID); round.Private() && via != minigame.ByInvitation &&
+		if at, has := locations[i], a.seatOf(p.UserID); round.Private() && via != minigame.ByInvitation &&
 			(at == nil || at.Space != round.Instance) && (has == nil || has.Stand != round.Stand) {
-			return group, nil, api.TooFar.Errorf("that game is in an instance, which all who are to play must enter first")
+			return seats.ErrOutside
 		}
-		data, err := a.games[round.Game].ask(ctx, minigame.Entrant{UserID: userID, Via: via, GameID: round.GameID, Station: round.Station})
-		if err != nil {
-			return group, nil, err
-		}
-		group.Players = append(group.Players, seats.Player{UserID: userID, Outfit: outfit, Data: data, Attributes: attributes})
-		locations = append(locations, at)
+		p.Data, err = game.ask(ctx, minigame.Entrant{UserID: p.UserID, Via: via, GameID: round.GameID, Station: round.Station})
+		return err
+	})
+	return seats.Group{Party: party.ID, Players: players}, locations, cmp.Or(errs...)
+}
+
+// gatherFor is gather for a player's own request, which a socket that was taken over may not make.
+func (a *admission) gatherFor(ctx context.Context, asker model.Asker, party model.Party, round seats.Round, via minigame.Via,
+	attributes map[string]any,
+) (seats.Group, []*places.Location, error) {
+	group, locations, err := a.gather(ctx, party, round, via, attributes)
+	if err == nil {
+		err = a.checkSocket(asker, false)
 	}
-	return group, locations, nil
+	return group, locations, err
+}
+
+func (a *admission) checkSocket(asker model.Asker, leaving bool) error {
+	return a.directory.CheckSocket(asker, leaving, len(a.post.Sockets(asker.UserID)) == 1)
+}
+
+// sideBySide makes some calls at once, so that they take as long as the slowest, and returns the error of each.
+func (a *admission) sideBySide(count int, call func(i int) error) []error {
+	errs := make([]error, count)
+	var running sync.WaitGroup
+	for i := range errs {
+		running.Go(func() {
+			if guard.Run(a.post.Log, "admitting a player", func() { errs[i] = call(i) }) != nil {
+				errs[i] = guard.ErrInternal
+			}
+		})
+	}
+	running.Wait()
+	return errs
 }
 
 // ask returns the data of a player's seat, or why the studio will not have them.

@@ -3,11 +3,11 @@ package seating
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
+	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
@@ -37,7 +37,7 @@ func (b *Backfill) Ask(ctx context.Context, asker model.Asker, request model.Bac
 	if err := b.seats.Planner.CheckBackfill(round.Game); err != nil {
 		return nil, err
 	}
-	group, locations, err := b.admission.gather(ctx, party, round, minigame.ByBackfill, request.Attributes)
+	group, locations, err := b.admission.gatherFor(ctx, asker, party, round, minigame.ByBackfill, request.Attributes)
 	if err != nil {
 		return nil, err
 	}
@@ -63,15 +63,17 @@ func (b *Backfill) SeatTogether(ctx context.Context, game string, parties []mode
 	if err := b.seats.Planner.CheckBackfill(game); err != nil {
 		return "", err
 	}
+	gathered := make([]seats.Group, len(parties))
 	var groups []seats.Group
-	for _, party := range parties {
-		group, _, err := b.admission.gather(ctx, party, seats.Round{Game: game}, minigame.ByBackfill, nil)
-		if _, refused := errors.AsType[*api.Error](err); refused { // The others can still play.
-			continue
-		} else if err != nil {
-			return "", err
+	for i, err := range b.admission.sideBySide(len(parties), func(i int) (err error) {
+		gathered[i], _, err = b.admission.gather(ctx, parties[i], seats.Round{Game: game}, minigame.ByBackfill, nil)
+		return err
+	}) {
+		if err == nil {
+			groups = append(groups, gathered[i])
+		} else { // The others can still play.
+			_ = guard.Public(b.admission.post.Log, err) // It logs what is not a refusal.
 		}
-		groups = append(groups, group)
 	}
 	round, err := b.seats.Usher.ReserveTogether(clock.Now(), game, groups)
 	if err != nil {

@@ -71,7 +71,7 @@ func (d *Desk) walkIn(ctx context.Context, asker model.Asker, round seats.Round)
 	if d.catalogue.Definitions[round.Game].NoWalkIn {
 		return model.Seat{}, api.Forbidden.Errorf("%s is not joined by walking in", round.Game)
 	}
-	group, locations, err := d.admission.gather(ctx, party, round, minigame.ByWalkIn, nil)
+	group, locations, err := d.admission.gatherFor(ctx, asker, party, round, minigame.ByWalkIn, nil)
 	if err != nil {
 		return model.Seat{}, err
 	}
@@ -126,7 +126,7 @@ func (d *Desk) Rematch(ctx context.Context, asker model.Asker) (model.Seat, erro
 	asker.PartyID = played.ID
 	party, _ := d.admission.partyOf(asker) // One who has left the party plays alone.
 	party.UserIDs = slices.DeleteFunc(played.UserIDs, func(id string) bool { return !slices.Contains(party.UserIDs, id) })
-	group, _, err := d.admission.gather(ctx, party, seats.Round{Game: round.Game, Stand: round.Stand}, minigame.ByRematch, attributes)
+	group, _, err := d.admission.gatherFor(ctx, asker, party, seats.Round{Game: round.Game, Stand: round.Stand}, minigame.ByRematch, attributes)
 	if err != nil {
 		return model.Seat{}, err
 	}
@@ -139,7 +139,9 @@ func (d *Desk) Rematch(ctx context.Context, asker model.Asker) (model.Seat, erro
 
 // Leave gives up a ticket or a seat, and reports whether there was one.
 func (d *Desk) Leave(ctx context.Context, asker model.Asker) (bool, error) {
-	// The ticket goes first, so that one placed in between is given up as a seat.
+	if err := d.admission.checkSocket(asker, true); err != nil {
+		return false, err
+	}
 	if d.seats.Directory.Withdraw(asker.UserID) {
 		return true, nil
 	}

@@ -1,9 +1,12 @@
 package seating_test
 
 import (
+	"context"
 	"slices"
 	"testing"
 	"testing/synctest"
+
+	"github.com/nakama-plaza/plaza/matches/space"
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/plazatest"
@@ -16,7 +19,7 @@ type (
 	player = plazatest.Player
 )
 
-// The desk is in reach of all who enter the hall, and the attic is not. Each player has a house.
+// The desk is in reach of all who enter the hall, and the attic is not. Anyone may enter a house.
 var layout = []byte(`{"version": 1, "spaces": [
 	{"name": "hall", "bounds": {"min": [-50, -50], "max": [50, 50]}, "spawns": [{"name": "door", "at": [0, 0], "radius": 1}],
 		"stations": [{"name": "desk", "game": "quiz", "at": [0, 2], "radius": 4}, {"name": "attic", "game": "quiz", "at": [40, 40], "radius": 2}]},
@@ -29,8 +32,15 @@ type quiz struct {
 	round minigame.Round
 }
 
-func (q quiz) Input(minigame.Player, minigame.Message) error {
-	q.round.End(minigame.Result{})
+// abort is the input that ends it with its players back in the queue.
+const abort = 2
+
+func (q quiz) Input(_ minigame.Player, input minigame.Message) error {
+	if input.Type == abort {
+		q.round.Abort(true)
+	} else {
+		q.round.End(minigame.Result{})
+	}
 	return nil
 }
 
@@ -48,8 +58,10 @@ func play(t *testing.T, game minigame.Definition, story func(scene), settings ..
 	game.Name, game.Teams = "quiz", []minigame.Team{{Size: 2, Min: 1}, {Size: 2}}
 	game.New = func(r minigame.Round) minigame.Game { return quiz{round: r} }
 	game.Restore = func(r minigame.Round, _ uint32, _ []byte) (minigame.Game, error) { return quiz{round: r}, nil }
+	open := space.Rules{Admit: func(context.Context, space.Entrant) error { return nil }}
+	config := module.Config{LayoutJSON: layout, Games: []minigame.Definition{game}, Spaces: map[string]space.Rules{"house": open}}
 	synctest.Test(t, func(t *testing.T) {
-		story(scene{t, plazatest.Start(t, module.Config{LayoutJSON: layout, Games: []minigame.Definition{game}}, settings...)})
+		story(scene{t, plazatest.Start(t, config, settings...)})
 	})
 }
 

@@ -20,6 +20,8 @@ const (
 	// passInterval is how soon a seat that opens is given to someone who waits.
 	passInterval = 100 * time.Millisecond
 	rankTimeout  = time.Second
+	// replyWithin is how long a request waits for its pass, before it is told that it is queued.
+	replyWithin = 2 * time.Second
 )
 
 var errUndecided = api.Unavailable.Errorf("no seat could be found just now; ask again")
@@ -97,10 +99,10 @@ func (q *queue) ask(ctx context.Context, ask seats.Ask) (*seats.Reservation, err
 	}
 	select {
 	case <-serving.next():
+	case <-time.After(replyWithin):
 	case <-ctx.Done():
-		return nil, errUndecided
 	}
-	holding := q.seats.Directory.HoldingOf(clock.Now(), ask.Players[0].UserID)
+	holding := q.seats.Planner.Answer(clock.Now(), ask.Players[0].UserID)
 	if holding.Seat == nil && !holding.Queued {
 		return nil, errUndecided
 	}

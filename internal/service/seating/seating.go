@@ -51,6 +51,13 @@ func New(c Config) *Service {
 // Run serves the queue. It returns when ctx has ended, and all its work with it.
 func (s *Service) Run(ctx context.Context) { s.queue.run(ctx) }
 
+// Finish is for a shutdown, once Run has returned. It tells those who wait that they wait in vain.
+func (s *Service) Finish(ctx context.Context) error {
+	s.queue.seats.Planner.Close()
+	s.queue.place(ctx)
+	return nil
+}
+
 type gameHost interface {
 	// Launch starts a round's match unless it runs already, and returns its id. If that fails, the round is ended.
 	Launch(ctx context.Context, r seats.Round) (matchID string, err error)

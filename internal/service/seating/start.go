@@ -116,7 +116,7 @@ func (s *Starter) checkStart(start *minigame.Start) error {
 func (s *Starter) Invite(ctx context.Context, gameID, userID string) error {
 	round, running := s.seats.Ledgers.RoundOf(gameID)
 	if !running {
-		return api.NotFound.Errorf("that game has ended")
+		return cmp.Or[error](s.seats.Directory.Closed(), api.NotFound.Errorf("that game has ended"))
 	}
 	id, ok := userid.Canonical(userID)
 	if !ok {
