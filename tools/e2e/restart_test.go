@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -163,15 +164,43 @@ func TestAResultWaitsForTheDatabaseAndItsRewardIsPaidOnceAcrossAKill(t *testing.
 	require.Equal(t, `{"coins": 10}`, coins(t, login(t, server, ben.Username)))
 }
 
+func TestAShutdownWithNoPlayersLeftWaitsForTheDatabase(t *testing.T) {
+	t.Parallel()
+	db, stop, err := stack.StartScratchPostgres(t.Context())
+	require.NoError(t, err)
+	t.Cleanup(stop)
+	options := studioOptions("", newWorld(), "PLAZA_SKIP_HOOKS=ListMatches")
+	options.Flags = []string{"--shutdown_grace_sec", "300"}
+	server := ownServerOn(t, db, options)
+	m, onlooker := startDuel(t, server), connect(t, server, "onlooker")
+
+	db.Stop()
+	m.players[0].mustCall("plaza_leave", nil)
+	for _, p := range m.players {
+		p.Close()
+	}
+	eventually(t, "only the match that waits for the database is left", func() bool {
+		listed := onlooker.matches()
+		return len(listed) == 1 && listed[0].Label == `{"plaza":"private"}`
+	})
+	require.NoError(t, syscall.Kill(server.PID(), syscall.SIGTERM))
+	eventually(t, "the shutdown", func() bool {
+		return strings.HasPrefix(fmt.Sprint(onlooker.RPC(bounded(t), "plaza_worlds", nil, nil)), "unavailable: the server is shutting down")
+	})
+	require.NoError(t, db.Start(t.Context()))
+	eventually(t, "the exit", func() bool { return strings.Contains(server.Log(), "All authoritative matches stopped") })
+	require.Contains(t, stored(t, db, "plaza_results", m.seat.GameID), m.players[1].UserID)
+}
+
 // TestStoredSamplesOpen starts a server on a sample of each stored format, and on objects that it cannot read.
 func TestStoredSamplesOpen(t *testing.T) {
 	t.Parallel()
 	users := map[string]*bot.Account{}
-	for _, name := range []string{"ada", "ben", "cy", "di", "eve", "fay", "gus"} {
+	for _, name := range []string{"ada", "ben", "cy", "di", "eve", "fay", "gus", "hal"} {
 		users[name] = newAccount(t, stock, name)
 	}
 	sample := func(name string, replacements ...string) string {
-		for _, user := range []string{"ada", "ben", "cy", "di", "eve"} {
+		for _, user := range []string{"ada", "ben", "cy", "di", "eve", "hal"} {
 			replacements = append(replacements, "$"+user, users[user].UserID)
 		}
 		return strings.NewReplacer(replacements...).Replace(readFile(t, "testdata/"+name+"_v1.json"))
@@ -184,6 +213,7 @@ func TestStoredSamplesOpen(t *testing.T) {
 		store(t, "plaza_checkpoints", key, value)
 	}
 	store(t, "plaza_places", "samples", sample("places"))
+	store(t, "plaza_places", "samples#1", sample("places_page"))
 	store(t, "plaza_results", "sample-result", sample("result"))
 	store(t, "plaza_results", "paid-result", sample("result", "sample-result", "paid-result"))
 	store(t, "plaza_last_game", users["eve"].UserID, sample("last_game"))
@@ -201,7 +231,7 @@ func TestStoredSamplesOpen(t *testing.T) {
 	ben, _ := back("ben")
 	ben.await("the turn timer to play his card", func(s *state) bool { return crowd.DuelView(&s.Game, "sample-duel").Hearts == [2]int{12, 10} })
 
-	for name, want := range map[string]string{"cy": "walls {0 0 0}", "di": "lobby {0 0 0}", "eve": "walls {-500 700 0}"} {
+	for name, want := range map[string]string{"cy": "walls {0 0 0}", "di": "lobby {0 0 0}", "eve": "walls {-500 700 0}", "hal": "walls {-500 600 0}"} {
 		p, returned := back(name)
 		require.Equal(t, want, fmt.Sprint(returned.Space.Space, " ", read(p, func(s *state) vec { return interest.VecFromProto(s.Welcome.GetMotion().GetPosition()) })))
 		if name == "eve" {
