@@ -13,6 +13,9 @@ import (
 
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/nakamatest"
+	"github.com/nakama-plaza/plaza/internal/roundtest"
+	"github.com/nakama-plaza/plaza/internal/wire"
+	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
@@ -106,4 +109,26 @@ func TestPruningTakesOnlyOldResultsThatHaveBeenHeard(t *testing.T) {
 		want(t, "last games", keys(db, LastGameCollection), "ada cy")
 		want(t, "payouts", keys(db, payoutCollection), "old0")
 	})
+}
+
+func TestARoundGoesOnWithoutAnErasedPlayer(t *testing.T) {
+	table := roundtest.New(t, duel.Definition(), 1)
+	table.Seat("ada")
+	table.Seat("ben")
+	table.Pass(20 * time.Second)
+	var erased erasedUsers
+	erased.add("ada")
+	c := erased.fromCheckpoint(table.Checkpoint())
+	want(t, "her name is stored", strings.Contains(string(wire.JSON(c)), `"ada"`), false)
+
+	table = roundtest.Open(t, round.Setup{Definition: duel.Definition(), Place: c.Place.Place()})
+	table.Resume(duel.Definition(), c)
+	table.Pass(time.Second)
+	ending, ended := table.Ending()
+	want(t, "ended", ended, true)
+	var outcomes []string
+	for _, standing := range resultOf(*ending).Standings {
+		outcomes = append(outcomes, standing.UserID+" "+standing.Outcome)
+	}
+	want(t, "the result", strings.Join(outcomes, ", "), "ben won, "+Nobody+" left")
 }
