@@ -74,3 +74,21 @@ func TestAnIdlePlayerIsKicked(t *testing.T) {
 	table.Pass(9 * time.Second)
 	wantCalls(t, game, "Input here", "SeatChanged b left")
 }
+
+func TestSomeoneWhoLeavesInPlayComesBackToTheSameSeat(t *testing.T) {
+	for _, restart := range []bool{false, true} {
+		d := diaryGame()
+		d.Teams = []minigame.Team{{Size: 2, Min: 1}, {Size: 2, Min: 1}}
+		table := roundtest.New(t, d, 1)
+		a, _, c, leaver := table.Seat("a"), table.Seat("b"), table.Seat("c"), table.Seat("d")
+		table.Step()
+		a.Leave()
+		c.Leave()
+		if leaver.Leave(); restart {
+			table.Restart(d)
+		}
+		if back := table.Seat("d"); back.Seat != leaver.Seat {
+			t.Errorf("restart %v: left seat %d, and got seat %d", restart, leaver.Seat, back.Seat)
+		}
+	}
+}

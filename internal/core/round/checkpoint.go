@@ -174,7 +174,11 @@ func (c *Checkpoint) Ledger(now time.Duration) (terms seats.Terms, taken []seats
 			taken = append(taken, seats.Seat{Number: s.Seat, Player: player, Party: s.Party, Bot: s.Bot, Until: now + durationOf(s.Hold)})
 		}
 	}
-	return seats.Terms{Admission: durationOf(c.Admission), Kicked: c.Kicked}, taken
+	terms = seats.Terms{Admission: durationOf(c.Admission), Kicked: c.Kicked}
+	for _, s := range c.Leavers {
+		terms.Left = append(terms.Left, seats.Seat{Number: s.Seat, Team: s.Team, Player: seats.Player{UserID: s.UserID}})
+	}
+	return terms, taken
 }
 
 func (c *Checkpoint) leavers() (leavers []leaver) {

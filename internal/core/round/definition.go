@@ -55,7 +55,7 @@ func check(d minigame.Definition) error {
 func SeatRules(d minigame.Definition) seats.Rules {
 	rules := seats.Rules{
 		Graces: seats.Graces{Connect: d.ConnectGrace, Rejoin: d.RejoinGrace}, AdmissionPeriod: d.AdmissionPeriod,
-		NoBackfill: d.NoBackfill, Rematch: d.Rematch, Ranked: d.Rank != nil,
+		NoBackfill: d.NoBackfill, Rematch: d.Rematch, Ranked: d.Rank != nil, ByInvitation: d.NoBackfill && d.NoWalkIn,
 	}
 	for _, team := range d.Teams {
 		rules.Teams = append(rules.Teams, seats.Team(team))

@@ -23,6 +23,7 @@ import (
 
 // Ledger has the round's seats. What the round asks of it comes back as seat changes.
 type Ledger interface {
+	Begin(gameID string)
 	AdmitFor(now time.Duration, gameID string, period time.Duration)
 	FillWithBots(gameID string)
 	RemoveBot(gameID string, seat int)
@@ -206,6 +207,7 @@ func (r *Round) advancePhase() {
 	}
 	if r.enter(api.GameStatus_PLAYING, 0); !t.started {
 		t.started = true
+		r.setup.Ledger.Begin(r.setup.GameID)
 		r.game.call("Start", minigame.Game.Start)
 		for _, s := range r.roster.seats {
 			if s.outbox.log.cut(); s.connected() {
