@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -23,10 +24,14 @@ import (
 // Config is Plaza's configuration. A setting in Nakama's runtime.env, named in each field's comment, overrides the
 // field.
 type Config struct {
-	// Layout is the path of the layout file. Empty means LayoutJSON, or else the default town. PLAZA_LAYOUT.
+	// Layout is the path of the layout file, or of a .tmx, .tmj, .ldtk or .obj file that is to be one space. Empty means
+	// LayoutJSON, or else the default town. PLAZA_LAYOUT, which always names a file on the disk.
 	Layout string
 	// LayoutJSON is the text of a layout file, such as one that the plugin embeds. It is used if Layout is empty.
 	LayoutJSON []byte
+	// LayoutFS holds Layout and the maps and meshes that it or LayoutJSON refers to. It may be an embed.FS. Nil means the
+	// disk.
+	LayoutFS fs.FS
 	// Spaces has the callbacks of each space, by its name in the layout. Those under "*" hold for every space that has
 	// none of its own and is not instanced.
 	Spaces map[string]space.Rules
@@ -141,11 +146,21 @@ func (c *Config) complete() error {
 		within("PLAZA_INPUT_RATE", c.InputRate, 10, 80))
 }
 
+// layoutSource says where the layout is read from.
+func (c *Config) layoutSource() layout.Source {
+	if c.Layout == "" && c.LayoutJSON != nil {
+		return layout.Source{Files: c.LayoutFS, Path: "Config.LayoutJSON", Text: c.LayoutJSON}
+	}
+	return layout.Source{Files: c.LayoutFS, Path: c.Layout}
+}
+
 // loadLayout also returns the rules of each space.
 func (c *Config) loadLayout(games []string) (plan *layout.Layout, rules map[string]space.Rules, err error) {
-	if c.Layout == "" && c.LayoutJSON != nil {
-		plan, err = layout.Parse("Config.LayoutJSON", c.LayoutJSON, games)
-	} else if plan, err = layout.Load(c.Layout, games); err != nil {
+	if c.LayoutFS != nil && c.Layout == "" && c.LayoutJSON == nil {
+		return nil, nil, errors.New("Config.LayoutFS is set, so Config.Layout must name a file in it")
+	}
+	source := c.layoutSource()
+	if plan, err = source.Load(games); err != nil && source.Files == nil && source.Text == nil {
 		err = fmt.Errorf("PLAZA_LAYOUT: %w", err)
 	}
 	if err != nil {

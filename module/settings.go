@@ -17,7 +17,7 @@ const settingPrefix = "PLAZA_"
 // setters returns, for each setting, what reads its text into the Config.
 func (c *Config) setters() map[string]func(string) error {
 	return map[string]func(string) error{
-		"PLAZA_LAYOUT":           text(&c.Layout),
+		"PLAZA_LAYOUT":           c.setLayout,
 		"PLAZA_OFFLINE_GRACE":    grace(&c.OfflineGrace),
 		"PLAZA_CONNECT_GRACE":    period(&c.ConnectGrace),
 		"PLAZA_REJOIN_GRACE":     grace(&c.RejoinGrace),
@@ -38,6 +38,12 @@ func (c *Config) setters() map[string]func(string) error {
 		"PLAZA_SKIP_HOOKS":       list(&c.SkipHooks),
 		"PLAZA_FRIEND_REFRESH":   period(&c.FriendRefresh),
 	}
+}
+
+// setLayout lets a file on the disk stand in for an embedded level.
+func (c *Config) setLayout(path string) error {
+	c.Layout, c.LayoutFS = path, nil
+	return nil
 }
 
 // readSettings applies Nakama's runtime.env. A setting with no value counts as absent.
