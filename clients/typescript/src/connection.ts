@@ -1,7 +1,7 @@
 import type { MatchData, Socket, StreamData, WebSocketAdapter } from "@heroiclabs/nakama-js";
 import type { Clock } from "./clock.js";
 import { atomically } from "./emitter.js";
-import { PlazaError, type Token, toPlazaError } from "./errors.js";
+import { DISMISSALS, PlazaError, type Token, toPlazaError } from "./errors.js";
 import { share } from "./handlers.js";
 import { Op, PROTOCOL } from "./wire/messages.js";
 
@@ -12,6 +12,7 @@ const RATE_SHARE = 0.85;
 const BURST_SECONDS = 0.125;
 const JOIN_AGAIN_MS = 500;
 const JOIN_TIMEOUT_MS = 10_000;
+const NAKAMA_BANNED = -8;
 
 export interface ConnectionListener {
   /** Comes before each message, and for each reply. */
@@ -19,6 +20,8 @@ export interface ConnectionListener {
   matchData(matchId: string, op: number, data: Uint8Array): void;
   streamData(message: StreamData): void;
   dropped(): void;
+  /** The server says that this device has been taken over, or the player put out. */
+  dismissed(cause: PlazaError): void;
   /** A message that `send` took will never go. */
   unsent(cause: PlazaError): void;
 }
@@ -62,6 +65,9 @@ export class Connection {
     });
     share(socket, "onstreamdata", (message) => this.#receive((listener) => listener.streamData(message)));
     share(socket, "ondisconnect", () => this.#receive((listener) => listener.dropped()));
+    share(socket, "onnotification", ({ code }) => {
+      if (code === NAKAMA_BANNED) this.#receive((listener) => listener.dismissed(new PlazaError("banned", "the account is banned")));
+    });
   }
 
   /** Starts to deliver, beginning with what has come since the socket opened. */
@@ -177,7 +183,9 @@ export class Connection {
       return reply;
     } catch (failure) {
       if (typeof failure === "object" && !(failure instanceof Error)) this.#receive(ignore);
-      throw toPlazaError(failure);
+      const error = toPlazaError(failure);
+      if (error.token === "taken_over" || DISMISSALS.includes(error.token)) this.#receive((listener) => listener.dismissed(error));
+      throw error;
     }
   }
 

@@ -1,9 +1,11 @@
 import { Client, type Session, type Socket } from "@heroiclabs/nakama-js";
 import type { Clock } from "./clock.js";
 import { Connection, type SocketExtras } from "./connection.js";
-import { PlazaError } from "./errors.js";
+import { PlazaError, type Token, toPlazaError } from "./errors.js";
 import { moveHandlers } from "./handlers.js";
 import type { PlazaOptions } from "./types.js";
+import { PROTOCOL } from "./wire/messages.js";
+import type { SocketReply } from "./wire/replies.js";
 
 const CONNECT_TIMEOUT_MS = 5000;
 const TOKEN_MARGIN_SECONDS = 30;
@@ -11,6 +13,8 @@ const REFRESH_TOKEN_MARGIN_SECONDS = 300;
 const REFRESH_CHECK_MS = 60_000;
 /** The HTTP statuses with which Nakama refuses a refresh token, a banned user and a deleted one. */
 const REFUSED = [400, 401, 403, 404];
+/** What it says of those two, unless it has already made their tokens void. */
+const ACCOUNT_FAULTS: Record<string, Token | undefined> = { "User account banned.": "banned", "User account not found.": "deleted" };
 
 /** A connected socket that is not in use yet. */
 export interface Dialed {
@@ -24,6 +28,8 @@ export interface Dialed {
 export class Dialer {
   #lastFailed = false;
   #checkedAt: number;
+  /** What the server said of the last socket. */
+  #last: SocketReply = {};
 
   constructor(
     private readonly session: Session,
@@ -42,21 +48,36 @@ export class Dialer {
     return this.options.createClient?.(url) ?? new Client(like.serverkey, url.hostname, port, secure, like.timeout, like.autoRefreshSession);
   }
 
+  /** Learns a socket's id. If the last one was closed on purpose, the call fails, and the connection says why. */
+  identify(connection: Connection): void {
+    connection.rpc<SocketReply>("plaza_socket", { previous: this.#last.socket }).then((reply) => (this.#last = reply), () => undefined);
+  }
+
+  /** Has the next socket opened whatever became of the last. */
+  forget(): void {
+    this.#last = {};
+  }
+
   /** Fails with `forbidden` if the session is over, and with `disconnected` if another try may work. */
-  async dial(client: Client): Promise<Dialed> {
+  async dial(client: Client, sameWorld: boolean): Promise<Dialed> {
     // A socket does not say why it was refused, and the device's clock may be wrong. So any failure may be the token's.
     const doubtful = this.#lastFailed || this.session.isexpired(Date.now() / 1000 + TOKEN_MARGIN_SECONDS);
-    const refused = doubtful && (await this.#refresh(client)) === "refused";
+    const refusal = doubtful ? await this.#refresh(client) : undefined;
+    const failed = (): PlazaError => {
+      this.#lastFailed = true;
+      return refusal ?? new PlazaError("disconnected", `${client.host}:${client.port} cannot be reached`);
+    };
+    if (sameWorld && this.#last.single && !(await this.#mayDial(client))) throw failed();
+    // From here on, a newer socket on the server may be our own.
+    if (sameWorld) this.#last.single = false;
     const socket = this.options.createSocket?.(client) ?? client.createSocket(client.useSSL);
     const ownHandlers = Object.keys(socket);
     const connection = new Connection(socket, this.clock, this.options);
     try {
       await connect(socket, this.session, this.options.appearOnline ?? false);
     } catch {
-      this.#lastFailed = true;
       abandon(connection);
-      if (refused) throw new PlazaError("forbidden", "the session has ended and cannot be refreshed; sign in again");
-      throw new PlazaError("disconnected", `${client.host}:${client.port} cannot be reached`);
+      throw failed();
     }
     this.#lastFailed = false;
     return { connection, client, inherit: (from) => moveHandlers(from, socket, ownHandlers) };
@@ -70,15 +91,40 @@ export class Dialer {
     if (this.session.isrefreshexpired(now + REFRESH_TOKEN_MARGIN_SECONDS) && !this.session.isrefreshexpired(now)) void this.#refresh(client);
   }
 
-  async #refresh(client: Client): Promise<"refreshed" | "refused" | "failed"> {
-    if (!this.session.refresh_token) return this.session.isexpired(Date.now() / 1000) ? "refused" : "failed";
+  /** Under Nakama's single_socket, just opening a socket throws the user's other device out. So this asks over HTTP. */
+  async #mayDial(client: Client): Promise<boolean> {
+    try {
+      await client.rpc(this.session, "plaza_socket", { previous: this.#last.socket, protocol: PROTOCOL, build: this.options.build });
+      return true;
+    } catch (failure) {
+      const error = toPlazaError({ message: await messageOf(failure) });
+      if (error.token === "unavailable") return false;
+      throw error;
+    }
+  }
+
+  /** Returns why the session is over, if it is. */
+  async #refresh(client: Client): Promise<PlazaError | undefined> {
+    const over = new PlazaError("forbidden", "the session has ended and cannot be refreshed; sign in again");
+    if (!this.session.refresh_token) return this.session.isexpired(Date.now() / 1000) ? over : undefined;
     try {
       await client.sessionRefresh(this.session);
     } catch (failure) {
-      return REFUSED.includes((failure as Partial<Response> | undefined)?.status ?? 0) ? "refused" : "failed";
+      if (!REFUSED.includes((failure as Partial<Response> | undefined)?.status ?? 0)) return undefined;
+      const message = await messageOf(failure);
+      return ACCOUNT_FAULTS[message] ? new PlazaError(ACCOUNT_FAULTS[message], message) : over;
     }
     this.refreshed();
-    return "refreshed";
+    return undefined;
+  }
+}
+
+/** Reads Nakama's message from the response that the SDK rejects an HTTP call with. */
+async function messageOf(failure: unknown): Promise<string> {
+  try {
+    return ((await (failure as Response).json()) as { message?: string }).message ?? "";
+  } catch {
+    return "";
   }
 }
 

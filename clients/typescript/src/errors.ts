@@ -17,6 +17,9 @@ export class PlazaError extends Error {
   }
 }
 
+/** The server has put this player out, and no reconnect may undo that. Each is a notice's type too. */
+export const DISMISSALS: readonly string[] = ["kicked", "banned", "deleted"] satisfies ServerToken[];
+
 const NAKAMA_MATCH_NOT_FOUND = 4;
 
 /** Reads what the SDK rejects with: a string of its own, or the server's code and message. */

@@ -3,7 +3,7 @@
 import type { Socket } from "@heroiclabs/nakama-js";
 
 type Handler = (this: Socket, event: object) => void;
-type Shared = "onmatchdata" | "onstreamdata" | "ondisconnect";
+type Shared = "onmatchdata" | "onstreamdata" | "ondisconnect" | "onnotification";
 
 /** The game's own handlers of the shared events, for each socket. */
 const gameHandlers = new WeakMap<Socket, Map<string, Handler>>();

@@ -3,7 +3,7 @@ import type { Clock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { type Dialed, Dialer } from "./dialer.js";
 import { atomically, type Emit } from "./emitter.js";
-import { PlazaError, toPlazaError } from "./errors.js";
+import { DISMISSALS, PlazaError, toPlazaError } from "./errors.js";
 import { Pinger } from "./pinger.js";
 import type { LinkState, PlazaEvents, PlazaOptions } from "./types.js";
 import { Op, Ping } from "./wire/messages.js";
@@ -17,7 +17,7 @@ const STEADY_MS = 2000;
 /** Nakama drops a silent socket within this time. */
 const GHOST_MS = 30_000;
 /** Trying again cannot help with these. */
-const FATAL = ["forbidden", "outdated_client", "bad_request"];
+const FATAL = ["forbidden", "outdated_client", "bad_request", ...DISMISSALS];
 
 /** The last kit to use each socket. */
 const links = new WeakMap<Socket, Link>();
@@ -51,6 +51,7 @@ export class Link {
   #recovery: Promise<void> = Promise.resolve();
   /** Rises with each stop, which ends what was under way. */
   #life = 0;
+  #stopCause: PlazaError | undefined;
   #endPause: (() => void) | undefined;
 
   constructor(
@@ -92,18 +93,27 @@ export class Link {
     });
   }
 
-  /** Stops for another device, unless that may be a late join from a socket of our own. */
-  takenOver(cause: PlazaError): void {
+  /** Stops for a takeover, a kick, a ban or a deletion; but a takeover may be a late join from a socket of our own. */
+  dismiss(cause: PlazaError): void {
     const maybeOurs = this.clock.now() < this.#ghostUntil;
     this.#ghostUntil = -Infinity;
-    if (maybeOurs) this.lose(cause);
-    else this.stop("taken_over", cause);
+    if (cause.token !== "taken_over") {
+      // The server has closed the game's socket, and the kit has only just opened this one.
+      if (this.state === "reconnecting") this.connection.close();
+      this.stop("closed", cause);
+    } else if (maybeOurs) {
+      this.lose(cause);
+    } else {
+      this.stop("taken_over", cause);
+    }
   }
 
   stop(state: "taken_over" | "closed", cause: PlazaError): void {
     if (this.state === state) return;
     atomically(() => {
       this.#life++;
+      this.#stopCause = cause;
+      this.#dialer.forget();
       clearInterval(this.#timer);
       this.#endPause?.();
       this.connection.end();
@@ -127,7 +137,7 @@ export class Link {
   /** Moves to another world. The old one is let go of only once the new one has answered. */
   async moveTo(address: string, depart: () => Promise<void>): Promise<void> {
     const from = this.connection;
-    const dialed = await this.#dialer.dial(this.#dialer.clientFor(address, this.client));
+    const dialed = await this.#dialer.dial(this.#dialer.clientFor(address, this.client), false);
     if (!from.ended) await depart();
     if (from.ended) {
       dialed.connection.close();
@@ -150,7 +160,7 @@ export class Link {
       try {
         await this.#pause();
         if (!stopped() && this.connection.ended) {
-          const dialed = await this.#dialer.dial(this.client);
+          const dialed = await this.#dialer.dial(this.client, true);
           if (stopped()) dialed.connection.close();
           else this.#adopt(dialed);
         }
@@ -163,11 +173,11 @@ export class Link {
         const error = toPlazaError(failure);
         if (stopped()) break;
         if (error.token === "draining") this.lose(error);
-        if (!FATAL.includes(error.token)) continue;
-        this.stop("closed", error);
-        throw error;
+        if (error.token === "taken_over") this.stop("taken_over", error);
+        if (FATAL.includes(error.token)) this.stop("closed", error);
       }
     }
+    if (this.#stopCause && this.#stopCause.token !== "left") throw this.#stopCause;
     throw new PlazaError("disconnected", "the kit was stopped while it reconnected");
   }
 
@@ -210,8 +220,10 @@ export class Link {
       matchData: (matchId, op, data) => this.cargo.matchData(matchId, op, data),
       streamData: (message) => this.cargo.streamData(message),
       dropped: () => this.lose(new PlazaError("disconnected", "the socket closed")),
+      dismissed: (cause) => this.dismiss(cause),
       unsent: (cause) => this.emit("refused", cause),
     });
+    this.#dialer.identify(this.connection);
   }
 
   #newPinger(): Pinger {

@@ -4,7 +4,7 @@ import { Clock } from "./clock.js";
 import type { Context } from "./context.js";
 import { atomically, type Emit } from "./emitter.js";
 import { Entities } from "./entities.js";
-import { PlazaError, type Token } from "./errors.js";
+import { DISMISSALS, PlazaError, type Token } from "./errors.js";
 import { Friends } from "./friends.js";
 import type { OwnGame } from "./game.js";
 import { type Cargo, Link } from "./link.js";
@@ -212,7 +212,7 @@ export class Player implements Context, Cargo {
     const { token, message } = decode(Removed, data);
     const cause = new PlazaError(token, message);
     if (token === "draining" || token === "unavailable") this.link.lose(cause);
-    else if (token === "taken_over") this.link.takenOver(cause);
+    else if (["taken_over", "banned", "deleted"].includes(token)) this.link.dismiss(cause);
     else if (visit) this.exit(token);
     // Before a join has been answered, "left" is about an earlier stay in that match.
     else if (game && (game.live || token !== "left")) this.endGame(token);
@@ -227,7 +227,8 @@ export class Player implements Context, Cargo {
       if (hasTicket) this.ticket.queued(game);
       else if (hasTicket === false) this.ticket.forget();
       this.emit("noticed", { type, game, text });
+      if (DISMISSALS.includes(type)) this.link.dismiss(new PlazaError(type, text));
     }
-    if (seat) this.travel.offered(seat);
+    if (seat && !this.link.connection.ended) this.travel.offered(seat);
   }
 }

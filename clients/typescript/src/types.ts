@@ -217,7 +217,7 @@ export interface Friend {
 /** A private message. `from` is a user id. */
 export interface PrivateMessage { readonly id: string; readonly from: string; readonly text: string }
 
-/** News of a seat or a ticket, such as `ticket_expired`, which has a `game`; or an `announcement`, which has a `text`. */
+/** News of a seat or a ticket, such as `ticket_expired`, which has a `game`; or an `announcement`, `kicked`, `banned` or `deleted`, which has a `text`. */
 export interface Notice { readonly type: string; readonly game: string; readonly text: string }
 
 /** One server of the game. */

@@ -99,9 +99,11 @@ export class Script {
     plaza_enter: () => ENTRY,
     plaza_play: () => SEAT,
     plaza_reconnect: () => ({ space: ENTRY }),
+    plaza_socket: () => ({ socket: `socket ${this.lines.length - 1}`, single: this.singleSocket }),
   };
   readonly joins: Record<string, () => void> = { [SPACE]: () => this.welcome(), [MATCH]: () => this.seat() };
   reachable: (line: Line) => boolean = () => true;
+  singleSocket = false;
   /** Each way, for pings. */
   latency = 0;
   clockOffset = 1_000_000;
@@ -254,12 +256,13 @@ export class Script {
       if (message.op_code === wire.Op.Ping) this.#pong(line, message.match_id, decode(wire.Ping, data).echo);
       return;
     }
-    this.calls.push(rpc?.id ?? (join ? `join ${join.match_id}` : leave ? `leave ${leave.match_id}` : "ping"));
+    const isRecorded = rpc?.id !== "plaza_socket"; // Every socket begins with it.
+    if (isRecorded) this.calls.push(rpc?.id ?? (join ? `join ${join.match_id}` : leave ? `leave ${leave.match_id}` : "ping"));
     queueMicrotask(() => {
       try {
         if (join) this.joins[join.match_id]?.();
         const request = JSON.parse(rpc?.payload ?? "{}") as Record<string, unknown>;
-        if (rpc) this.requests.push(request);
+        if (rpc && isRecorded) this.requests.push(request);
         line.deliver({ cid, rpc: { payload: JSON.stringify(this.rpcs[rpc?.id ?? ""]?.(request) ?? {}) } });
       } catch (error) {
         line.deliver({ cid, error: { code: 7, message: (error as Error).message } });

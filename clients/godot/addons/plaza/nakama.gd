@@ -7,6 +7,11 @@ signal _stirred
 const _CONNECT_SECONDS := 8
 ## The SDK's 64 KiB would lose messages whenever a few large ones come between two frames.
 const _BUFFER_BYTES := 1 << 20
+const _BANNED_NOTIFICATION := -8
+## What Nakama says to the refresh of such an account, unless it has already made its tokens void.
+const _ACCOUNT_FAULTS: Dictionary[String, StringName] = {
+	"User account banned.": &"banned", "User account not found.": &"deleted",
+}
 
 ## The client of the current world.
 var client: NakamaClient
@@ -30,6 +35,7 @@ func _init(p_client: NakamaClient, p_session: NakamaSession, p_socket: NakamaSoc
 	socket.received_match_state.connect(_on_match_state)
 	socket.received_stream_state.connect(_on_stream_state)
 	socket.received_error.connect(_on_error)
+	socket.received_notification.connect(_on_notification)
 	socket.closed.connect(_on_closed)
 
 
@@ -51,23 +57,13 @@ func fork(p_address: String) -> PlazaTransport:
 
 
 func open() -> PlazaError:
-	var renewable := not session.refresh_token.is_empty()
-	var refused := false
-	if renewable:
-		var fresh: NakamaSession = await client.session_refresh_async(session)
-		if not fresh.is_exception():
-			session.refresh(fresh)
-			session_refreshed.emit()
-		elif fresh.get_exception().status_code in [400, 401, 403, 404]:
-			refused = true
-		else:
-			return PlazaError.new(PlazaError.DISCONNECTED, fresh.get_exception().message)
+	var refusal := await _refresh()
+	if refusal != null and refusal.token == PlazaError.DISCONNECTED:
+		return refusal
 	# A token can outlive its refresh token, so it is worth a try all the same.
 	if await _connect():
 		return null
-	if refused or not renewable and session.is_expired():
-		return PlazaError.new(&"forbidden", "the session cannot be refreshed; log in again")
-	return PlazaError.new(PlazaError.DISCONNECTED, "could not connect to " + address())
+	return refusal if refusal != null else PlazaError.new(PlazaError.DISCONNECTED, "could not connect to " + address())
 
 
 func close() -> void:
@@ -77,6 +73,18 @@ func close() -> void:
 func call_rpc(id: String, payload: String) -> Reply:
 	var result: NakamaAPI.ApiRpc = await socket.rpc_async(id, payload)
 	return Reply.new("", _error_of(result)) if result.is_exception() else Reply.new(result.payload)
+
+
+func call_http(id: String, payload: String) -> Reply:
+	var refusal := await _refresh()
+	if refusal != null and refusal.token == PlazaError.DISCONNECTED:
+		return Reply.new("", refusal)
+	_avoid_threads()
+	var result: NakamaAPI.ApiRpc = await client.rpc_async(session, id, payload)
+	if not result.is_exception():
+		return Reply.new(result.payload)
+	var error := PlazaError.parse(result.get_exception().message, PlazaError.DISCONNECTED)
+	return Reply.new("", refusal if refusal != null and error.token == PlazaError.DISCONNECTED else error)
 
 
 func join(match_id: String) -> PlazaError:
@@ -95,6 +103,33 @@ func send(match_id: String, op: int, data: PackedByteArray) -> void:
 		socket.send_match_state_async(match_id, op, "")
 	else:
 		socket.send_match_state_raw_async(match_id, op, data)
+
+
+## Returns why the session is over, or the token disconnected if another try may work.
+func _refresh() -> PlazaError:
+	var over := PlazaError.new(&"forbidden", "the session cannot be refreshed; log in again")
+	if session.refresh_token.is_empty():
+		return over if session.is_expired() else null
+	_avoid_threads()
+	var fresh: NakamaSession = await client.session_refresh_async(session)
+	if not fresh.is_exception():
+		session.refresh(fresh)
+		session_refreshed.emit()
+		return null
+	var exception := fresh.get_exception()
+	if exception.status_code not in [400, 401, 403, 404]:
+		return PlazaError.new(PlazaError.DISCONNECTED, exception.message)
+	var fault: StringName = _ACCOUNT_FAULTS.get(exception.message, &"")
+	return over if fault.is_empty() else PlazaError.new(fault, exception.message)
+
+
+## Holds for the requests that begin in this frame. When one on a thread times out, the engine stops the main loop
+## until that thread has its answer, which a stalled server does not give.
+func _avoid_threads() -> void:
+	var adapter: Variant = client.get_indexed(^"_api_client:_http_adapter")
+	if adapter is NakamaHTTPAdapter and (adapter as NakamaHTTPAdapter).use_threads:
+		(adapter as NakamaHTTPAdapter).use_threads = false
+		(adapter as NakamaHTTPAdapter).set_deferred(&"use_threads", true)
 
 
 ## On the web, connect_async never returns if the connection fails before the next frame. So this watches the state.
@@ -153,6 +188,11 @@ func _on_stream_state(state: NakamaRTAPI.StreamData) -> void:
 
 func _on_error(error: NakamaRTAPI.Error) -> void:
 	error_received.emit(error.message)
+
+
+func _on_notification(notice: NakamaAPI.ApiNotification) -> void:
+	if notice.code == _BANNED_NOTIFICATION:
+		error_received.emit("banned: the account is banned")
 
 
 func _on_closed() -> void:

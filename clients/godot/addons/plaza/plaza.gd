@@ -39,7 +39,7 @@ signal game_joined(game: PlazaGame)
 ## Your round ended while you were away.
 signal game_missed(result: PlazaResult)
 ## There is news of your ticket or seat, such as [code]ticket_expired[/code].
-## An [code]announcement[/code] has a text.
+## An [code]announcement[/code] has a text, as do [code]kicked[/code], [code]banned[/code] and [code]deleted[/code].
 signal noticed(type: StringName, game: String, text: String)
 ## A game in view, other than your own, has had a public event.
 signal public_event_received(entity: PlazaEntity, type: int, data: PackedByteArray)
@@ -67,6 +67,10 @@ const _Core := preload("internal/core.gd")
 var state: State:
 	get:
 		return _core.link.state
+## Why [member state] is CLOSED or TAKEN_OVER, such as [code]kicked[/code] or [code]banned[/code]; or else null.
+var stop_reason: PlazaError:
+	get:
+		return _core.recovery.stop_reason if _core.link.is_stopped() else null
 ## The current transport. With nakama-godot it is a [PlazaNakama], which has the current socket.
 var transport: PlazaTransport:
 	get:

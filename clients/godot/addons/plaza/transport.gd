@@ -2,7 +2,7 @@ class_name PlazaTransport
 extends RefCounted
 ## One socket to one world: all that [Plaza] needs of an SDK. [PlazaNakama] is the one for nakama-godot.
 ##
-## [method open], [method call_rpc] and [method join] may be coroutines. Plaza has its own time limits for them.
+## [method open], [method call_rpc], [method call_http] and [method join] may be coroutines, which Plaza times itself.
 
 @warning_ignore_start("unused_signal")
 ## Data came from a match, whether Plaza's or not.
@@ -58,6 +58,11 @@ func close() -> void:
 ## Calls an RPC over the socket.
 func call_rpc(_id: String, _payload: String) -> Reply:
 	return Reply.new("", _missing("call_rpc"))
+
+
+## Calls an RPC over HTTP, while the socket is closed. Only a server with [code]session.single_socket[/code] needs it.
+func call_http(_id: String, _payload: String) -> Reply:
+	return Reply.new("{}")
 
 
 ## Joins a match.

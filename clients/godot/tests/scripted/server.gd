@@ -16,7 +16,7 @@ var offset := 500_000
 var is_silent := false
 ## All that waits is answered.
 var is_over := false
-## By RPC id, match id or address: a reply, an error, NO_ANSWER, or a list of those whose last one stays.
+## By RPC id, "http ID", match id or address: a reply, an error, NO_ANSWER, or a list of those whose last one stays.
 var answers: Dictionary[String, Variant] = {}
 ## What to do on a join, before its reply.
 var greetings: Dictionary[String, Callable] = {}
@@ -64,6 +64,9 @@ class Socket extends PlazaTransport:
 
 	func call_rpc(id: String, payload: String) -> Reply:
 		return await _on_server(&"call_rpc").call(id, payload)
+
+	func call_http(id: String, payload: String) -> Reply:
+		return await _on_server(&"call_rpc").call("http " + id, payload)
 
 	func join(match_id: String) -> PlazaError:
 		return await _on_server(&"join").call(match_id)
@@ -125,7 +128,8 @@ func open(opening: Socket) -> PlazaError:
 
 
 func call_rpc(id: String, payload: String) -> PlazaTransport.Reply:
-	history.append(id)
+	if id != "plaza_socket":  # Every socket begins with it.
+		history.append(id)
 	requests[id] = JSON.parse_string(payload)
 	var answer: Variant = await _answer(id)
 	if answer is PlazaError:

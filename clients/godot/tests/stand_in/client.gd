@@ -6,12 +6,12 @@ var scheme: String
 var host: String
 var port: int
 
-var _adapter: NakamaHTTPAdapter
+var _api_client: NakamaAPI.ApiClient
 
 
 func _init(adapter: NakamaHTTPAdapter, key: String, p_scheme: String, p_host: String, p_port: int, limit: int) -> void:
-	_adapter = adapter
-	_adapter.timeout = limit
+	_api_client = NakamaAPI.ApiClient.new(adapter)
+	adapter.timeout = limit
 	server_key = key
 	scheme = p_scheme
 	host = p_host
@@ -30,6 +30,13 @@ func add_friends_async(session: NakamaSession, ids: PackedStringArray) -> Nakama
 	return await _post("friend?ids=" + ids[0], "Bearer " + session.token, {})
 
 
+func rpc_async(session: NakamaSession, id: String, payload: String) -> NakamaAPI.ApiRpc:
+	var result := await _post("rpc/" + id, "Bearer " + session.token, payload)
+	if not result.is_exception():
+		result.payload = JSON.parse_string(result.payload).payload
+	return result
+
+
 func _authenticate(path: String, body: Dictionary) -> NakamaSession:
 	var result := await _post(path, "Basic " + Marshalls.utf8_to_base64(server_key + ":"), body)
 	var reply: Dictionary = {} if result.is_exception() else JSON.parse_string(result.payload)
@@ -38,5 +45,5 @@ func _authenticate(path: String, body: Dictionary) -> NakamaSession:
 	return session
 
 
-func _post(path: String, authorization: String, body: Dictionary) -> NakamaAPI.ApiRpc:
-	return await _adapter.post("%s://%s:%d/v2/%s" % [scheme, host, port, path], authorization, body)
+func _post(path: String, authorization: String, body: Variant) -> NakamaAPI.ApiRpc:
+	return await _api_client.post("%s://%s:%d/v2/%s" % [scheme, host, port, path], authorization, body)

@@ -5,6 +5,7 @@ signal connected
 signal closed
 signal received_match_state(state: NakamaRTAPI.MatchData)
 signal received_stream_state(state: NakamaRTAPI.StreamData)
+signal received_notification(notice: NakamaAPI.ApiNotification)
 signal received_error(error: NakamaRTAPI.Error)
 
 var _url: String
@@ -123,6 +124,11 @@ func _receive(envelope: Dictionary) -> void:
 		state.stream.label = stream.get("label", "")
 		state.state = envelope.stream_data.data
 		received_stream_state.emit(state)
+	elif envelope.has("notifications"):
+		for fields: Dictionary in envelope.notifications.notifications:
+			var notice := NakamaAPI.ApiNotification.new()
+			notice.code = int(fields.get("code", 0))
+			received_notification.emit(notice)
 	elif envelope.has("error"):
 		var error := NakamaRTAPI.Error.new()
 		error.message = envelope.error.message

@@ -4,6 +4,12 @@ export interface Redirectable {
   redirect?: { world: string; address: string };
 }
 
+export interface SocketReply {
+  socket?: string;
+  /** The server allows a user one socket. */
+  single?: boolean;
+}
+
 export interface EntryReply extends Redirectable {
   match_id: string;
   space: string;

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Threading.Tasks;
 
 namespace NakamaPlaza
@@ -51,8 +52,12 @@ namespace NakamaPlaza
         {
             _friends.TakeStream(message);
             foreach (Json sent in message["messages"].Items) Events.Raise(() => MessageReceived, new FriendMessage(sent));
-            foreach (Json notice in message["notices"].Items) _ticket.Take(new Notice(notice));
-            if (message["seat"]["match_id"].Exists) _ = InBackground(TakeOfferedSeatAsync(message["seat"]));
+            foreach (Notice notice in message["notices"].Items.Select(json => new Notice(json)))
+            {
+                _ticket.Take(notice);
+                if (Tokens.IsDismissal(notice.Type)) Dismiss(new PlazaException(notice.Type, notice.Text));
+            }
+            if (!Stopped && message["seat"]["match_id"].Exists) _ = InBackground(TakeOfferedSeatAsync(message["seat"]));
         }
     }
 }

@@ -13,14 +13,14 @@ namespace NakamaPlaza
         Reconnecting,
         /// <summary>Another device has your avatar or seat. <see cref="Plaza.ResumeAsync"/> takes it back.</summary>
         TakenOver,
-        /// <summary>You have called <see cref="Plaza.Close"/>, the session cannot be refreshed, or the server refuses this build.</summary>
+        /// <summary>You have called <see cref="Plaza.Close"/>, the session cannot be refreshed, or the server refuses this build or player.</summary>
         Closed,
     }
 
     // Losing the link, getting it back, and stopping.
     public sealed partial class Plaza
     {
-        private const double RefreshTimeout = 5000;
+        private const double HttpTimeout = 5000;
 
         // A link that dies sooner than this does not start the backoff afresh.
         private const double SoundAfter = 5000;
@@ -34,6 +34,9 @@ namespace NakamaPlaza
 
         /// <summary>Until then, a takeover may be a late join from a socket of our own.</summary>
         private double _ghostUntil;
+
+        /// <summary>What plaza_socket said of the last socket: its id, and whether the server allows a user only one.</summary>
+        private (string? Id, bool Single) _lastSocket;
 
         /// <summary>Counts the stops, so that work from before one knows to give up.</summary>
         private int _life;
@@ -55,6 +58,9 @@ namespace NakamaPlaza
 
         /// <summary>The state of the link.</summary>
         public LinkState State { get; private set; }
+
+        /// <summary>Why <see cref="State"/> is Closed or TakenOver, such as "kicked" or "banned"; or else null.</summary>
+        public Refusal? StopReason { get; private set; }
 
         private bool Stopped => State is LinkState.TakenOver or LinkState.Closed;
 
@@ -85,13 +91,14 @@ namespace NakamaPlaza
         {
             if (State == LinkState.Closed) return;
             _ = LeaveAllAsync(keepGame: false);
-            Stop(LinkState.Closed, Tokens.Left);
+            Stop(LinkState.Closed, new PlazaException(Tokens.Left, "the kit was closed"));
             if (!_updating) _loop.Settle(); // There may never be another update.
         }
 
         private Link ConnectedLink() => State == LinkState.Connected
             ? _link
-            : throw new PlazaException(State == LinkState.TakenOver ? Tokens.TakenOver : Tokens.Disconnected, $"the link's state is {State}");
+            : throw new PlazaException(
+                State == LinkState.TakenOver || Tokens.IsDismissal(StopReason?.Token) ? StopReason!.Token : Tokens.Disconnected, $"the link's state is {State}");
 
         private void SetState(LinkState state)
         {
@@ -100,8 +107,10 @@ namespace NakamaPlaza
         }
 
         // It leaves no match, since that would take away what another device is about to resume.
-        private void Stop(LinkState state, string token)
+        private void Stop(LinkState state, PlazaException reason)
         {
+            string token = reason.Token;
+            (StopReason, _lastSocket) = (new Refusal(reason), default);
             _life++;
             _takeOver = false;
             _link.Detach();
@@ -116,11 +125,29 @@ namespace NakamaPlaza
         /// <summary>Acts on a removal that is about the link and not about one match, and says whether it was.</summary>
         private bool HandleRemoval(Proto.Removed removed)
         {
-            bool ownGhost = removed.Token == Tokens.TakenOver && _loop.Now < _ghostUntil;
-            if (ownGhost) _ghostUntil = 0;
-            if (ownGhost || removed.Token is Tokens.Draining or Tokens.Unavailable) LoseLink();
-            else if (removed.Token == Tokens.TakenOver) Stop(LinkState.TakenOver, Tokens.TakenOver);
+            if (removed.Token is Tokens.Draining or Tokens.Unavailable) LoseLink();
+            if (removed.Token is Tokens.TakenOver or Tokens.Banned or Tokens.Deleted) Dismiss(new PlazaException(removed.Token, removed.Message));
             return _link.Lost;
+        }
+
+        /// <summary>Stops for a takeover, a kick, a ban or a deletion; but a takeover may be a late join from a socket of our own.</summary>
+        private void Dismiss(PlazaException reason)
+        {
+            if (reason.Token != Tokens.TakenOver)
+            {
+                // The server has closed the game's socket, and the kit has only just opened this one.
+                if (State == LinkState.Reconnecting) _link.Close();
+                Stop(LinkState.Closed, reason);
+            }
+            else if (_loop.Now < _ghostUntil)
+            {
+                _ghostUntil = 0;
+                LoseLink();
+            }
+            else
+            {
+                Stop(LinkState.TakenOver, reason);
+            }
         }
 
         private void LoseLink()
@@ -135,6 +162,7 @@ namespace NakamaPlaza
 
         private void StartReconnecting()
         {
+            StopReason = null;
             SetState(LinkState.Reconnecting);
             _ = InBackground(ReconnectAsync(_life));
         }
@@ -170,8 +198,13 @@ namespace NakamaPlaza
 
         private void TakeFailedTry(PlazaException error)
         {
+            if (error.Token == Tokens.TakenOver)
+            {
+                Stop(LinkState.TakenOver, error);
+                return;
+            }
             if (error.Token is not (Tokens.Disconnected or Tokens.Timeout or Tokens.Draining or Tokens.Unavailable)) Refuse(error);
-            if (error.Token == Tokens.OutdatedClient || error.InnerException is SessionOver) Stop(LinkState.Closed, error.Token);
+            if (error.Token == Tokens.OutdatedClient || Tokens.IsDismissal(error.Token) || error.InnerException is SessionOver) Stop(LinkState.Closed, error);
             else if (error.Token is Tokens.Timeout or Tokens.Draining) LoseLink();
         }
 
@@ -179,7 +212,12 @@ namespace NakamaPlaza
         private async Task<Link> OpenAsync(Uri? world, bool refresh)
         {
             int life = _life;
-            bool sessionOver = (refresh || _transport.TokenExpired) && !await RefreshAsync();
+            PlazaException? refusal = refresh || _transport.TokenExpired ? await RefreshAsync() : null;
+            PlazaException Failed(Exception? cause) => refusal != null
+                ? new PlazaException(refusal.Token, refusal.Cause, new SessionOver())
+                : new PlazaException(Tokens.Disconnected, $"{world?.Authority ?? "the server"} cannot be reached", cause);
+            if (world == null && _lastSocket.Single && (!await MayDialAsync() || life != _life)) throw Failed(null);
+            _lastSocket.Single &= world != null; // From here on, a newer socket on this server may be our own.
             Link? link = null;
             try
             {
@@ -191,19 +229,40 @@ namespace NakamaPlaza
             {
                 link?.Close();
                 if (error is not PlazaException) _loop.Log(error); // It is from the game's own factory.
-                throw sessionOver
-                    ? new PlazaException(Tokens.Forbidden, "the session cannot be refreshed; sign in again", new SessionOver())
-                    : new PlazaException(Tokens.Disconnected, $"{world?.Authority ?? "the server"} cannot be reached", error);
+                throw Failed(error);
             }
         }
 
-        /// <summary>Tries for a new token, and gives false if there will never be one. The old one may work all the same.</summary>
-        private async Task<bool> RefreshAsync()
+        /// <summary>Under Nakama's single_socket, just opening a socket throws the user's other device out. So this asks over HTTP.</summary>
+        private async Task<bool> MayDialAsync()
+        {
+            var request = new Request { ["previous"] = _lastSocket.Id, ["protocol"] = Protocol.Version, ["build"] = _options.Build };
+            Task answer = _transport.RpcAsync("plaza_socket", request.ToJson());
+            await _loop.Until(() => answer.IsCompleted, HttpTimeout);
+            return answer.Exception?.InnerException is PlazaException refusal ? throw refusal : answer.IsCompletedSuccessfully;
+        }
+
+        /// <summary>Learns a socket's id. If the last one was closed on purpose, the call fails, and the link says why.</summary>
+        private void Identify(Link link)
+        {
+            async Task AskAsync()
+            {
+                Json reply = await link.CallAsync("plaza_socket", new Request { ["previous"] = _lastSocket.Id });
+                _lastSocket = (reply["socket"].Text, reply["single"].Bool);
+            }
+
+            link.Dismissed = Dismiss;
+            _ = Link.Quietly(AskAsync());
+        }
+
+        /// <summary>Tries for a new token, and says why if there will never be one. The old one may work all the same.</summary>
+        private async Task<PlazaException?> RefreshAsync()
         {
             Task<bool> refresh = _transport.RefreshAsync();
-            await _loop.Until(() => refresh.IsCompleted, RefreshTimeout);
+            await _loop.Until(() => refresh.IsCompleted, HttpTimeout);
             if (refresh.IsCompletedSuccessfully && await refresh) Events.Raise(() => SessionRefreshed);
-            return refresh.Exception?.InnerException is not PlazaException;
+            if (refresh.Exception?.InnerException is not PlazaException refusal) return null;
+            return Tokens.IsDismissal(refusal.Token) ? refusal : new PlazaException(Tokens.Forbidden, "the session cannot be refreshed; sign in again");
         }
 
         private void Adopt(Link link)
@@ -217,6 +276,7 @@ namespace NakamaPlaza
             Events.Raise(() => SocketChanged);
             Events.Flush();
             old.Close();
+            Identify(link);
         }
 
         /// <summary>Calls plaza_reconnect, and makes the kit's space and game what the server says.</summary>

@@ -32,6 +32,7 @@ namespace NakamaPlaza
                 EntityChange.Updated => Updated,
                 _ => Despawned,
             }, entity));
+            Identify(_link);
         }
 
         /// <summary>The server has refused a message, or something that the kit did by itself has failed.</summary>
@@ -94,7 +95,8 @@ namespace NakamaPlaza
 
         private void Dispatch(Incoming message)
         {
-            if (message.Error != null) Refuse(message.Error);
+            if (message.Error?.Token == Tokens.Banned) Dismiss(message.Error);
+            else if (message.Error != null) Refuse(message.Error);
             else if (message.Mode == StreamMode.Presence) TakePresence(Json.Parse(message.Text));
             else if (message.Mode == StreamMode.Cell) TakeSpaceFrame(message);
             else if (message.Mode == StreamMode.Game) TakeWatchFrame(message);

@@ -9,6 +9,8 @@ namespace NakamaPlaza
     /// <summary>One socket of the Nakama SDK. It adds its handlers beside the game's own.</summary>
     internal sealed class SdkConnection : IConnection
     {
+        private const int BannedNotification = -8;
+
         private readonly Func<Task>? _connect;
         private readonly Action? _release;
         private volatile Inbox? _inbox;
@@ -29,12 +31,14 @@ namespace NakamaPlaza
             Socket.ReceivedMatchState -= OnMatchState;
             Socket.ReceivedStreamState -= OnStreamState;
             Socket.ReceivedError -= OnError;
+            Socket.ReceivedNotification -= OnNotification;
             Socket.Closed -= OnClosed;
             _inbox = inbox;
             if (inbox == null) return;
             Socket.ReceivedMatchState += OnMatchState;
             Socket.ReceivedStreamState += OnStreamState;
             Socket.ReceivedError += OnError;
+            Socket.ReceivedNotification += OnNotification;
             Socket.Closed += OnClosed;
             if (_connect == null && !Socket.IsConnected) inbox.Close();
         }
@@ -111,6 +115,11 @@ namespace NakamaPlaza
         private void OnStreamState(IStreamState state) => _inbox?.AddStreamData(state.Stream.Mode, state.Stream.Subject, state.Stream.Label, state.State);
 
         private void OnError(Exception error) => _inbox?.AddError(error.Message);
+
+        private void OnNotification(IApiNotification notification)
+        {
+            if (notification.Code == BannedNotification) _inbox?.AddError("banned: the account is banned");
+        }
 
         private void OnClosed(string reason) => _inbox?.Close();
     }

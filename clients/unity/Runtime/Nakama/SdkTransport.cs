@@ -40,7 +40,24 @@ namespace NakamaPlaza
             catch (ApiResponseException error) when (error.StatusCode is 400 or 401 or 403 or 404 && error.GrpcStatusCode > 0)
             {
                 // Without a gRPC code the answer is not Nakama's, but perhaps a captive portal's.
-                throw new PlazaException(Tokens.Forbidden, error.Message, error);
+                throw new PlazaException(error.Message switch
+                {
+                    "User account banned." => Tokens.Banned,
+                    "User account not found." => Tokens.Deleted,
+                    _ => Tokens.Forbidden,
+                }, error.Message, error);
+            }
+        }
+
+        public async Task<string> RpcAsync(string id, string payload)
+        {
+            try
+            {
+                return (await Current.Client.RpcAsync(Session, id, payload, NoRetries)).Payload;
+            }
+            catch (ApiResponseException error) when (PlazaException.FromServer(error.Message) is { Token: not (Tokens.Internal or Tokens.NotFound) } refusal)
+            {
+                throw refusal;
             }
         }
 

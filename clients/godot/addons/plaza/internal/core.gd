@@ -41,6 +41,7 @@ func _init(plaza: Plaza) -> void:
 	recovery = Recovery.new(link, worlds, space, games)
 	link.match_data_came.connect(_on_match_data)
 	link.stream_data_came.connect(_on_stream_data)
+	link.dismissed.connect(_on_dismissed)
 	worlds.leaving.connect(games.ticket.leave_world)
 	worlds.leaving.connect(_quit.bind(PlazaError.new(&"left", "you moved to another world")))
 	space.member.viewer.changed.connect(_show_entities)
@@ -114,7 +115,7 @@ func _quit(reason: PlazaError) -> void:
 func _stop(state: Plaza.State, reason: PlazaError) -> void:
 	link.release()
 	_quit(reason)
-	recovery.stop_reason = reason
+	recovery.note_stop(reason)
 	link.set_state(state)
 
 
@@ -188,14 +189,24 @@ func _raise_correction(member: Member, reason: Plaza.Correction) -> void:
 
 func _on_removed(reason: PlazaError, forget: Callable) -> void:
 	match reason.token:
-		&"taken_over" when link.take_doubt():
-			link.fail()
-		&"taken_over":
-			_stop(Plaza.State.TAKEN_OVER, reason)
+		&"taken_over", &"banned", &"deleted":
+			_on_dismissed(reason)
 		&"draining", &"unavailable":
 			recovery.start()
 		_:
 			forget.call(reason)
+
+
+func _on_dismissed(reason: PlazaError) -> void:
+	if reason.token != &"taken_over":
+		var is_own_socket := link.state == Plaza.State.RECONNECTING
+		_stop(Plaza.State.CLOSED, reason)
+		if is_own_socket:  # The server has closed the game's, and the kit has only just opened this one.
+			link.transport.close()
+	elif link.take_doubt():
+		link.fail()
+	else:
+		_stop(Plaza.State.TAKEN_OVER, reason)
 
 
 func _on_gave_up(reason: PlazaError) -> void:

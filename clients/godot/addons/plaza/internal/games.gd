@@ -167,6 +167,9 @@ func take_news(news: Dictionary) -> void:
 		var type := StringName(Json.text(notice, "type"))
 		ticket.take_notice(type, Json.text(notice, "game"))
 		_link.raise(_link.plaza.noticed, [type, Json.text(notice, "game"), Json.text(notice, "text")])
+		if type in Link.DISMISSALS:
+			_link.dismissed.emit(PlazaError.new(type, Json.text(notice, "text")))
+			return
 	var offered := Json.object(news, "seat")
 	if not Json.text(offered, "match_id").is_empty():
 		ticket.reserve()

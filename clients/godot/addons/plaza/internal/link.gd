@@ -10,13 +10,18 @@ signal match_data_came(match_id: String, op: int, data: PackedByteArray)
 signal stream_data_came(mode: int, subject: String, label: String, data: String)
 ## The socket is gone or has been replaced, and its matches and watches with it.
 signal socket_ended
+signal adopted
 ## The socket has failed.
 signal lost
+## The server says that this device has been taken over, or the player put out.
+signal dismissed(reason: PlazaError)
 ## The app has slept. What piled up meanwhile is about to come.
 signal woke
 signal caught_up
 
 const PING_AFTER := 2000
+## The server has put this player out, and no reconnect may undo that. Each is a notice's type too.
+const DISMISSALS: Array[StringName] = [&"kicked", &"banned", &"deleted"]
 ## Nakama closes a socket that sends more than 4 KiB at once, as base64 and in its envelope.
 const _MAX_DATA := 2880
 const _MAX_REQUEST := 3900
@@ -99,6 +104,7 @@ func adopt(next: PlazaTransport) -> void:
 	_allowance = _burst()
 	clock.forget()
 	_note_life()
+	adopted.emit()
 
 
 ## Stops listening to the socket, and leaves it open.
@@ -185,16 +191,16 @@ func request_list(id: String, key: String, take: Callable) -> PlazaError:
 	return PlazaError.new(&"internal", "the list of %s has no end" % key)
 
 
-func call_rpc(id: String, body: Dictionary) -> Answer:
+func call_rpc(id: String, body: Dictionary, over_http := false) -> Answer:
 	var payload := JSON.stringify(body.merged({"protocol": Schema.PROTOCOL, "build": plaza.build}))
-	if not is_open:
+	if not is_open and not over_http:
 		return Answer.new(down())
 	if JSON.stringify(payload).to_utf8_buffer().size() > _MAX_REQUEST:
 		return Answer.new(PlazaError.new(&"bad_request", "a request can have %d bytes" % _MAX_REQUEST))
 	if _calls >= _MAX_CALLS:
 		return Answer.new(PlazaError.new(&"rate_limited", "%d calls are under way" % _MAX_CALLS))
 	_calls += 1
-	var job := _start(transport.call_rpc.bind(id, payload))
+	var job := _start((transport.call_http if over_http else transport.call_rpc).bind(id, payload))
 	var error := await until(func() -> bool: return job.done)
 	_calls -= 1
 	if error != null:
@@ -205,6 +211,8 @@ func call_rpc(id: String, body: Dictionary) -> Answer:
 	bytes_received += reply.payload.length()
 	if reply.error == null or reply.error.token != PlazaError.DISCONNECTED:
 		_note_life()
+	if reply.error != null and (reply.error.token == &"taken_over" or reply.error.token in DISMISSALS):
+		dismissed.emit(reply.error)
 	return answer
 
 
@@ -306,6 +314,8 @@ func _on_stream_data(mode: int, subject: String, label: String, data: String) ->
 
 func _on_error(text: String) -> void:
 	var error := PlazaError.parse(text, &"")
-	if error.token == &"rate_limited":  # Any other is about something of the game's own.
+	if error.token == &"banned":
+		dismissed.emit(error)
+	elif error.token == &"rate_limited":  # Any other is about something of the game's own.
 		_allowance = 0.0
 		raise(plaza.refused, [error])

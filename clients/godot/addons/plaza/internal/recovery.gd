@@ -15,7 +15,7 @@ const _FIRST_DELAY := 500.0
 const _LONGEST_DELAY := 15_000.0
 ## A link that fails again sooner than this goes on with its backoff.
 const _STEADY_AFTER := 5000
-const _HOPELESS: Array[StringName] = [&"forbidden", &"outdated_client"]
+const _HOPELESS: Array[StringName] = [&"forbidden", &"outdated_client", &"banned", &"deleted"]
 
 ## Why the kit last stopped.
 var stop_reason := Link.down()
@@ -32,6 +32,8 @@ var _takes_all := false
 var _tries := 0
 var _next_try := 0
 var _steady_at := 0
+## What plaza_socket said of the last socket.
+var _last_socket := {}
 
 
 func _init(link: Link, worlds: Worlds, space: Space, games: Games) -> void:
@@ -40,6 +42,7 @@ func _init(link: Link, worlds: Worlds, space: Space, games: Games) -> void:
 	_space = space
 	_games = games
 	link.lost.connect(start)
+	link.adopted.connect(_identify)
 
 
 func start() -> void:
@@ -63,6 +66,19 @@ func resume(takes_all: bool) -> PlazaError:
 		await _finished
 	_tries = 0
 	return stop_reason if _link.is_stopped() else null
+
+
+## Has the next socket opened whatever became of the last.
+func note_stop(reason: PlazaError) -> void:
+	stop_reason = reason
+	_last_socket = {}
+
+
+## Learns the socket's id. If the last one was closed on purpose, the call fails, and the link says why.
+func _identify() -> void:
+	var answer := await _link.call_rpc("plaza_socket", {"previous": Json.text(_last_socket, "socket")})
+	if answer.error == null:
+		_last_socket = answer.body
 
 
 func _run() -> void:
@@ -95,7 +111,11 @@ func _plan_next_try() -> void:
 
 func _try() -> PlazaError:
 	var error: PlazaError = null
-	if not _link.is_open:
+	# Under Nakama's single_socket, just opening a socket throws the user's other device out.
+	if not _link.is_open and Json.flag(_last_socket, "single"):
+		error = (await _link.call_rpc("plaza_socket", {"previous": Json.text(_last_socket, "socket")}, true)).error
+	if not _link.is_open and error == null:
+		_last_socket.erase("single")  # From here on, a newer socket on the server may be our own.
 		error = await _link.reopen(_link.transport.address())
 	if error == null:
 		var former := _games.seat
@@ -107,7 +127,7 @@ func _try() -> PlazaError:
 		if answer.error == null:
 			return await _restore(answer.body, former, wants_space) if wants_any else null
 		error = answer.error
-	if error.token in _HOPELESS:
+	if error.token in _HOPELESS and not _link.is_stopped():
 		gave_up.emit(error)
 	return error
 

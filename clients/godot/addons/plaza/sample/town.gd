@@ -50,6 +50,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _connect() -> PlazaError:
+	Nakama.get_client_adapter().use_threads = false  # On a thread, a stalled server would freeze the game.
 	var client: NakamaClient = Nakama.create_client(server_key, host, port, "http", 3, NakamaLogger.LOG_LEVEL.ERROR)
 	# A new player for each run, so that two windows can meet.
 	var session: NakamaSession = await client.authenticate_device_async("plaza-sample-%d-%d" % [randi(), randi()])

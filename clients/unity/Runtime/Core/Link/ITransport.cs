@@ -15,6 +15,9 @@ namespace NakamaPlaza
         /// <exception cref="PlazaException">The session is over for good. Any other exception is a passing fault.</exception>
         Task<bool> RefreshAsync();
 
+        /// <summary>Calls an RPC over HTTP. Plaza's refusal is a <see cref="PlazaException"/>; any other exception is a passing fault.</summary>
+        Task<string> RpcAsync(string id, string payload);
+
         /// <summary>Makes a socket, not yet connected, for a world; or for the current one if that is null.</summary>
         IConnection Create(Uri? world);
 

@@ -37,6 +37,9 @@ namespace NakamaPlaza
 
         public Inbox Inbox { get; }
 
+        /// <summary>Hears a refusal which says that this device has been taken over, or the player put out.</summary>
+        public Action<PlazaException>? Dismissed { get; set; }
+
         public bool Lost { get; private set; }
 
         /// <summary>Whether a join has had no reply. If the link is only stalled, the server may yet act on it.</summary>
@@ -165,9 +168,10 @@ namespace NakamaPlaza
             {
                 await task;
             }
-            catch (PlazaException)
+            catch (PlazaException error)
             {
                 NoteHeard();
+                if (error.Token == Tokens.TakenOver || Tokens.IsDismissal(error.Token)) Dismissed?.Invoke(error);
                 throw;
             }
             catch (Exception error)

@@ -8,6 +8,9 @@ namespace NakamaPlaza
     internal static partial class Tokens
     {
         public const string Disconnected = "disconnected", Timeout = "timeout";
+
+        /// <summary>Says whether the server has put the player out, which no reconnect may undo. Each is a notice's type too.</summary>
+        public static bool IsDismissal(string? token) => token is Kicked or Banned or Deleted;
     }
 
     /// <summary>A call that failed. Its message reads "token: cause".</summary>

@@ -86,7 +86,7 @@ namespace NakamaPlaza
         /// <summary>The name of the game that it is about, or empty.</summary>
         public string Game { get; }
 
-        /// <summary>The words of an announcement, or empty.</summary>
+        /// <summary>The words of an announcement, or the reason for a kick or a ban; or empty.</summary>
         public string Text { get; }
     }
 }

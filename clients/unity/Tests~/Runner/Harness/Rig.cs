@@ -14,6 +14,8 @@ internal sealed class Rig
     public Rig(PlazaOptions? options = null, double random = 0)
     {
         Server = new ScriptedTransport(() => Now);
+        Server.Rpcs["plaza_socket"] = (socket, _) =>
+            $$"""{"socket": "socket {{Server.Sockets.IndexOf(socket)}}", "single": {{(Server.SingleSocket ? "true" : "false")}} }""";
         Server.Adopt(Server.Create(new Uri("http://oak:7350")));
         Plaza = new Plaza(Server, Socket, options ?? new PlazaOptions(), new MainLoop(() => Now, Logged.Add), () => random);
         Journal = new Journal(Plaza);

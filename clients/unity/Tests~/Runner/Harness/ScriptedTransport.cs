@@ -17,6 +17,10 @@ internal sealed class ScriptedTransport(Func<double> clock) : ITransport
 
     public Action<ScriptedSocket, Sent> OnSend { get; set; } = (_, _) => { };
 
+    public Func<string, JsonNode, string?> OnHttp { get; set; } = (_, _) => "{}";
+
+    public bool SingleSocket { get; set; }
+
     public List<ScriptedSocket> Sockets { get; } = [];
 
     public ScriptedSocket Current { get; set; } = null!;
@@ -27,6 +31,8 @@ internal sealed class ScriptedTransport(Func<double> clock) : ITransport
 
     public Task<bool> RefreshAsync() => OnRefresh();
 
+    public Task<string> RpcAsync(string id, string payload) => TaskOf(OnHttp(id, JsonNode.Parse(payload)!));
+
     public IConnection Create(Uri? world)
     {
         Sockets.Add(new ScriptedSocket(this, world?.Host ?? Current.World));
@@ -34,6 +40,13 @@ internal sealed class ScriptedTransport(Func<double> clock) : ITransport
     }
 
     public void Adopt(IConnection connection) => Current = (ScriptedSocket)connection;
+
+    public static Task<string> TaskOf(string? answer) => answer switch
+    {
+        null => new TaskCompletionSource<string>().Task,
+        ['!', .. string error] => Task.FromException<string>(PlazaException.FromServer(error)),
+        string reply => Task.FromResult(reply),
+    };
 }
 
 internal sealed record Sent(string MatchId, long Op, byte[] Data, double At);
@@ -63,7 +76,7 @@ internal sealed class ScriptedSocket(ScriptedTransport server, string world) : I
 
     public Task<string> RpcAsync(string id, string payload)
     {
-        Calls.Add(id);
+        if (id != "plaza_socket") Calls.Add(id); // Every socket begins with it.
         return Delayed ?? Answer(() => server.Rpcs.TryGetValue(id, out var rpc) ? rpc(this, JsonNode.Parse(payload)!) : "{}");
     }
 
@@ -97,10 +110,5 @@ internal sealed class ScriptedSocket(ScriptedTransport server, string world) : I
 
     public void Presence(string json) => Inbox?.AddStreamData(StreamMode.Presence, "", "", json);
 
-    private Task<string> Answer(Func<string?> script) => (Silent ? null : script()) switch
-    {
-        null => new TaskCompletionSource<string>().Task,
-        ['!', .. string error] => Task.FromException<string>(PlazaException.FromServer(error)),
-        string reply => Task.FromResult(reply),
-    };
+    private Task<string> Answer(Func<string?> script) => ScriptedTransport.TaskOf(Silent ? null : script());
 }

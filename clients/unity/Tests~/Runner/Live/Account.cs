@@ -32,6 +32,8 @@ internal sealed class Account(Uri server, string name, JsonNode session)
 
     public Task<JsonNode> PostAsync(string path, JsonObject? body = null) => PostAsync(server, path, new("Bearer", Token), body);
 
+    public Task<JsonNode> CallAsync(Uri world, string id, JsonObject request) => PostAsync(world, $"rpc/{id}?unwrap", new("Bearer", Token), request);
+
     private static async Task<JsonNode> PostAsync(Uri world, string path, AuthenticationHeaderValue authorization, JsonObject? body)
     {
         using var request = new HttpRequestMessage(HttpMethod.Post, new Uri(world, $"/v2/{path}")) { Content = new StringContent(body?.ToJsonString() ?? "") };

@@ -34,6 +34,18 @@ internal sealed class LiveTransport(Account account, Uri world) : ITransport
         }
     }
 
+    public async Task<string> RpcAsync(string id, string payload)
+    {
+        try
+        {
+            return (await account.CallAsync(world, id, JsonNode.Parse(payload)!.AsObject())).ToJsonString();
+        }
+        catch (HttpRequestException error) when (error.StatusCode is not (null or System.Net.HttpStatusCode.Unauthorized))
+        {
+            throw PlazaException.FromServer((string)JsonNode.Parse(error.Message)!["message"]!);
+        }
+    }
+
     public IConnection Create(Uri? other) => new Connection(other ?? world, account.Token);
 
     public void Adopt(IConnection connection) => world = ((Connection)connection).World;
