@@ -49,7 +49,8 @@ function assemble(plaza: Plaza, session: Session, layout: Layout): (now: number,
   plaza.on("publicEventReceived", (round, event) => panel.announce(stage, round, event));
   plaza.on("refused", (error) => {
     // A steer that was under way as the round ended is nobody's fault.
-    if (error.token !== "not_playing") toast(excuse(error));
+    if (["not_playing", "game_over", "left"].includes(error.token)) return;
+    toast(error.input === undefined || error.token === "illegal_move" ? excuse(error) : "Your last move did not get through.");
   });
 
   return (now, seconds) => {

@@ -81,6 +81,7 @@ export class Player implements Context, Cargo {
     if (!visit && !game && !entering) return;
     this.bytesReceived += 4 * Math.ceil(data.length / 3);
     if (op === Op.Welcome && entering) this.travel.welcome(decode(Welcome, data));
+    else if (op === Op.Welcome && visit) this.travel.welcome(decode(Welcome, data), { match_id: matchId, layout_hash: visit.space.layoutHash });
     else if (op === Op.GameUpdate) game?.update(decode(GameUpdate, data));
     else if (op === Op.Frame) game?.frame(decode(Frame, data));
     else if (op === Op.Correction) (visit ?? game)?.correct(decode(Correction, data));

@@ -33,8 +33,9 @@ export class Travel {
     );
   }
 
-  welcome(welcome: Welcome): void {
-    const { player, entering } = this;
+  /** Takes a Welcome. The space that the player is in can send another, as when it has been rebuilt. */
+  welcome(welcome: Welcome, entering: Pick<EntryReply, "match_id" | "layout_hash"> | undefined = this.entering): void {
+    const { player } = this;
     if (!entering) return;
     const space = { name: welcome.space, instance: welcome.instance, layoutHash: entering.layout_hash };
     const old = player.visit;
@@ -107,7 +108,7 @@ export class Travel {
   restore(): Promise<void> {
     const { player } = this;
     return this.#inTurn(async () => {
-      const { space, game, ticket, result } = await this.#follow<ReconnectReply>("plaza_reconnect", {});
+      const { space, game, ticket, result, result_unknown: resultUnknown } = await this.#follow<ReconnectReply>("plaza_reconnect", {});
       // A device that only shows friends must not take the avatar or the seat from the one that plays.
       const wantsSpace = this.#resumesAll || player.visit !== undefined;
       const wantsGame = wantsSpace || player.game !== undefined || this.mayBeSeated;
@@ -115,7 +116,7 @@ export class Travel {
       atomically(() => {
         const own = player.game;
         if (own?.joined && own.gameId === missed?.gameId) player.endGame(missed.result.aborted || "game_over", missed.result);
-        else if (own?.gameId !== game?.game_id) player.endGame("no_seat");
+        else if (own?.gameId !== game?.game_id) player.endGame(resultUnknown ? "unavailable" : "no_seat");
         if (missed && wantsGame && !(player.lastGame?.gameId === missed.gameId && player.lastGame.hadResult)) {
           player.lastGame = { gameId: missed.gameId, echoesUntil: Infinity, hadResult: true };
           player.emit("gameMissed", missed);

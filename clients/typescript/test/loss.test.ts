@@ -145,3 +145,19 @@ test("a second kit on a socket stops the first, which would fight it after a dro
   await s.plaza.enter();
   assert.deepEqual([first.state, s.plaza.self?.name, s.calls.includes(`leave ${SPACE}`)], ["taken_over", "Me", false]);
 });
+
+test("a Welcome that was not asked for starts the view afresh", async (t) => {
+  const s = await Script.inTown(t);
+  [s.epoch, s.near] = [8, [{ ...ME, id: 5 }, { id: 6, kind: "npc" }]];
+  s.welcome();
+  assert.deepEqual(s.take(), ["corrected entered", "spawned npc"]);
+});
+
+test("a seat whose fate the server cannot tell ends as unavailable", async (t) => {
+  const s = await Script.inTown(t);
+  await s.play();
+  s.rpcs.plaza_reconnect = () => ({ space: ENTRY, result_unknown: true });
+  s.line.drop();
+  await s.advance(100);
+  assert.deepEqual(s.take().filter((event) => event.startsWith("ended")), ["ended unavailable"]);
+});

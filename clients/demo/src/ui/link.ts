@@ -3,6 +3,11 @@ import type { Plaza } from "@nakama-plaza/client";
 import { attempt, byId, toast } from "./dom.js";
 
 const OUTAGE_MS = 3000;
+const ENDINGS: Record<string, string | undefined> = {
+  kicked: "You were sent out of town.",
+  banned: "This account is banned.",
+  deleted: "This account has been deleted.",
+};
 
 let unplugged = false;
 
@@ -30,7 +35,7 @@ export function setUpLink(plaza: Plaza, returnToTown: () => Promise<void>): void
       attempt(() => plaza.resume());
     }, OUTAGE_MS);
   };
-  plaza.on("stateChanged", (state) => {
+  plaza.on("stateChanged", (state, cause) => {
     document.body.classList.toggle("offline", state !== "connected");
     if (state === "reconnecting") {
       lostAt = performance.now();
@@ -42,7 +47,7 @@ export function setUpLink(plaza: Plaza, returnToTown: () => Promise<void>): void
     } else if (state === "taken_over") {
       showBanner("You are playing somewhere else.", { label: "Play here", run: () => plaza.resume() });
     } else {
-      showBanner("Your visit has ended.", { label: "Come back", run: () => location.reload() });
+      showBanner(ENDINGS[cause?.token ?? ""] ?? "Your visit has ended.", { label: "Come back", run: () => location.reload() });
     }
   });
   plaza.on("exited", (_, reason) => {

@@ -87,6 +87,19 @@ func test_a_portal_that_is_offered_again_is_gone_through_once() -> void:
 	equal([plaza.space, server.history.count("plaza_enter"), signals.take("refused")], ["house", 2, []])
 
 
+func test_a_message_that_the_server_had_no_room_for_is_reported() -> void:
+	server.socket.error_received.emit("unavailable: the queue is full")
+	run(20)
+	equal(signals.take(), ["refused unavailable"])
+
+
+func test_a_seat_whose_fate_the_server_cannot_tell_ends_as_unavailable() -> void:
+	join_round()
+	server.answers["plaza_reconnect"] = IN_TOWN.merged({"result_unknown": true})
+	reconnect()
+	equal(signals.take("game.ended"), ["game.ended unavailable"])
+
+
 func _drop_in_a_portal() -> void:
 	enter_town()
 	server.answers["plaza_reconnect"] = IN_TOWN

@@ -48,6 +48,7 @@ export interface ReconnectReply extends Redirectable {
   game?: SeatReply & SnapshotReply;
   ticket?: { game: string };
   result?: ResultReply;
+  result_unknown?: boolean;
 }
 
 export interface FriendEntry {

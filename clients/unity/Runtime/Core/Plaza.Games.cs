@@ -136,7 +136,8 @@ namespace NakamaPlaza
             if (_game is { Live: false, Joining: false } && _game.GameId != seat["game_id"].Text)
             {
                 GameResult? own = result?.GameId == _game.GameId ? result : _game.Result;
-                EndGame(own == null ? Tokens.NoSeat : own.Aborted.Length > 0 ? own.Aborted : Tokens.GameOver, own);
+                string noResult = reply["result_unknown"].Bool ? Tokens.Unavailable : Tokens.NoSeat;
+                EndGame(own == null ? noResult : own.Aborted.Length > 0 ? own.Aborted : Tokens.GameOver, own);
             }
             if (isNews)
             {

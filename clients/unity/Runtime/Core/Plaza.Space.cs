@@ -100,7 +100,7 @@ namespace NakamaPlaza
         // Nakama does nothing for a join while it lists the socket in that match, so no Welcome would come.
         private async Task<SpaceInfo> ArriveAsync(Link link, Json entry)
         {
-            var arrival = new Arrival(entry);
+            var arrival = new Arrival(entry["match_id"].Text, entry["layout_hash"].Text);
             if (_visit?.Live == true && _visit.MatchId == arrival.MatchId) return _visit.Space;
             await _loop.Until(() => _formerMatchId != arrival.MatchId || link.Lost, RemovalTimeout);
             if (_formerMatchId == arrival.MatchId) _formerMatchId = null;
@@ -137,6 +137,7 @@ namespace NakamaPlaza
             {
                 switch (message.Op)
                 {
+                    case Op.Welcome: TakeWelcome(new Arrival(_visit.MatchId, _visit.Space.LayoutHash), Proto.Welcome.Read(message.Data), message.At); break;
                     case Op.Pong: TakePong(_visit.Viewer, message); break;
                     case Op.Correction: TakeSpaceCorrection(_visit, new Correction(Proto.Correction.Read(message.Data))); break;
                     case Op.Speed: _visit.Speed = Proto.Speed.Read(message.Data).Value; break;
@@ -230,7 +231,7 @@ namespace NakamaPlaza
         /// <summary>A space match that is being joined.</summary>
         private sealed class Arrival
         {
-            public Arrival(Json entry) => (MatchId, LayoutHash) = (entry["match_id"].Text, entry["layout_hash"].Text);
+            public Arrival(string matchId, string layoutHash) => (MatchId, LayoutHash) = (matchId, layoutHash);
 
             public string MatchId { get; }
 

@@ -145,8 +145,9 @@ func forget(reason: PlazaError) -> void:
 
 
 ## Takes the word of plaza_reconnect that the seat held before is gone, with any result.
-func miss(former: Seat, result: Dictionary) -> void:
+func miss(former: Seat, back: Dictionary) -> void:
 	_was_seeking = false
+	var result := Json.object(back, "result")
 	var game_id := Json.text(result, "game_id")
 	var is_news := not game_id.is_empty() and game_id != _last_result_id
 	var fields := _result_fields(result)
@@ -154,7 +155,9 @@ func miss(former: Seat, result: Dictionary) -> void:
 		if game_id == seat.game.game_id:
 			is_news = not _has_result(seat)
 			seat.billboard.show_result(fields)
-		var token := &"game_over" if _has_result(seat) or game_id == seat.game.game_id else &"no_seat"
+		var token := &"unavailable" if Json.flag(back, "result_unknown") else &"no_seat"
+		if _has_result(seat) or game_id == seat.game.game_id:
+			token = &"game_over"
 		forget(PlazaError.new(token, "the round ended, or your seat was given up, while you were away"))
 	if is_news:
 		_last_result_id = game_id

@@ -316,6 +316,6 @@ func _on_error(text: String) -> void:
 	var error := PlazaError.parse(text, &"")
 	if error.token == &"banned":
 		dismissed.emit(error)
-	elif error.token == &"rate_limited":  # Any other is about something of the game's own.
+	elif error.token in [&"rate_limited", &"unavailable"]:  # Any other is about something of the game's own.
 		_allowance = 0.0
 		raise(plaza.refused, [error])

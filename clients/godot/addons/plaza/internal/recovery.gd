@@ -135,7 +135,7 @@ func _try() -> PlazaError:
 func _restore(back: Dictionary, former: Games.Seat, wants_space: bool) -> PlazaError:
 	var game := Json.object(back, "game")
 	if game.is_empty():
-		_games.miss(former, Json.object(back, "result"))
+		_games.miss(former, back)
 		_games.ticket.restore(Json.object(back, "ticket"))
 	else:
 		var error := await _games.sit(game)

@@ -72,11 +72,11 @@ namespace NakamaPlaza
             Add(new Incoming(mode, mode == StreamMode.Game ? $"{subject}.{label}" : "", text, _clock()));
         }
 
-        /// <summary>Takes any error of the socket's. Only input over the rate limit and a ban are Plaza's business.</summary>
+        /// <summary>Takes any error of the socket's. Only refused input and a ban are Plaza's business.</summary>
         public void AddError(string text)
         {
             var error = PlazaException.FromServer(text);
-            if (error.Token is Tokens.RateLimited or Tokens.Banned) Add(new Incoming(error, _clock()));
+            if (error.Token is Tokens.RateLimited or Tokens.Unavailable or Tokens.Banned) Add(new Incoming(error, _clock()));
         }
 
         public void Close()

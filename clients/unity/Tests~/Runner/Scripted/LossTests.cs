@@ -119,6 +119,33 @@ internal static class LossTests
         }
     }
 
+    public static void AWelcomeThatWasNotAskedForStartsTheViewAfresh()
+    {
+        var rig = Rig.InTown();
+        rig.Epoch = 8;
+        rig.Welcome(rig.Socket, "town");
+        rig.Socket.Cell(Whole(8, 1, Avatar(5, "ada")));
+        rig.Step();
+        rig.Journal.Expect("corrected Teleported", "despawned ben");
+    }
+
+    public static void AMessageThatTheServerHadNoRoomForIsReported()
+    {
+        var rig = Rig.InTown();
+        rig.Socket.Inbox!.AddError("unavailable: the queue is full");
+        rig.Step();
+        rig.Journal.Expect("refused unavailable 0");
+    }
+
+    public static void ASeatWhoseFateTheServerCannotTellEndsAsUnavailable()
+    {
+        var rig = Rig.InTown();
+        rig.Play();
+        rig.Server.Rpcs["plaza_reconnect"] = (_, _) => $$"""{"result_unknown": true, {{Rig.TownJson}} }""";
+        rig.DropAndResume();
+        Equal("ended unavailable", Take(rig, "ended"));
+    }
+
     /// <summary>Drops the link, and leaves the kit waiting for its next try.</summary>
     private static void Drop(Rig rig)
     {
