@@ -20,12 +20,19 @@ const (
 	arcStep = math.Pi / 4
 )
 
-// blocksFor returns convex blocks that together cover the areas and all within a radius of them.
-func blocksFor(areas []*area.Area, radius float64) []mesh.Block {
-	radius -= squeeze
-	blocks := make([]mesh.Block, 0, len(areas))
+// blocksFor returns convex blocks that together cover the areas and all within a radius of them, and how many
+// upright sides those have. It stops early if that is more than a limit.
+func blocksFor(areas []*area.Area, radius float64, limit int) (blocks []mesh.Block, sides int) {
+	blocks = make([]mesh.Block, 0, len(areas))
+	add := func(corners []space.Vec, heights []mesh.Side) {
+		block := grown(corners, radius-squeeze, heights)
+		blocks, sides = append(blocks, block), sides+len(block.Sides)-len(heights)
+	}
 	var corners []space.Vec
 	for _, a := range areas {
+		if sides > limit {
+			break
+		}
 		corners = slices.CompactFunc(append(corners[:0], a.Corners()...), plane.Same)
 		if last := len(corners) - 1; last > 0 && plane.Same(corners[0], corners[last]) {
 			corners = corners[:last]
@@ -35,15 +42,15 @@ func blocksFor(areas []*area.Area, radius float64) []mesh.Block {
 		}
 		heights := heightSides(a)
 		if len(corners) <= 2 || plane.Convex(corners) {
-			blocks = append(blocks, grown(corners, radius, heights))
+			add(corners, heights)
 			continue
 		}
 		for i, from := range corners {
-			blocks = append(blocks, grown([]space.Vec{from, corners[(i+1)%len(corners)]}, radius, heights))
+			add([]space.Vec{from, corners[(i+1)%len(corners)]}, heights)
 		}
 		blocks = append(blocks, mesh.Block{Box: a.Box(), Sides: heights, Covers: func(p space.Vec) bool { return a.Covers(p, 0) }})
 	}
-	return blocks
+	return blocks, sides
 }
 
 // heightSides bounds an area from below and above. Ground at its ceiling stays, and ground just under its floor goes,

@@ -15,6 +15,9 @@ const (
 	flatSlack = 0.25
 )
 
+// headroom is the least height of a floor that someone can stand beneath.
+const headroom = 1.5
+
 func (l *level) sink() float64 {
 	if l.surface != nil {
 		return meshSink
@@ -70,7 +73,7 @@ func (l *level) onFloor(p space.Vec) (_ space.Vec, ok bool) {
 	}
 	spot := l.surface.Best(l.under(p, l.margin), mesh.None)
 	if !spot.Found() || spot.Off > graze && p.Z <= spot.At.Z+l.sink() {
-		// A point with no height of its own, on a hill, is not meant to be at the foot of the cliff beside it.
+		// A point that is given no height, on a ramp, is not meant to be on the ground beside the ramp.
 		if over := l.surface.Best(nearestTo(p, graze), mesh.None); over.Found() && (!spot.Found() || over.At.Z > p.Z && over.At.Z-p.Z < headroom) {
 			spot = over
 		}
@@ -80,9 +83,6 @@ func (l *level) onFloor(p space.Vec) (_ space.Vec, ok bool) {
 	}
 	return p, spot.Found()
 }
-
-// headroom is the least height of a floor that someone can stand beneath.
-const headroom = 1.5
 
 // Nearest returns the nearest point that paths may pass: on the floor, and the radius away from walls and obstacles.
 // It is free, also when rounded to centimetres. ok is false if there is no such point in the level.

@@ -24,9 +24,10 @@ const (
 	// DefaultMargin covers the half metre by which editors shrink a mesh, a cell of their grid, and a foot over an edge.
 	DefaultMargin = 1.0
 
-	// levelBudget and obstacleBudget are about how many faces walls and obstacles may cut the ground into.
-	levelBudget    = 4_000_000
-	obstacleBudget = 100_000
+	// levelSides and obstacleSides are how many sides walls and obstacles may have in all, once they are grown by the
+	// radius. A rectangle then has 8, and a concave shape 8 for each corner.
+	levelSides    = 2_100_000
+	obstacleSides = 30_000
 )
 
 // ErrTooIntricate means that walls or obstacles would cut the ground into too many faces.
@@ -92,7 +93,7 @@ func New(s Source) (*Ground, error) {
 		bounds: area.Extent{Min: s.Min, Max: s.Max}, walls: area.NewIndex(walls), floor: min(max(s.Floor, s.Min.Z), s.Max.Z),
 		gravity: s.Gravity || len(s.Faces) > 0, radius: max(s.Radius, leastRadius), margin: cmp.Or(s.Margin, DefaultMargin),
 	}
-	blocks := blocksFor(walls, l.radius)
+	blocks, sides := blocksFor(walls, l.radius, levelSides)
 	whole := mesh.Rect(inWholeCentimetres(l.bounds), l.floor)
 	if len(s.Faces) > 0 {
 		var err error
@@ -108,8 +109,11 @@ func New(s Source) (*Ground, error) {
 			blocks = append(blocks, blocksOutside(l.bounds)...)
 		}
 	}
-	// The only error is ErrTooIntricate, which Path gives.
-	l.unobstructed, _ = whole.Carved(blocks, levelBudget)
+	if sides <= levelSides {
+		// Walls make about a face for each side, unless they cross each other again and again. The only error is
+		// ErrTooIntricate, which Path gives.
+		l.unobstructed, _ = whole.Carved(blocks, 500_000+2*sides+2*whole.Size())
+	}
 	return &Ground{level: l, walkable: l.unobstructed}, nil
 }
 
@@ -120,12 +124,18 @@ func (g *Ground) With(obstacles ...*area.Area) (*Ground, error) {
 		return nil, fmt.Errorf("there are %d obstacles, and the most is %d", len(obstacles), MaxObstacles)
 	}
 	err := checkAreas("obstacle", obstacles)
-	walkable := g.unobstructed
-	if err == nil && walkable != nil && len(obstacles) > 0 {
-		walkable, err = walkable.Patched(blocksFor(obstacles, g.radius), obstacleBudget)
-	}
 	if err != nil {
 		return nil, err
+	}
+	blocks, sides := blocksFor(obstacles, g.radius, obstacleSides)
+	if sides > obstacleSides {
+		return nil, ErrTooIntricate
+	}
+	walkable := g.unobstructed
+	if walkable != nil && len(blocks) > 0 {
+		if walkable, err = walkable.Patched(blocks, 2*obstacleSides); err != nil {
+			return nil, err
+		}
 	}
 	return &Ground{g.level, area.NewIndex(slices.Clone(obstacles)), walkable}, nil
 }

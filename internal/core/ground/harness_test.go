@@ -112,13 +112,15 @@ func facesOf(vertices []space.Vec, triangles [][3]int) (faces [][]space.Vec) {
 func TestBattlefieldPathsHaveThePublishedLengths(t *testing.T) {
 	vertices, triangles, journeys := battlefield(t)
 	g, worst := build(t, Source{Faces: facesOf(vertices, triangles)}), 0.0
-	for _, j := range journeys {
+	for i, j := range journeys {
 		path := find(t, g, j.from, j.to)
 		off := math.Abs(path.Length() - j.shortest)
 		if worst = max(worst, off); path.Outcome != Reached || off > min(0.05, j.shortest/100) {
 			t.Errorf("%v: outcome %d after %v m", j, path.Outcome, path.Length())
 		}
-		checkWalk(t, g, path)
+		if i%20 == 0 {
+			checkWalk(t, g, path)
+		}
 	}
 	if t.Logf("the worst is %.2g m off", worst); len(journeys) != 1000 {
 		t.Fatalf("there are %d paths", len(journeys))

@@ -101,7 +101,8 @@ type graph struct {
 }
 
 func newGraph(shapes []*area.Area, radius float64) (g graph) {
-	for _, block := range blocksFor(shapes, radius) {
+	blocks, _ := blocksFor(shapes, radius, levelSides)
+	for _, block := range blocks {
 		if block.Sides = slices.DeleteFunc(block.Sides, func(s mesh.Side) bool { return s.Normal.Z != 0 }); block.Covers == nil {
 			g.blocks = append(g.blocks, block)
 		}

@@ -95,7 +95,7 @@ func (c *carver) carve(f int32, all []*Block) {
 	if f == None || c.tests < 0 {
 		return
 	}
-	c.tests -= testsPerFace/2 + len(all)
+	c.tests -= testsPerFace + len(all)
 	box := c.Face(f).box()
 	var few [2 * fewBlocks]*Block
 	blocks := few[:0]
