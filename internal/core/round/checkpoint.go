@@ -143,6 +143,7 @@ func (c *Checkpoint) Fits(d minigame.Definition) bool {
 		}
 	}
 	return d.Restore != nil && vecOf(c.Place.At).InRange() && c.fitsStatus() &&
+		!slices.ContainsFunc(c.Leavers, func(s SavedSeat) bool { return s.Seat < 0 }) &&
 		slices.EqualFunc(c.Seats, teams, func(s SavedSeat, team int) bool { return s.Team == team })
 }
 

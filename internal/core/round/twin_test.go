@@ -233,6 +233,10 @@ func TestAGameCanRefuseItsCheckpoint(t *testing.T) {
 	if table.Checkpoint().Fits(fewerSeats) {
 		t.Fatal("a checkpoint fits a game with other seats")
 	}
+	damaged := table.Checkpoint()
+	if damaged.Leavers = []round.SavedSeat{{Seat: -1}}; damaged.Fits(diaryGame()) {
+		t.Fatal("a checkpoint fits with a leaver from no seat")
+	}
 	table.Restart(diaryGame())
 	table.Step()
 	if ending, ended := table.Ending(); !ended || ending.Result.GetAborted() != "unrestorable" || len(ending.Concerned) != 4 || table.Over().Token != api.Unrestorable {

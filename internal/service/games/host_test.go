@@ -126,13 +126,14 @@ func TestABusyRoundIsSavedEachSecondAndAStillOneEveryOther(t *testing.T) {
 
 func TestWorkIsAnsweredOrGivenUp(t *testing.T) {
 	delays := make(chan time.Duration, 2)
-	work := func(_ context.Context, gameID string, _ minigame.Message) (minigame.Message, error) {
-		time.Sleep(<-delays)
-		return minigame.Message{Data: []byte(gameID)}, nil
-	}
 	delays <- time.Second
 	delays <- 40 * time.Second
-	withRig(t, func(d *minigame.Definition) { d.Work = work }, func(t *testing.T, r *rig) {
+	withRig(t, func(d *minigame.Definition) {
+		d.Work = func(_ context.Context, gameID string, _ minigame.Message) (minigame.Message, error) {
+			time.Sleep(<-delays)
+			return minigame.Message{Data: []byte(gameID)}, nil
+		}
+	}, func(t *testing.T, r *rig) {
 		_, players := r.play("ada")
 		players[0].input(1, "ask")
 		players[0].input(2, "ask")
