@@ -15,3 +15,11 @@ const (
 
 // NoticeAnnouncement is an operator's word to all players. It has a text, and no game.
 const NoticeAnnouncement Notice = "announcement"
+
+// Notices that the server is about to close the socket, and that the client should not come back by itself. Each is also
+// a [Token], and has a text.
+const (
+	NoticeKicked  Notice = "kicked"
+	NoticeBanned  Notice = "banned"
+	NoticeDeleted Notice = "deleted"
+)

@@ -74,6 +74,13 @@ type Config struct {
 	// Empty means the node's name. PLAZA_WORLD.
 	World string
 
+	// SweepInterval is how often storage is swept for the records of deleted accounts, and for old ones. Zero means an
+	// hour. PLAZA_SWEEP_INTERVAL.
+	SweepInterval time.Duration
+	// KeepResults is how long results are kept, and KeepStatuses how long a status is that does not change. Zero means
+	// for ever. PLAZA_KEEP_RESULTS, PLAZA_KEEP_STATUSES.
+	KeepResults, KeepStatuses time.Duration
+
 	// Address is where clients reach this world, such as "https://oak.example.com". Other worlds send players there. Empty
 	// means the address and port that Nakama listens on, which will do only on one machine. PLAZA_ADDRESS.
 	Address string
@@ -83,6 +90,8 @@ type Config struct {
 	// NATSURL joins this world to the others, and World must then be set. It can hold a password or a token, and several
 	// URLs with commas between. Empty means that this world is alone. PLAZA_NATS_URL.
 	NATSURL string
+	// NATSUser and NATSPassword are taken as they are, with none of a URL's escapes. PLAZA_NATS_USER, PLAZA_NATS_PASSWORD.
+	NATSUser, NATSPassword string
 	// NATSPrefix starts every subject, so that games can share a NATS. Empty means "plaza". PLAZA_NATS_PREFIX.
 	NATSPrefix string
 	// NATSCreds is the path of a NATS credentials file. PLAZA_NATS_CREDS.
@@ -126,6 +135,7 @@ func (c *Config) complete() error {
 	c.OfflineGrace = max(0, cmp.Or(c.OfflineGrace, 5*time.Second))
 	c.AdmissionPeriod = cmp.Or(c.AdmissionPeriod, 2*time.Minute)
 	c.FriendRefresh = cmp.Or(c.FriendRefresh, time.Minute)
+	c.SweepInterval = cmp.Or(c.SweepInterval, time.Hour)
 	c.TicketTTL = cmp.Or(c.TicketTTL, 2*time.Minute)
 	c.MaxGames = cmp.Or(c.MaxGames, 1000)
 	c.ByteBudget = cmp.Or(c.ByteBudget, 32_000)
@@ -136,6 +146,9 @@ func (c *Config) complete() error {
 		within("PLAZA_CAPACITY", c.Capacity, 1, 50_000),
 		within("the length of PLAZA_WORLD", len(c.World), 0, gossip.MaxNameBytes),
 		within("PLAZA_FRIEND_REFRESH", c.FriendRefresh, time.Second, maxDuration),
+		within("PLAZA_SWEEP_INTERVAL", c.SweepInterval, time.Second, maxDuration),
+		within("PLAZA_KEEP_RESULTS", c.KeepResults, 0, 100*maxDuration),
+		within("PLAZA_KEEP_STATUSES", c.KeepStatuses, 0, 100*maxDuration),
 		within("PLAZA_CONNECT_GRACE", c.ConnectGrace, time.Millisecond, maxDuration),
 		within("PLAZA_REJOIN_GRACE", c.RejoinGrace, 0, maxDuration),
 		within("PLAZA_OFFLINE_GRACE", c.OfflineGrace, 0, maxDuration),

@@ -7,6 +7,8 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/internal/core/rooms"
+	"github.com/nakama-plaza/plaza/internal/service/accounts"
+	"github.com/nakama-plaza/plaza/internal/service/once"
 	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/service/presence"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
@@ -25,6 +27,8 @@ type Plaza struct {
 	payouts    storage.Payouts
 	people     *presence.Service
 	topics     *relay.Topics
+	enforcer   *accounts.Enforcer
+	once       *once.Runner
 	limitInput func(context.Context, *rtapi.Envelope) error
 }
 

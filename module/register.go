@@ -22,7 +22,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/pace"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
+	"github.com/nakama-plaza/plaza/internal/service/accounts"
 	"github.com/nakama-plaza/plaza/internal/service/games"
+	"github.com/nakama-plaza/plaza/internal/service/once"
 	"github.com/nakama-plaza/plaza/internal/service/operator"
 	"github.com/nakama-plaza/plaza/internal/service/places"
 	"github.com/nakama-plaza/plaza/internal/service/presence"
@@ -98,10 +100,11 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		return nil, err
 	}
 	topics, friendsChanged := relay.NewTopics(others), changes.NewQueue()
+	known, sockets := accounts.NewCache(db), accounts.NewSockets(post, nakamaConfig.GetSession().GetSingleSocket())
 	people := presence.New(presence.Config{
 		Post: post, DB: db, World: config.World, OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
 		Relay: others, Topics: topics, Asks: relay.NewAsks(others), Seats: directory, Rooms: book, FriendsChanged: friendsChanged,
-		FilterText: config.FilterText, Hears: config.Hears,
+		Names: known.Names, FilterText: config.FilterText, Hears: config.Hears,
 	})
 
 	var parts partList
@@ -165,10 +168,13 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	console := operator.New(operator.Config{
 		World: config.World, Layout: plan, GameNames: gameNames, Post: post, Directory: directory, Ledgers: ledgers,
 		Rooms: book, Spaces: spaces, Games: rounds, Pace: governor, Presence: people.Online.Presence, RestoreGameOf: returns.RestoreGameOf,
+		CloseSockets: sockets.Close,
 	})
+	enforcer := config.followAccounts(post, db, accountParts{known, sockets, topics, people, console, saved.records, directory.Seated}, &parts)
 	parts.add(func(ctx context.Context) { reportMetrics(ctx, post, console, others) })
 	plaza := &Plaza{
 		people: people, topics: topics, rooms: book, spaces: spaces, seating: seater, payouts: storage.Payouts{Store: saved.store},
+		enforcer: enforcer, once: once.New(post.Nakama, post.Log),
 		limitInput: hooks.InputLimiter(post, func(matchID string) bool { return spaces.Owns(matchID) || rounds.Owns(matchID) }, inputLimit),
 	}
 
@@ -177,7 +183,8 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		config.addRewards(ctx, saved, plaza, &parts),
 		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, plaza.limitInput, hooks.MatchedSeater(seater.Backfill), hasInstances),
 		rpc.Register(registry, post, stages.Err, config.AcceptBuild, entrance, seater.Desk, seater.Backfill, rounds, returns,
-			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages}, others, console),
+			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages},
+			rpc.Accounts{Admit: known.Admit, Sockets: sockets}, others, console),
 		initializer.RegisterHttp(healthPath, serveHealth),
 	); err != nil {
 		return nil, err

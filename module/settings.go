@@ -25,6 +25,8 @@ func (c *Config) setters() map[string]func(string) error {
 		"PLAZA_TICKET_TTL":       period(&c.TicketTTL),
 		"PLAZA_MAX_GAMES":        count(&c.MaxGames),
 		"PLAZA_NATS_URL":         text(&c.NATSURL),
+		"PLAZA_NATS_USER":        text(&c.NATSUser),
+		"PLAZA_NATS_PASSWORD":    text(&c.NATSPassword),
 		"PLAZA_NATS_PREFIX":      text(&c.NATSPrefix),
 		"PLAZA_NATS_CREDS":       text(&c.NATSCreds),
 		"PLAZA_NATS_CA":          text(&c.NATSCA),
@@ -37,6 +39,9 @@ func (c *Config) setters() map[string]func(string) error {
 		"PLAZA_INPUT_RATE":       count(&c.InputRate),
 		"PLAZA_SKIP_HOOKS":       list(&c.SkipHooks),
 		"PLAZA_FRIEND_REFRESH":   period(&c.FriendRefresh),
+		"PLAZA_SWEEP_INTERVAL":   period(&c.SweepInterval),
+		"PLAZA_KEEP_RESULTS":     period(&c.KeepResults),
+		"PLAZA_KEEP_STATUSES":    period(&c.KeepStatuses),
 	}
 }
 

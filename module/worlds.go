@@ -38,12 +38,21 @@ func (p *Plaza) Publish(topic string, data []byte) error {
 }
 
 // Subscribe has handle called for each publication on a topic, until cancel is called. The calls are made one at a time,
-// on a goroutine of the subscription's own, and may block for three seconds. An error or a panic is logged, and so is a
-// publication that is dropped because 1,024 wait.
+// on a goroutine of the subscription's own, and may block for three seconds. An error, a panic or a longer call is
+// logged, and so is a publication that is dropped because 1,024 wait.
 func (p *Plaza) Subscribe(topic string, handle func(ctx context.Context, publication Publication) error) (cancel func()) {
 	return p.topics.Subscribe(topic, func(ctx context.Context, world string, data []byte) error {
 		return handle(ctx, Publication{World: world, Data: data})
 	})
+}
+
+// Once runs work once among all worlds for a key, which is any text of up to 128 characters. It is for what Nakama does
+// on every node, such as a leaderboard's reset hook. ran says whether this call was the one.
+//
+// The work runs on a goroutine of its own, and may block for a minute. Other calls with its key wait for it, or until
+// their context ends. If it fails, panics, takes longer or its world dies, the next call runs its own.
+func (p *Plaza) Once(ctx context.Context, key string, work func(ctx context.Context) error) (ran bool, err error) {
+	return p.once.Do(ctx, key, work)
 }
 
 var subjectPrefix = regexp.MustCompile(`^[\w-]{1,64}(\.[\w-]{1,64}){0,7}$`)
@@ -56,6 +65,10 @@ func (c *Config) checkRelay() (err error) {
 		return errors.New("PLAZA_NATS_URL is set, so PLAZA_WORLD must be too: each world needs an id of its own")
 	case !subjectPrefix.MatchString(c.NATSPrefix):
 		return fmt.Errorf("PLAZA_NATS_PREFIX is %q, and must be letters, digits, _ and -, with dots between", c.NATSPrefix)
+	case c.NATSPassword != "" && c.NATSUser == "":
+		return errors.New("PLAZA_NATS_PASSWORD is set, so PLAZA_NATS_USER must be too")
+	case c.NATSUser != "" && strings.Contains(c.NATSURL, "@"):
+		return errors.New("PLAZA_NATS_USER is set, so PLAZA_NATS_URL must have no user or token of its own")
 	case (c.NATSCert == "") != (c.NATSKey == ""):
 		return errors.New("PLAZA_NATS_CERT and PLAZA_NATS_KEY must be set together")
 	}
@@ -94,7 +107,10 @@ func (c *Config) joinWorlds(log runtime.Logger, server runtime.Config, draining 
 	}
 	config := relay.Config{World: c.World, Address: c.Address, Capacity: c.Capacity, Draining: draining, Prefix: c.NATSPrefix, Log: log}
 	if c.NATSURL != "" {
-		config.Dial = relay.NATS{URL: c.NATSURL, World: c.World, CredsFile: c.NATSCreds, CAFile: c.NATSCA, CertFile: c.NATSCert, KeyFile: c.NATSKey, Log: log}.Dial
+		config.Dial = relay.NATS{
+			URL: c.NATSURL, World: c.World, User: c.NATSUser, Password: c.NATSPassword,
+			CredsFile: c.NATSCreds, CAFile: c.NATSCA, CertFile: c.NATSCert, KeyFile: c.NATSKey, Log: log,
+		}.Dial
 	}
 	return relay.New(config)
 }

@@ -27,7 +27,7 @@ const (
 
 // codes has the tokens whose code is not failedPrecondition.
 var codes = map[api.Token]int{
-	api.BadRequest: invalidArgument, api.NotFound: notFound, api.Forbidden: permissionDenied,
+	api.BadRequest: invalidArgument, api.NotFound: notFound, api.Forbidden: permissionDenied, api.Banned: permissionDenied, api.Deleted: permissionDenied,
 	api.Full: resourceExhausted, api.RateLimited: resourceExhausted,
 	api.Internal: internal, api.Draining: unavailable, api.Unavailable: unavailable,
 }

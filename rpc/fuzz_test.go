@@ -16,6 +16,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/internal/service/accounts"
 	"github.com/nakama-plaza/plaza/internal/service/operator"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/stats"
@@ -207,7 +208,7 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, payload string) {
 		b := backend{t: t}
 		post := delivery.Post{Nakama: database{backend: b}, Log: quiet{}, Stats: &stats.Stats{}}
-		p, a := players{entrance: b, desk: b, backfills: b, games: b, returns: b, people: People{b, b, b, b}, worlds: alone, post: post}, &admins{console: b, people: People{b, b, b, b}, worlds: alone, post: post}
+		p, a := players{entrance: b, desk: b, backfills: b, games: b, returns: b, accounts: Accounts{Sockets: accounts.NewSockets(post, false)}, people: People{b, b, b, b}, worlds: alone, post: post}, &admins{console: b, people: People{b, b, b, b}, worlds: alone, post: post}
 		builds := newBuildCheck(func(build string) bool { return build == "" }, nil)
 		for _, e := range append(p.endpoints(), a.endpoints()...) {
 			switch reply, err := e.serve(t.Context(), caller{userID: someUser}, payload, builds); {

@@ -20,6 +20,7 @@ type players struct {
 	games     watching
 	returns   returning
 	people    People
+	accounts  Accounts
 	worlds    *relay.Relay
 	post      delivery.Post
 	calls     *ratelimit.Keyed

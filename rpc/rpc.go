@@ -58,15 +58,16 @@ func (p players) endpoints() []endpoint {
 		{"plaza_friends", "Lists friends, and where they are.", `{}`, decoding(p.listFriends)},
 		{"plaza_status", "Sets invisibility or a status text.", `{"invisible": false, "text": "brb"}`, decoding(p.status)},
 		{"plaza_message", "Sends a private message to a friend.", `{"user_id": "` + someUser + `", "text": "Hello"}`, decoding(p.message)},
+		{"plaza_socket", "Names the caller's socket, and says why the previous one was closed.", `{}`, decoding(p.identifySocket)},
 		{"plaza_worlds", "Lists the worlds.", `{}`, decoding(p.listWorlds)},
 	}
 }
 
 // Register makes the RPCs known to Nakama. Once stopping returns an error, that is the answer to all of them.
 func Register(server neighbours.Registry, post delivery.Post, stopping func() error, acceptBuild func(string) bool, entrance entrance, desk desk, backfills backfills,
-	games watching, returns returning, people People, worlds *relay.Relay, console console,
+	games watching, returns returning, people People, accounts Accounts, worlds *relay.Relay, console console,
 ) (err error) {
-	p := players{entrance, desk, backfills, games, returns, people, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
+	p := players{entrance, desk, backfills, games, returns, people, accounts, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
 	a := &admins{console: console, people: people, worlds: worlds, post: post, forPlayers: p.endpoints()}
 	for _, e := range a.forPlayers {
 		err = errors.Join(err, register(server, post, e, unless(stopping, p.call)))
@@ -118,6 +119,9 @@ func (p players) call(ctx context.Context, from caller, e endpoint, payload stri
 	}
 	if p.calls.Judge(from.userID, clock.Now()) != ratelimit.Allow {
 		return nil, api.RateLimited.Errorf("make at most %g calls a second", callLimit.PerSecond)
+	}
+	if err := p.accounts.admit(ctx, from); err != nil {
+		return nil, err
 	}
 	// A call can beat its socket's start event, and that event can be lost.
 	p.people.Online.Look(from.userID)

@@ -57,7 +57,7 @@ type Config struct {
 	// Holders returns all who are online here, or have an avatar or a seat. It may name one twice.
 	Holders func() []string
 	// Remove takes away all that a user holds here.
-	Remove  func(userID string, cause *api.Error)
+	Remove  func(ctx context.Context, userID string, cause *api.Error)
 	Rename  func(userID, name string)
 	Erasers Erasers
 }
@@ -128,10 +128,10 @@ func (e *Enforcer) act(ctx context.Context, userID string) {
 }
 
 func (e *Enforcer) throwOut(ctx context.Context, userID string, cause *api.Error) {
-	e.config.Remove(userID, cause)
+	e.config.Remove(ctx, userID, cause)
 	if e.config.Sockets.Close(ctx, userID, cause) > 0 {
 		e.config.Log.Info("plaza: user %s is put out: %v", userID, cause)
-		e.config.Remove(userID, cause) // A call that was under way may have got them something since.
+		e.config.Remove(ctx, userID, cause) // A call that was under way may have got them something since.
 	}
 }
 

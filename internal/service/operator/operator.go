@@ -48,6 +48,8 @@ type Config struct {
 	Pace      *pace.Governor
 	// RestoreGameOf brings back a user's game from before a restart.
 	RestoreGameOf func(ctx context.Context, userID string) error
+	// CloseSockets tells a user's sockets a cause, closes them, and counts them.
+	CloseSockets func(ctx context.Context, userID string, cause *api.Error) int
 	// Presence finds a user on any world.
 	Presence func(userID string) (presence model.Presence, online bool)
 }

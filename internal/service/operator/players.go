@@ -3,6 +3,7 @@ package operator
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	nakama "github.com/heroiclabs/nakama-common/api"
@@ -70,15 +71,14 @@ func (o *Console) Kick(ctx context.Context, player, reason string, disconnect bo
 	if userID, err = o.identify(ctx, player); err != nil {
 		return "", nil, err
 	}
-	lost, err = o.Remove(ctx, userID, api.Kicked.Errorf("%s", cmp.Or(reason, "an operator removed you")))
+	cause := api.Kicked.Errorf("%s", cmp.Or(reason, "an operator removed you"))
+	lost, err = o.Remove(ctx, userID, cause)
 	sockets := o.config.Post.Sockets(userID)
 	if found, online := o.config.Presence(userID); online && len(lost)+len(sockets) == 0 && found.World != o.config.World {
 		return "", nil, api.NotFound.Errorf("that player is on the world %q; kick them from its console", found.World)
 	}
-	for i := 0; disconnect && i < len(sockets); i++ {
-		if o.config.Post.Nakama.SessionDisconnect(ctx, sockets[i].SessionID) == nil {
-			lost = append(lost, "socket")
-		}
+	if disconnect {
+		lost = append(lost, slices.Repeat([]string{"socket"}, o.config.CloseSockets(ctx, userID, cause))...)
 	}
 	o.config.Post.Log.Info("plaza: an operator kicked user %s, who lost %v: %q", userID, lost, reason)
 	return userID, lost, err

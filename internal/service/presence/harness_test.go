@@ -43,18 +43,15 @@ type world struct {
 	*Service
 	server *nakamatest.Server
 	stop   func()
-	// withdrawn has those whose tickets were given up.
-	withdrawn sync.Map
+	// lapsed has those whose tickets were given up.
+	lapsed sync.Map
 }
 
 func (*world) SpaceOf(string) (space.ID, bool)             { return space.ID{Name: "town"}, true }
 func (*world) GameOf(time.Duration, string) (string, bool) { return "", false }
 func (*world) TakeMoved() []string                         { return nil }
 
-func (w *world) Withdraw(userID string) bool {
-	w.withdrawn.Store(userID, true)
-	return true
-}
+func (w *world) Lapse(userID string) { w.lapsed.Store(userID, true) }
 
 // start joins the world to the broker, unless it is named "alone".
 func (s *stage) start(name string, changed ...func(*Config)) *world {

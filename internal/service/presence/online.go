@@ -28,7 +28,7 @@ type rooms interface {
 type seats interface {
 	GameOf(now time.Duration, userID string) (name string, joinable bool)
 	TakeMoved() []string
-	Withdraw(userID string) bool
+	Lapse(userID string)
 }
 
 // Online owns the core. It sends each socket what is due, and stores when users were last seen.
@@ -85,7 +85,7 @@ func (o *Online) send(ctx context.Context) {
 			wait = core.Rest(now)
 			for _, userID := range gone {
 				o.circles.byUser.Delete(userID)
-				o.config.Seats.Withdraw(userID)
+				o.config.Seats.Lapse(userID)
 			}
 			return out
 		})

@@ -53,15 +53,6 @@ type Service struct {
 // New returns the service.
 func New(config Config) *Service {
 	db, log := store.Store{DB: config.DB, Nakama: config.Post.Nakama, Log: config.Post.Log}, config.Post.Log
-	if config.Names == nil {
-		config.Names = func(_ context.Context, userIDs ...string) (map[string]string, error) {
-			names := map[string]string{}
-			for _, id := range userIDs {
-				names[id] = ""
-			}
-			return names, nil
-		}
-	}
 	s := &Service{Circles: newCircles(config)}
 	s.Online = newOnline(config, db, s.Circles)
 	s.news = &news{db: db, relay: config.Relay, online: s.Online, circles: s.Circles, lifetime: config.FriendRefresh,

@@ -68,7 +68,10 @@ export type NoticeType =
   | "ticket_expired"
   | "ticket_cancelled"
   | "ticket_failed"
-  | "announcement";
+  | "announcement"
+  | "kicked"
+  | "banned"
+  | "deleted";
 
 export const Vec = {
   x: field(1, sint),

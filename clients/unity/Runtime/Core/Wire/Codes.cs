@@ -82,5 +82,8 @@ namespace NakamaPlaza
         public const string TicketCancelled = "ticket_cancelled";
         public const string TicketFailed = "ticket_failed";
         public const string Announcement = "announcement";
+        public const string Kicked = "kicked";
+        public const string Banned = "banned";
+        public const string Deleted = "deleted";
     }
 }
