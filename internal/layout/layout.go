@@ -8,6 +8,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/internal/core/ground"
 	"github.com/nakama-plaza/plaza/internal/core/ground/area"
+	"github.com/nakama-plaza/plaza/internal/layout/tilemap"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -113,6 +114,8 @@ type Blocked struct {
 
 // Marker is something in a level that Plaza keeps for server code and clients, and does not act on.
 type Marker struct {
+	// ID is the editor's own, by which properties refer to it.
+	ID string
 	// Name need not be unique, and may be empty. Class is the editor's, or Route.
 	Name, Class string
 	// Layer is the name of the map's layer that it is in.
@@ -128,7 +131,7 @@ type Marker struct {
 }
 
 // Route is the class of a marker whose Points are a way to walk. Unless it is a polyline, it leads back to its start.
-const Route = "route"
+const Route = tilemap.Route
 
 // HasSpawn reports whether a portal can name a spawn point. The empty name stands for any.
 func (s *Space) HasSpawn(name string) bool { return name == "" || s.spawnsByName[name] != nil }

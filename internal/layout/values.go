@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"slices"
@@ -8,16 +9,18 @@ import (
 	"unicode"
 
 	"github.com/nakama-plaza/plaza/internal/core/ground/area"
+	"github.com/nakama-plaza/plaza/internal/layout/tilemap"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 // Limits of a layout.
 const (
-	maxMetres = 50_000
+	maxMetres = tilemap.MaxMetres
 	// MaxNameBytes is the limit of each name in a layout.
-	MaxNameBytes = 64
-	maxListed    = 10_000
-	maxCorners   = 256
+	MaxNameBytes   = 64
+	maxListed      = 10_000
+	maxCorners     = 256
+	maxRoutePoints = 1024
 )
 
 // circleCorners make a circle a polygon that lies inside it by under 1% of its radius.
@@ -32,7 +35,7 @@ func (d *document) object(n *node, keys ...string) bool {
 		d.failAt(n, "must be an object, as in { ... }")
 		return false
 	}
-	before, known := len(d.problems), []string{}
+	before, known := len(d.problems), make([]string, 0, 24)
 	for _, key := range keys {
 		known = append(known, strings.TrimSuffix(key, "!"))
 	}
@@ -106,11 +109,21 @@ func (d *document) identifier(n *node) string {
 func (d *document) uniqueName(n *node, taken map[string]*node) string {
 	name := d.identifier(n.get("name"))
 	if first := taken[name]; first != nil {
-		d.failAt(n.get("name"), "%q is already the name of %s", name, first.path)
+		d.failAt(n.get("name"), "%q is already the name of %s", name, first.path())
 	} else if name != "" {
 		taken[name] = n
 	}
 	return name
+}
+
+func (d *document) props(n *node) json.RawMessage {
+	if n.thing != nil {
+		return d.encodeProps(n.thing.Place, n.thing.Props)
+	}
+	if props := n.get("props"); props != nil {
+		return bytes.Clone(d.text[props.valueStart:props.end])
+	}
+	return nil
 }
 
 func (d *document) coordinate(n *node) float64 {

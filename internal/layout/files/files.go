@@ -19,7 +19,7 @@ import (
 // Limits of the files that one layout refers to. A file counts each time that it is read.
 const (
 	MaxBytes      = 64 << 20
-	MaxTotalBytes = 256 << 20
+	MaxTotalBytes = 512 << 20
 	MaxReads      = 4096
 )
 
@@ -70,8 +70,8 @@ func (s *Set) read(name string) ([]byte, error) {
 	case info.Size() > MaxBytes:
 		return nil, fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
 	}
-	if s.bytes += int(info.Size()); s.bytes > MaxTotalBytes {
-		return nil, fmt.Errorf("the layout's files come to more than %d MiB", MaxTotalBytes>>20)
+	if err := s.Count(int(info.Size())); err != nil {
+		return nil, err
 	}
 	file, err := s.fsys.Open(name)
 	if err != nil {
@@ -81,6 +81,14 @@ func (s *Set) read(name string) ([]byte, error) {
 	data := make([]byte, info.Size())
 	_, err = io.ReadFull(file, data)
 	return data, err
+}
+
+// Count adds to what the layout holds. A reader calls it before it unpacks or copies anything.
+func (s *Set) Count(bytes int) error {
+	if s.bytes += bytes; s.bytes > MaxTotalBytes {
+		return fmt.Errorf("the layout's files come to more than %d MiB when unpacked", MaxTotalBytes>>20)
+	}
+	return nil
 }
 
 // explain says why a file that the designer's own machine finds is missing here.

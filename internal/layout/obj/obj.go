@@ -13,6 +13,7 @@ import (
 
 // Limits of a file.
 const (
+	MaxMetres   = 50_000
 	MaxVertices = 2_000_000
 	MaxFaces    = 500_000
 	MaxCorners  = 2_000_000
@@ -107,8 +108,8 @@ func (r *reader) vertex(values []string) error {
 	for i := range xyz {
 		// An export script in C# writes the decimal comma of its machine's language.
 		value, err := strconv.ParseFloat(strings.Replace(values[i], ",", ".", 1), 64)
-		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-			return fmt.Errorf("%.40q is not a number", values[i])
+		if err != nil || !(math.Abs(value) <= MaxMetres) {
+			return fmt.Errorf("%.40q is not a number from -%d to %[2]d", values[i], MaxMetres)
 		}
 		xyz[i] = value
 	}
