@@ -218,8 +218,9 @@ func TestOneWhoFallsSilentInTheAirIsLanded(t *testing.T) {
 func TestTheTopOfAShapeIsAFloor(t *testing.T) {
 	crate := area.New(area.Rect(4, 0, 8, 8).Corners(), 0, 1)
 	g := build(t, Source{Max: xyz(20, 20, 20), Gravity: true, Blocked: []*area.Area{crate}})
-	footing, verdict := g.Stand(xy(3.8, 4), 0), Accepted
+	footing := g.Stand(xy(3.8, 4), 0)
 	for i := range 20 {
+		var verdict Verdict
 		if footing, verdict = g.Step(footing, Move{To: xyz(3.8+float64(i)/5, 4, 1), Time: int64(i) * 500}, DefaultLimits()); verdict != Accepted {
 			t.Fatalf("verdict %d at %v", verdict, footing.At())
 		}
