@@ -104,7 +104,7 @@ func (b *baseline) commit(p *plan, around cellKey) {
 		switch {
 		case s.want == nil:
 			s.known = false
-		case s.known:
+		case !s.spawns():
 			s.sent.profile = s.want.profile
 		default:
 			s.sent, s.known = *s.want, true
@@ -121,6 +121,9 @@ func (b *baseline) commit(p *plan, around cellKey) {
 		}
 	}
 }
+
+// spawns reports whether the change of a slot that is wanted travels as a spawn.
+func (s *slot) spawns() bool { return !s.known || s.sent.profile.name != s.want.profile.name }
 
 // lags reports whether the receivers know other than the truth around a cell, or have yet to be told of the entity.
 func (s *slot) lags(around cellKey) bool {

@@ -7,12 +7,6 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 )
 
-// The speech and emotes of one tick that a channel and the whole grid hold. More are dropped.
-const (
-	maxChatter     = 256
-	maxGridChatter = 16384
-)
-
 // channel is the stream of one cell that has viewers.
 type channel struct {
 	key cellKey
@@ -20,13 +14,13 @@ type channel struct {
 	label      label
 	cells      [9]*cell
 	baseline   baseline
-	chatter    []*event
+	chatter    chatter
 	subscribed []ViewerID
 	catchingUp []*viewer
 }
 
 func (c *channel) hasNews() bool {
-	return c.baseline.waits() || len(c.chatter) > 0 || slices.ContainsFunc(c.cells[:], func(near *cell) bool { return len(near.changed) > 0 })
+	return c.baseline.waits() || len(c.chatter.now) > 0 || slices.ContainsFunc(c.cells[:], func(near *cell) bool { return len(near.changed) > 0 })
 }
 
 func (g *Grid) channelAt(key cellKey) *channel {
@@ -66,23 +60,8 @@ func (g *Grid) releaseChannel(c *channel) {
 	g.channels = slices.Delete(g.channels, at, at+1)
 	delete(g.channelByKey, c.key)
 	c.baseline.clear()
-	c.cells, c.chatter = [9]*cell{}, emptied(c.chatter)
+	c.cells, c.chatter = [9]*cell{}, chatter{now: emptied(c.chatter.now)}
 	g.spareChannels.give(c, g.maxSpares())
-}
-
-// spreadChatter hands speech and emotes to the channels that see their sources. It runs once viewers are in their cells.
-func (g *Grid) spreadChatter() {
-	for _, e := range g.chatter {
-		if e.source.removed() {
-			continue
-		}
-		for _, c := range e.source.cell.seenBy {
-			if len(c.chatter) < maxChatter {
-				c.chatter = append(c.chatter, e)
-			}
-		}
-	}
-	g.chatter = emptied(g.chatter)
 }
 
 func (c *channel) enqueue(e *event, tick uint32) {
@@ -98,7 +77,7 @@ func (g *Grid) serve(c *channel, now int64) {
 		g.advance(c, now)
 	}
 	c.catchingUp = slices.DeleteFunc(c.catchingUp, func(v *viewer) bool { return g.catchUp(v, now) })
-	c.chatter = emptied(c.chatter)
+	c.chatter.now = emptied(c.chatter.now)
 }
 
 func (g *Grid) advance(c *channel, now int64) {
@@ -107,7 +86,7 @@ func (g *Grid) advance(c *channel, now int64) {
 	slots, plan := g.pending(&c.baseline, c), &g.plan
 	pinSources(slots, c.baseline.queue)
 	plan.choose(&c.baseline, request{
-		slots: slots, chatter: c.chatter, budget: budget,
+		slots: slots, chatter: c.chatter.now, budget: budget,
 		focus: g.centre(c.key), cellSize: g.config.CellSize, tick: g.tick, now: now,
 	})
 	size := 0

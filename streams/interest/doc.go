@@ -15,7 +15,8 @@
 // two frames in one tick.
 //
 // When a tick's changes exceed [Config.FrameBytes], spawns, despawns, changes of [Details] and game events wait their
-// turn, oldest first. Moves wait too, the far ones longer. Speech and emotes that do not fit are dropped.
+// turn, oldest first. Moves wait too, the far ones longer. Speech and emotes wait in an order of their own, and
+// take up to half of the budget.
 //
 // A Grid is not safe for concurrent use. It calls the Sink and [Config.Hears] on the caller's goroutine; they must not
 // call the Grid.

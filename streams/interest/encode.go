@@ -49,7 +49,7 @@ func changeSize(s *slot) int {
 	if s.want == nil {
 		return protowire.SizeVarint(uint64(s.sent.id))
 	}
-	if !s.known {
+	if s.spawns() {
 		return s.want.profile.spawnSize + motionSize(&s.want.motion)
 	}
 	look, state, status := changedParts(s.sent.profile, s.want.profile)
@@ -135,7 +135,7 @@ func (e *encoder) build(b *baseline, p *plan, epoch uint32, base, next label, no
 		switch s := &p.slots[change.slot]; {
 		case s.want == nil:
 			frame.Despawns = append(frame.Despawns, uint32(s.sent.id))
-		case s.known:
+		case !s.spawns():
 			e.addUpdate(s)
 		default:
 			e.addSpawn(s.want)

@@ -23,7 +23,7 @@ const (
 // ID names an entity. A grid counts from 1 and does not use an id twice.
 type ID uint32
 
-// Entity is anything that a viewer can see. Kind, UserID and Name never change.
+// Entity is anything that a viewer can see. Kind and UserID never change.
 type Entity struct {
 	Kind, UserID, Name string
 	Motion             Motion
@@ -115,6 +115,8 @@ type entity struct {
 	// home follows the entity's own position. It is what its viewers see around.
 	home    cellKey
 	viewers []*viewer
+	// chatter counts its speech and emotes that wait.
+	chatter int
 }
 
 // shown returns the entity as of the last tick. All baselines that have kept up share that.

@@ -24,7 +24,7 @@ const (
 // maxWaitingEvents bounds the game events that wait for room in one cell's frames.
 const maxWaitingEvents = 1024
 
-// ErrBacklog is returned for a game event when too many already wait nearby. Emit it again after a later tick.
+// ErrBacklog is returned for an event when too many already wait nearby. Emit it again after a later tick.
 var ErrBacklog = errors.New("too many events wait to be sent")
 
 // Config describes a grid.
@@ -179,6 +179,20 @@ func (g *Grid) Update(id ID, details Details) error {
 	return nil
 }
 
+// Rename changes an entity's name. Viewers get its spawn again, which replaces what they have.
+func (g *Grid) Rename(id ID, name string) error {
+	e, err := g.find(id)
+	if err := errors.Join(err, checkText("name", name, MaxName)); err != nil || name == e.profile.name {
+		return err
+	}
+	next := *e.profile
+	next.name = name
+	next.version++
+	g.touch(e)
+	e.profile = next.measured(id)
+	return nil
+}
+
 // Remove takes an entity out, if it is there. Its viewers keep seeing around the cell where it was.
 func (g *Grid) Remove(id ID) {
 	e := g.entityByID[id]
@@ -196,8 +210,8 @@ func (g *Grid) Remove(id ID) {
 }
 
 // Emit sends an event to those who see its entity. A game event reaches each of them once and in order, after every
-// change that was made before it. Speech and emotes are dropped when the next frame has no room. The grid keeps the
-// message: do not write to it afterwards.
+// change that was made before it. Speech and emotes wait for room in an order of their own, while their entity
+// is there. The grid keeps the message: do not write to it afterwards.
 func (g *Grid) Emit(message *api.Event) error {
 	source, err := g.find(ID(message.GetEntity()))
 	if err := errors.Join(err, checkText("speech", message.GetSpeech(), MaxEvent),
@@ -206,10 +220,7 @@ func (g *Grid) Emit(message *api.Event) error {
 	}
 	e := &event{message: message, source: source, serial: g.lastEvent + 1, size: proto.Size(message) + messageOverhead}
 	if message.GetGame() == nil {
-		if len(g.chatter) < maxGridChatter {
-			g.chatter = append(g.chatter, e)
-		}
-		return nil
+		return g.emitChatter(e)
 	}
 	audience := g.cellAt(source.shownAt())
 	defer g.releaseCell(audience)

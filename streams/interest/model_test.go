@@ -120,7 +120,13 @@ func (m *model) stir() {
 			m.changeDetails(e)
 			check(m.grid.Update(id, e.Details))
 		case roll < 40:
-			check(m.grid.Emit(speech(id, "hello")))
+			if err := m.grid.Emit(speech(id, "hello")); !errors.Is(err, ErrBacklog) {
+				check(err)
+			}
+			if e.Anim%4 == 0 {
+				e.Name = fmt.Sprint("name", m.random.IntN(3))
+				check(m.grid.Rename(id, e.Name))
+			}
 		case roll < 41:
 			m.depart(id)
 			m.arrive()

@@ -24,7 +24,7 @@ func (g *Grid) pending(b *baseline, c *channel) []slot {
 	for _, q := range b.queue {
 		g.sorter.add(q.source)
 	}
-	for _, e := range c.chatter {
+	for _, e := range c.chatter.now {
 		g.sorter.add(e.source)
 	}
 	// A viewer is to be level with its stream, so it needs a slot wherever the stream differs from the truth.

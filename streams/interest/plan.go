@@ -53,7 +53,6 @@ func (p *plan) choose(b *baseline, r request) {
 		ready = len(b.queue)
 	}
 
-	room := r.budget - frameOverhead
 	changeBytes, moveBytes, chatterBytes := totalSize(p.changes), totalSize(p.moves), 0
 	for _, q := range b.queue[:ready] {
 		changeBytes += q.size
@@ -61,21 +60,21 @@ func (p *plan) choose(b *baseline, r request) {
 	for _, e := range r.chatter {
 		chatterBytes += e.size
 	}
+	// The chatter has been held to its share already, and always goes.
+	room := max(0, r.budget-frameOverhead-chatterBytes)
 	differences := len(p.changes) + len(p.moves)
 	switch {
 	case b.debt >= r.budget:
-		p.changes, p.moves, room = p.changes[:0], p.moves[:0], 0
-	case changeBytes+moveBytes+chatterBytes <= room:
-		p.sentEvents, room = ready, chatterBytes
+		p.changes, p.moves = p.changes[:0], p.moves[:0]
+	case changeBytes+moveBytes <= room:
+		p.sentEvents = ready
 	default:
-		// Each kind has a share that the others cannot take, so none starves. What one leaves goes to the others.
-		chatterShare := min(chatterBytes, room/8)
-		moveShare := min(moveBytes, (room-chatterShare)/2)
-		used := p.takeOldestChanges(r, b.queue[:ready], room-chatterShare-moveShare)
-		used += p.takeUrgentMoves(r, min(max(moveShare, room-chatterShare-used), largestFrame-frameOverhead-used))
-		room -= used
+		// Each kind has a share that the other cannot take, so neither starves. What one leaves goes to the other.
+		moveShare := min(moveBytes, room/2)
+		used := p.takeOldestChanges(r, b.queue[:ready], room-moveShare)
+		p.takeUrgentMoves(r, min(max(moveShare, room-used), largestFrame-frameOverhead-chatterBytes-used))
 	}
-	p.takeChatter(r.chatter, room)
+	p.takeChatter(r.chatter)
 	p.complete = p.complete && len(p.changes)+len(p.moves) == differences
 }
 
@@ -109,10 +108,12 @@ func (p *plan) compare(s *slot) (changed, moved bool) {
 	sent, want := &s.sent, s.want
 	switch {
 	case sent.profile == want.profile:
-	case sent.profile.equal(&want.profile.Details):
+	case sent.profile.equal(&want.profile.Details) && !s.spawns():
 		sent.profile = want.profile
 	case sent.profile.version > want.profile.version:
 		p.complete = false
+	case s.spawns():
+		return true, false // The spawn has the motion.
 	default:
 		changed = true
 	}
@@ -162,31 +163,29 @@ func (p *plan) takeOldestChanges(r request, events []queued, room int) (used int
 	return used
 }
 
-// takeUrgentMoves keeps the moves that fit, and returns their size. Urgency grows with waiting, up to three times as
+// takeUrgentMoves keeps the moves that fit. Urgency grows with waiting, up to three times as
 // fast for the near as for the far.
-func (p *plan) takeUrgentMoves(r request, room int) (used int) {
+func (p *plan) takeUrgentMoves(r request, room int) {
 	for i := range p.moves {
 		s := &p.slots[p.moves[i].slot]
 		weight := max(1, 3-2*r.distance(s.want)/r.cellSize)
 		p.moves[i].rank = -int64(r.tick-s.moveWaits+1) * int64(weight)
 	}
 	sortByRank(p.moves)
-	taken := 0
+	taken, used := 0, 0
 	for ; taken < len(p.moves) && used+p.moves[taken].size <= room; taken++ {
 		used += p.moves[taken].size
 	}
 	p.moves = inSlotOrder(p.moves[:taken])
-	return used
 }
 
-// takeChatter keeps the speech and emotes that fit, from entities that the receivers will know.
-func (p *plan) takeChatter(chatter []*event, room int) {
+// takeChatter keeps the speech and emotes of entities that the receivers will know. A stream knows them all; a viewer
+// whose view is still on its way may not.
+func (p *plan) takeChatter(chatter []*event) {
 	for _, e := range chatter {
 		at, _ := findSlot(p.slots, e.source.id)
-		if e.size <= room &&
-			(p.slots[at].known || slices.ContainsFunc(p.changes, func(change item) bool { return change.slot == at })) {
+		if p.slots[at].known || slices.ContainsFunc(p.changes, func(change item) bool { return change.slot == at }) {
 			p.chatter = append(p.chatter, e)
-			room -= e.size
 		}
 	}
 }

@@ -143,7 +143,7 @@ func (g *Grid) catchUp(v *viewer, now int64) (level bool) {
 	settled := wantStream(slots, &c.baseline)
 	pinned := pinSources(slots, v.baseline.queue)
 	plan.choose(v.baseline, request{
-		slots: slots, chatter: c.chatter, budget: g.config.FrameBytes,
+		slots: slots, chatter: c.chatter.now, budget: g.config.FrameBytes,
 		focus: v.follows.motion.At(now), cellSize: g.config.CellSize, tick: g.tick, now: now,
 	})
 	level = settled && !pinned && plan.complete && v.baseline.sameQueue(plan.sentEvents, &c.baseline)
