@@ -3,59 +3,81 @@ package hooks
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gofrs/uuid/v5"
 	"github.com/heroiclabs/nakama-common/rtapi"
 	"github.com/heroiclabs/nakama-common/runtime"
 
-	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/internal/clock"
-	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/neighbours"
-	"github.com/nakama-plaza/plaza/internal/ratelimit"
 )
 
-type limiter = func(context.Context, *rtapi.Envelope) error
+// noMatch is where a message goes that Plaza has kept. A before-hook cannot swallow one: nil closes the socket, and an
+// error is sent to it. But Nakama drops one for a match that the socket is not in, and says nothing.
+const noMatch = "00000000-0000-0000-0000-000000000000.plaza"
 
-// InputLimiter returns the body of the before-hook on MatchDataSend. It stops a socket's excess before that can fill
-// the input queue that a whole match shares, and disconnects a flooder. Other matches' data passes untouched.
-func InputLimiter(server delivery.Post, owns func(matchID string) bool, limit ratelimit.Limit) limiter {
-	gates := ratelimit.NewKeyed(limit)
-	refusal := api.RateLimited.Errorf("send at most %g messages a second", limit.PerSecond)
-	return func(ctx context.Context, envelope *rtapi.Envelope) error {
-		if !owns(canonicalMatchID(envelope.GetMatchDataSend().GetMatchId())) {
-			return nil
-		}
-		sessionID, _ := ctx.Value(runtime.RUNTIME_CTX_SESSION_ID).(string)
-		switch gates.Judge(sessionID, clock.Now()) {
-		case ratelimit.Allow:
-			return nil
-		case ratelimit.Flood:
-			server.Log.Warn("plaza: disconnected user %v for flooding", userOf(ctx))
-			// Closing waits for the socket's read loop, which is what runs this hook.
-			go func() {
-				_ = guard.Run(server.Log, "disconnect", func() { // Run logs a panic.
-					_ = server.Nakama.SessionDisconnect(context.WithoutCancel(ctx), sessionID) // It may be gone already.
-				})
-			}()
-		}
-		server.Stats.Refused(refusal.Token)
-		return refusal
+// sockets hears of the traffic of matches. Each call has the socket in its context.
+type sockets interface {
+	Input(ctx context.Context, matchID string, op int64, data []byte, keep bool) (kept bool, _ error)
+	Joining(ctx context.Context, matchID string)
+	Joined(ctx context.Context, matchID string)
+}
+
+// InputLimiter returns what a studio calls from its own before-hook on MatchDataSend. That may yet change or refuse the
+// message, so Plaza does not keep it.
+func InputLimiter(to sockets) func(context.Context, *rtapi.Envelope) error {
+	return func(ctx context.Context, in *rtapi.Envelope) error {
+		return input(ctx, to, in.GetMatchDataSend(), false)
 	}
 }
 
-// registerInputLimiter takes Nakama's one slot for a before-hook on MatchDataSend.
-func registerInputLimiter(server neighbours.Registry, limit limiter) error {
-	return server.Initializer.RegisterBeforeRt("MatchDataSend",
-		func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, envelope *rtapi.Envelope) (*rtapi.Envelope, error) {
-			var refusal error
-			if guard.Run(logger, "the input hook", func() { refusal = limit(ctx, envelope) }) != nil {
-				refusal = guard.ErrInternal
-			}
-			return envelope, refusal
+func input(ctx context.Context, to sockets, send *rtapi.MatchDataSend, keep bool) error {
+	kept, err := to.Input(ctx, canonicalMatchID(send.GetMatchId()), send.GetOpCode(), send.GetData(), keep)
+	if kept {
+		send.MatchId = noMatch
+	}
+	return err
+}
+
+func (r *registrar) watchInputs(to sockets) error {
+	if !r.free(neighbours.BeforeRt, "MatchDataSend", "a flood of input is stopped only inside its match, and a stall can lose input; from Go, call Plaza.LimitInput") {
+		return nil
+	}
+	// Nakama runs no after-hook for a message that Plaza keeps. By the first message, all modules have registered theirs.
+	keep := sync.OnceValue(func() bool { return r.Holder(neighbours.Slot{When: neighbours.AfterRt, Name: "MatchDataSend"}) == "" })
+	return r.beforeRt("MatchDataSend", func(ctx context.Context, in *rtapi.Envelope) error {
+		return input(ctx, to, in.GetMatchDataSend(), keep())
+	})
+}
+
+// watchJoins takes whichever hook on MatchJoin is free.
+func (r *registrar) watchJoins(to sockets) error {
+	const name = "MatchJoin"
+	if !slices.Contains(r.Skipped, name) && r.Holder(neighbours.Slot{When: neighbours.BeforeRt, Name: name}) == "" {
+		return r.beforeRt(name, func(ctx context.Context, in *rtapi.Envelope) error {
+			to.Joining(ctx, canonicalMatchID(in.GetMatchJoin().GetMatchId()))
+			return nil
 		})
+	}
+	if !r.free(neighbours.AfterRt, name, "a socket that joins a match which it is in already gets no Welcome or snapshot") {
+		return nil
+	}
+	return r.Initializer.RegisterAfterRt(name, func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, out, _ *rtapi.Envelope) error {
+		return guard.Run(logger, "the hook after "+name, func() { to.Joined(ctx, canonicalMatchID(out.GetMatch().GetMatchId())) })
+	})
+}
+
+func (r *registrar) beforeRt(name string, hook func(context.Context, *rtapi.Envelope) error) error {
+	label := "the hook before " + name
+	return r.Initializer.RegisterBeforeRt(name, func(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, in *rtapi.Envelope) (_ *rtapi.Envelope, refusal error) {
+		if guard.Run(logger, label, func() { refusal = hook(ctx, in) }) != nil {
+			refusal = guard.ErrInternal
+		}
+		return in, refusal
+	})
 }
 
 // canonicalMatchID undoes the other spellings of a UUID that Nakama accepts: upper case, no dashes, braces and a URN.

@@ -36,7 +36,7 @@ type registrar struct {
 }
 
 // Register takes Plaza's hooks. It displaces no hook that it can see. Session events add up, and displace nothing.
-func Register(server neighbours.Registry, lookAtSockets func(userID string), refreshFriends refresher, limitInput limiter, seatMatched seater, hasInstances bool) error {
+func Register(server neighbours.Registry, lookAtSockets func(userID string), refreshFriends refresher, traffic sockets, seatMatched seater, hasInstances bool) error {
 	r := &registrar{Registry: server, refreshFriends: refreshFriends}
 	on := server.Initializer
 	sessionEvent := func(ctx context.Context, logger runtime.Logger, _ *nakama.Event) {
@@ -51,10 +51,8 @@ func Register(server neighbours.Registry, lookAtSockets func(userID string), ref
 		watchFriends(r, "ImportSteamFriends", on.RegisterBeforeImportSteamFriends, on.RegisterAfterImportSteamFriends),
 		watchFriends(r, "LinkFacebook", on.RegisterBeforeLinkFacebook, on.RegisterAfterLinkFacebook),
 		watchFriends(r, "LinkSteam", on.RegisterBeforeLinkSteam, on.RegisterAfterLinkSteam),
+		r.watchInputs(traffic), r.watchJoins(traffic),
 	)
-	if r.free(neighbours.BeforeRt, "MatchDataSend", "a flood of input is stopped only inside its match; from Go, call Plaza.LimitInput") {
-		err = errors.Join(err, registerInputLimiter(server, limitInput))
-	}
 	if r.free(neighbours.Sole, "MatchmakerMatched", "the property plaza_game does nothing; from Go, call Plaza.SeatMatched") {
 		err = errors.Join(err, registerMatchedSeater(server, seatMatched))
 	}

@@ -27,6 +27,8 @@ const (
 	opRefuse
 	opPanic
 	opRemove
+	opLoss
+	opStall
 )
 
 // recorder is a handler that writes down its calls, and the match that it runs in.
@@ -34,7 +36,7 @@ type recorder struct {
 	*testing.T
 	db     *nakamatest.Database
 	server *nakamatest.Server
-	kind   match.Kind
+	kind   *Kind
 	id     string
 	match  match.Match
 
@@ -115,6 +117,10 @@ func (r *recorder) Receive(_ time.Duration, input match.Input) error {
 	case opRemove:
 		r.match.SetLabel("removed")
 		r.match.Remove(input.From, api.Kicked.Errorf("out"))
+	case opLoss:
+		r.note(input.AfterLoss)
+	case opStall:
+		time.Sleep(time.Minute)
 	default:
 		r.note(input.From.Username, string(input.Data))
 	}

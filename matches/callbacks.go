@@ -12,17 +12,22 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/match"
+	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 // adapter is the Nakama side of one match.
 type adapter struct {
 	id         string
-	kind       *kind
+	kind       *Kind
 	handler    match.Handler
 	log        runtime.Logger
 	dispatcher runtime.MatchDispatcher
-	members    map[string]*member // by session id
-	sweptAt    time.Duration
+	intake     intake
+	// batch is kept for its memory. justLeft has those who have gone since the last tick.
+	batch    []entry
+	justLeft []model.Client
+	rollCall match.RollCall
+	sweptAt  time.Duration
 }
 
 func (m *adapter) ID() string { return m.id }
@@ -61,7 +66,8 @@ func (m *adapter) close(cause *api.Error) {
 
 // MatchInit pairs the match with the handler that waits for it. A match that Plaza did not ask for gets none, and fails.
 func (m *adapter) MatchInit(ctx context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, params map[string]any) (any, int, string) {
-	m.log, m.members = logger, map[string]*member{}
+	m.log = logger
+	m.intake = intake{limit: m.kind.inputLimit, slots: make(chan struct{}, nakamaSlots), members: map[string]*member{}, activeAt: clock.Now()}
 	m.id, _ = ctx.Value(runtime.RUNTIME_CTX_MATCH_ID).(string)
 	rate, label := 1, ""
 	state := m.guarded("MatchInit", nil, func() bool {
@@ -71,7 +77,7 @@ func (m *adapter) MatchInit(ctx context.Context, logger runtime.Logger, _ *sql.D
 			return false
 		}
 		rate, label = m.handler.Open(clock.Now(), m)
-		m.kind.running.Store(m.id, m.handler)
+		m.kind.running.Store(m.id, m)
 		// Nakama can stop a match with no callback. It always cancels the context.
 		context.AfterFunc(ctx, func() {
 			m.kind.running.Delete(m.id)
@@ -86,7 +92,14 @@ func (m *adapter) MatchInit(ctx context.Context, logger runtime.Logger, _ *sql.D
 func (m *adapter) MatchJoinAttempt(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, presence runtime.Presence, _ map[string]string) (any, bool, string) {
 	refusal := api.Internal.Errorf("the match failed")
 	state := m.guarded("MatchJoinAttempt", dispatcher, func() bool {
-		refusal = m.admit(clock.Now(), delivery.ClientOf(presence))
+		client := delivery.ClientOf(presence)
+		if err := m.admit(clock.Now(), client); err != nil {
+			refusal = guard.Public(m.log, err)
+			m.kind.post.Stats.Refused(refusal.Token)
+		} else {
+			refusal = nil
+			m.intake.add(client)
+		}
 		return true
 	})
 	if refusal != nil {
@@ -112,12 +125,12 @@ func (m *adapter) MatchLeave(_ context.Context, _ runtime.Logger, _ *sql.DB, _ r
 }
 
 // MatchLoop passes on the tick's messages, and then the tick.
-func (m *adapter) MatchLoop(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, tick int64, _ any, messages []runtime.MatchData) any {
+func (m *adapter) MatchLoop(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, messages []runtime.MatchData) any {
 	return m.guarded("MatchLoop", dispatcher, func() bool {
 		now := clock.Now()
-		for _, message := range messages {
-			m.receive(now, tick, message)
-		}
+		m.receive(now, messages)
+		m.batch = m.intake.take(now, m.batch[:0])
+		m.deliver(now, m.batch)
 		m.sweep(now)
 		return m.handler.Tick(now)
 	})
@@ -126,6 +139,7 @@ func (m *adapter) MatchLoop(_ context.Context, _ runtime.Logger, _ *sql.DB, _ ru
 // MatchTerminate ends the match at once, so that the server need not wait out its shutdown grace.
 func (m *adapter) MatchTerminate(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, dispatcher runtime.MatchDispatcher, _ int64, _ any, _ int) any {
 	return m.guarded("MatchTerminate", dispatcher, func() bool {
+		m.deliver(clock.Now(), m.intake.takeIf(nil, func(*member) bool { return true }))
 		m.kind.shutdown.Begin()
 		defer m.kind.shutdown.End()
 		m.handler.Freeze(clock.Now())

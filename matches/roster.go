@@ -18,8 +18,6 @@ import (
 const (
 	// sweepInterval is how often the roster is compared with Nakama's tracker, which can lose a leave.
 	sweepInterval = 5 * time.Second
-	// maxRefusalsPerTick keeps refusals from filling the sender's outgoing queue, which would close its socket.
-	maxRefusalsPerTick = 16
 	// maxQueueDelay bounds how long a message is taken to have waited, since its receive time is by the wall clock.
 	maxQueueDelay = time.Second
 )
@@ -29,20 +27,10 @@ var joinLimit = ratelimit.Limit{PerSecond: 4, Burst: 20}
 
 var errTooManyJoins = api.RateLimited.Errorf("join at most %g matches a second", joinLimit.PerSecond)
 
-type member struct {
-	client model.Client
-	// untracked means that the last sweep did not find the socket.
-	untracked bool
-	gate      ratelimit.Gate
-	// refusals counts those sent in tick refusedIn.
-	refusals  int
-	refusedIn int64
-}
-
 // Remove says why first, since Nakama's kick tells the client nothing.
 func (m *adapter) Remove(client model.Client, cause *api.Error) {
-	if m.members[client.SessionID] != nil {
-		delete(m.members, client.SessionID)
+	if member := m.intake.members[client.SessionID]; member != nil {
+		m.intake.remove(member)
 		m.kind.post.TellRemoved(m.id, client, cause)
 		m.kick(client)
 	}
@@ -54,64 +42,68 @@ func (m *adapter) kick(clients ...model.Client) {
 	}
 }
 
-func (m *adapter) admit(now time.Duration, client model.Client) *api.Error {
-	var err error = errTooManyJoins
-	if m.kind.joins.Judge(client.UserID, now) == ratelimit.Allow {
-		err = m.handler.Admit(now, client)
+func (m *adapter) admit(now time.Duration, client model.Client) error {
+	if m.kind.joins.Judge(client.UserID, now) != ratelimit.Allow {
+		return errTooManyJoins
 	}
-	if err != nil {
-		refusal := guard.Public(m.log, err)
-		m.kind.post.Stats.Refused(refusal.Token)
-		return refusal
-	}
-	m.members[client.SessionID] = &member{client: client}
-	return nil
+	return m.handler.Admit(now, client)
 }
 
+// depart first hands on what the socket sent before it went.
 func (m *adapter) depart(now time.Duration, sessionID string, dropped bool) {
-	if gone := m.members[sessionID]; gone != nil {
-		delete(m.members, sessionID)
+	gone := m.intake.members[sessionID]
+	m.deliver(now, m.intake.takeIf(nil, func(from *member) bool { return from == gone }))
+	if gone != nil && m.intake.members[sessionID] == gone {
+		m.intake.remove(gone)
+		m.justLeft = append(m.justLeft, gone.client)
 		m.handler.Depart(now, gone.client, dropped)
 	}
 }
 
-func (m *adapter) receive(now time.Duration, tick int64, message runtime.MatchData) {
-	sender := m.members[message.GetSessionId()]
-	if sender == nil {
-		return
+// receive queues the messages that came through Nakama's queue.
+func (m *adapter) receive(now time.Duration, messages []runtime.MatchData) {
+	m.intake.freeSlots(len(messages))
+	for _, message := range messages {
+		sessionID := message.GetSessionId()
+		waited := min(max(time.Since(time.UnixMilli(message.GetReceiveTime())), 0), maxQueueDelay)
+		e := entry{from: m.intake.members[sessionID], op: message.GetOpCode(), data: message.GetData(), at: now - waited}
+		if e.from == nil { // One that was removed has been told so.
+			if at := slices.IndexFunc(m.justLeft, func(c model.Client) bool { return c.SessionID == sessionID }); at >= 0 {
+				m.refuse(m.justLeft[at], e.op, api.Left.Errorf("you left the match before it had this message"))
+			}
+		} else if m.intake.pass(now, e) == ratelimit.Flood {
+			m.log.Warn("plaza: removed user %s for flooding", e.from.client.UserID)
+			m.Remove(e.from.client, api.RateLimited.Errorf("you sent far too many messages"))
+			m.handler.Depart(now, e.from.client, false)
+		}
 	}
-	waited := min(max(time.Since(time.UnixMilli(message.GetReceiveTime())), 0), maxQueueDelay)
-	input := match.Input{From: sender.client, Op: message.GetOpCode(), Data: message.GetData(), At: now - waited}
-
-	// This limit is for when the before-hook is off. Its burst is a little larger, so that the two never disagree.
-	limit := m.kind.inputLimit
-	limit.Burst += limit.PerSecond / 4
-	var err error
-	switch sender.gate.Judge(limit, input.At) {
-	case ratelimit.Allow:
-		err = m.handler.Receive(now, input)
-	case ratelimit.Refuse:
-		err = api.RateLimited.Errorf("send at most %g messages a second", limit.PerSecond)
-	case ratelimit.Flood:
-		m.log.Warn("plaza: removed user %s for flooding", sender.client.UserID)
-		m.Remove(sender.client, api.RateLimited.Errorf("you sent far too many messages"))
-		m.handler.Depart(now, sender.client, false)
-	}
-	if err != nil {
-		m.refuse(sender, tick, input.Op, err)
-	}
+	m.justLeft = nil
 }
 
-func (m *adapter) refuse(sender *member, tick, op int64, err error) {
-	if sender.refusedIn != tick {
-		sender.refusedIn, sender.refusals = tick, 0
+func (m *adapter) deliver(now time.Duration, entries []entry) {
+	for _, e := range entries {
+		var err error
+		switch {
+		case m.intake.members[e.from.client.SessionID] != e.from: // An earlier entry has had it removed.
+		case e.rejoin:
+			err = m.admit(now, e.from.client)
+		case e.overLimit:
+			err = m.kind.overLimit
+		default:
+			err = m.handler.Receive(now, match.Input{From: e.from.client, Op: e.op, Data: e.data, At: e.at, AfterLoss: e.afterLoss})
+		}
+		if err != nil {
+			m.refuse(e.from.client, e.op, err)
+		}
 	}
-	if sender.refusals++; sender.refusals <= maxRefusalsPerTick {
-		cause := guard.Public(m.log, err)
-		m.kind.post.Stats.Refused(cause.Token)
-		m.kind.post.Tell(m.id, sender.client, api.OpRefusal,
-			&api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op, Input: match.RefusedInput(err)})
-	}
+	clear(entries)
+}
+
+// refuse may be called from any goroutine.
+func (m *adapter) refuse(to model.Client, op int64, err error) {
+	cause := guard.Public(m.log, err)
+	m.kind.post.Stats.Refused(cause.Token)
+	m.kind.post.Tell(m.id, to, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op, Input: match.RefusedInput(err)})
 }
 
 // sweep drops members whom the tracker does not have, and kicks sockets that a kick has missed.
@@ -120,19 +112,13 @@ func (m *adapter) sweep(now time.Duration) {
 		return
 	}
 	m.sweptAt = now
-	tracked, err := m.kind.post.Members(m.id)
+	gone, strays, err := m.rollCall.Take(maps.Keys(m.intake.members), func() ([]model.Client, error) { return m.kind.post.Members(m.id) })
 	if err != nil {
 		m.log.Warn("plaza: could not list the match: %v", err)
 		return
 	}
-	for _, sessionID := range slices.Sorted(maps.Keys(m.members)) {
-		// One miss proves nothing: a join or a leave may be under way.
-		member := m.members[sessionID]
-		missedBefore := member.untracked
-		member.untracked = !slices.ContainsFunc(tracked, func(c model.Client) bool { return c.SessionID == sessionID })
-		if member.untracked && missedBefore {
-			m.depart(now, sessionID, true)
-		}
+	for _, sessionID := range gone {
+		m.depart(now, sessionID, true)
 	}
-	m.kick(slices.DeleteFunc(tracked, func(c model.Client) bool { return m.members[c.SessionID] != nil })...)
+	m.kick(strays...)
 }

@@ -104,7 +104,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	people := presence.New(presence.Config{
 		Post: post, DB: db, World: config.World, OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
 		Relay: others, Topics: topics, Asks: relay.NewAsks(others), Seats: directory, Rooms: book, FriendsChanged: friendsChanged,
-		Names: known.Names, FilterText: config.FilterText, Hears: config.Hears,
+		Names: known.Names, FilterText: config.FilterText,
 	})
 
 	var parts partList
@@ -125,6 +125,8 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	}
 	parts.add(func(ctx context.Context) { backlog.Run(ctx, post.Log, backlogMatch) })
 
+	traffic := matches.NewSockets(spaceMatches, gameMatches)
+
 	governor := &pace.Governor{}
 	spaces, err := places.New(ctx, places.Config{
 		Layout: plan, Seats: directory, Kick: ledgers.Kick, Rooms: book, Post: post, FrameBytes: frameBytes,
@@ -135,8 +137,8 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		return nil, err
 	}
 	entrance := places.NewEntrance(ctx, spaces, places.EntranceConfig{
-		Capacity: config.Capacity, LoadLook: config.LoadLook, Filter: people.Filter, ForgetFormerPlace: saved.places.Forget,
-		FriendsChanged: friendsChanged, Joined: directory.Joined,
+		Capacity: config.Capacity, LoadLook: config.LoadLook, Hears: config.Hears, Filter: people.Filter, ForgetFormerPlace: saved.places.Forget,
+		FriendsChanged: friendsChanged, NameOf: known.NameOf, Joined: directory.Joined,
 	})
 	parts.add(spaces.Run)
 	parts.add(entrance.Run)
@@ -175,13 +177,13 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	plaza := &Plaza{
 		people: people, topics: topics, rooms: book, spaces: spaces, seating: seater, payouts: storage.Payouts{Store: saved.store},
 		enforcer: enforcer, once: once.New(post.Nakama, post.Log),
-		limitInput: hooks.InputLimiter(post, func(matchID string) bool { return spaces.Owns(matchID) || rounds.Owns(matchID) }, inputLimit),
+		limitInput: hooks.InputLimiter(traffic),
 	}
 
 	hasInstances := slices.ContainsFunc(plan.Spaces, func(s *layout.Space) bool { return s.Instanced })
 	if err := errors.Join(
 		config.addRewards(ctx, saved, plaza, &parts),
-		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, plaza.limitInput, hooks.MatchedSeater(seater.Backfill), hasInstances),
+		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, traffic, hooks.MatchedSeater(seater.Backfill), hasInstances),
 		rpc.Register(registry, post, stages.Err, config.AcceptBuild, entrance, seater.Desk, seater.Backfill, rounds, returns,
 			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages},
 			rpc.Accounts{Admit: known.Admit, Sockets: sockets}, others, console),

@@ -14,7 +14,7 @@ import (
 type Handler interface {
 	// Open is called once, first. It returns the tick rate and the label.
 	Open(now time.Duration, m Match) (rate int, label string)
-	// Admit lets a socket in, or says why not.
+	// Admit lets a socket in, or says why not. It is called again for a member who joins again, who stays even if refused.
 	Admit(now time.Duration, client model.Client) error
 	// Depart reports that an admitted socket has left or dropped.
 	Depart(now time.Duration, client model.Client, dropped bool)
@@ -52,6 +52,8 @@ type Input struct {
 	Data []byte
 	// At is when the server received it.
 	At time.Duration
+	// AfterLoss means that an earlier message of the socket may not have reached the handler.
+	AfterLoss bool
 }
 
 type inputError struct {

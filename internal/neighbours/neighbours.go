@@ -25,6 +25,7 @@ const (
 	Before   When = "before"
 	After    When = "after"
 	BeforeRt When = "beforeRt"
+	AfterRt  When = "afterRt"
 	// Sole is for a hook that has a registration of its own, such as MatchmakerMatched.
 	Sole When = ""
 )
@@ -50,8 +51,8 @@ const goModule = "a Go module"
 func (n Neighbours) Holder(slot Slot) string {
 	var hook reflect.Value
 	switch slot.When {
-	case BeforeRt:
-		hook = entry(field(n.initializer, "beforeRt"), "*rtapi.envelope_"+strings.ToLower(slot.Name))
+	case BeforeRt, AfterRt:
+		hook = entry(field(n.initializer, string(slot.When)), "*rtapi.envelope_"+strings.ToLower(slot.Name))
 	case Sole:
 		hook = field(n.initializer, slot.Name)
 	default:

@@ -4,7 +4,7 @@ import "github.com/heroiclabs/nakama-common/runtime"
 
 // Hooks are the Nakama calls on which Plaza takes the one slot for a hook.
 var Hooks = []string{
-	"MatchDataSend", "MatchmakerMatched", "ListMatches", "AddFriends", "DeleteFriends", "BlockFriends",
+	"MatchDataSend", "MatchJoin", "MatchmakerMatched", "ListMatches", "AddFriends", "DeleteFriends", "BlockFriends",
 	"ImportFacebookFriends", "ImportSteamFriends", "LinkFacebook", "LinkSteam",
 }
 

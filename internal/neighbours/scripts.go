@@ -142,8 +142,8 @@ func (s script) registers(call, argument string) bool {
 }
 
 func (s script) takes(slot Slot) bool {
-	if slot.When == BeforeRt {
-		return s.registers("rtbefore", slot.Name)
+	if when, realtime := strings.CutSuffix(string(slot.When), "Rt"); realtime {
+		return s.registers("rt"+when, slot.Name)
 	}
 	// Lua names the call in an argument, and JavaScript in the function.
 	return s.registers("req"+string(slot.When), slot.Name) || s.registers(strings.ToLower(string(slot.When)+slot.Name), "")

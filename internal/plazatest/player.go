@@ -121,9 +121,10 @@ func (p *Player) Enter(space string) (entry Entry) {
 // Arrive joins the space of an entry, and waits to see the player's own avatar, unless a game has that.
 func (p *Player) Arrive(entry Entry) {
 	p.Server.t.Helper()
+	before := p.Told().Welcome
 	p.must("joining "+entry.Space, p.Join(entry.MatchID))
 	p.Await("their own avatar", func(t *Told) bool {
-		return t.SpaceMatch == entry.MatchID && (t.Self() != nil || t.Welcome.GetInGame())
+		return t.SpaceMatch == entry.MatchID && t.Welcome != before && (t.Self() != nil || t.Welcome.GetInGame())
 	})
 }
 

@@ -7,12 +7,12 @@ import (
 
 // Rules are the studio's callbacks for one space of the layout, and all its instances. Each may be nil.
 //
-// All but CheckMove run off the tick, on goroutines of their own, and may block until their context ends, which is
+// All run off the tick, on goroutines of their own. All but CheckMove may block until their context ends, which is
 // after three seconds. One that panics or takes longer is logged by name, and counts as failed.
 //
 // The calls from Entered to Message are made one at a time for each player, in the order of events, and side by side
-// for different players. So a slow one holds up only that player's later calls. An error is logged, unless it is an
-// *api.Error. Left for one space can come after Entered for the next.
+// for different players. So a slow one holds up only that player's later calls, and one that was given up does so
+// until it returns. An error is logged, unless it is an *api.Error. Left for one space can come after Entered for the next.
 type Rules struct {
 	// Open fills the space before anyone is in it. It runs during module.Register, where an error stops start-up. For an
 	// instance it runs each time that one is made, and an error refuses those who wait to enter.
@@ -39,8 +39,9 @@ type Rules struct {
 	// CheckMove replaces the layout's blocked areas. It returns how far an avatar gets on the straight line between two
 	// points: to, if the way is clear. The space's bounds and top speed still apply.
 	//
-	// The space's tick waits for it on every move, so it must not block. If it panics or takes 100 ms, the move is
-	// blocked. If it is slow for a player again and again, that player's moves are blocked for a while.
+	// Each move waits for it, so it must not block. If it panics or takes 100 ms, the move is blocked. If it is slow for
+	// a player again and again, that player's moves are blocked for a while. A space makes one call at a time, unless
+	// that would keep a player waiting for 100 ms.
 	CheckMove func(s ID, userID string, from, to Vec) Vec
 }
 

@@ -62,7 +62,7 @@ type Space interface {
 	// Remove takes an entity out.
 	Remove(key string) error
 	// Near returns the avatars and spawned entities within a distance of a point, nearest first. It waits for the
-	// space's goroutine, so [Rules.CheckMove] must not call it.
+	// space's goroutine, which is too slow for [Rules.CheckMove].
 	Near(ctx context.Context, at Vec, radius float64) ([]Found, error)
 
 	// SetLook sets the look of an entity or avatar. An avatar keeps it from space to space. A game's own view, which is

@@ -36,10 +36,20 @@ func (b *Bot) EnterWith(ctx context.Context, request any) (entry Entry, err erro
 	if err := b.RPC(ctx, "plaza_enter", request, &entry); err != nil {
 		return entry, err
 	}
-	if _, err := b.JoinMatch(ctx, entry.MatchID); err != nil {
+	if err := b.joinSpace(ctx, entry.MatchID); err != nil {
 		return entry, err
 	}
-	return entry, b.Await(ctx, func(s *State) bool { return s.spaceMatch == entry.MatchID && s.Self() != nil })
+	return entry, b.Await(ctx, func(s *State) bool { return s.Self() != nil })
+}
+
+// joinSpace waits for the Welcome of this join, since the socket may be in the match already.
+func (b *Bot) joinSpace(ctx context.Context, matchID string) error {
+	var before *api.Welcome
+	b.Read(func(s *State) { before = s.Welcome })
+	if _, err := b.JoinMatch(ctx, matchID); err != nil {
+		return err
+	}
+	return b.Await(ctx, func(s *State) bool { return s.spaceMatch == matchID && s.Welcome != before })
 }
 
 // Tell sends a message to the bot's space match.

@@ -45,10 +45,7 @@ func (b *Bot) Reconnect(ctx context.Context) (back Return, err error) {
 		}
 	}
 	if space := back.Space; space != nil {
-		if _, err := b.JoinMatch(ctx, space.MatchID); err != nil {
-			return back, err
-		}
-		return back, b.Await(ctx, func(s *State) bool { return s.spaceMatch == space.MatchID })
+		return back, b.joinSpace(ctx, space.MatchID)
 	}
 	return back, nil
 }

@@ -1,7 +1,7 @@
 package avatars
 
 import (
-	"cmp"
+	"errors"
 
 	"google.golang.org/protobuf/proto"
 
@@ -22,6 +22,10 @@ type venue struct {
 
 func (v *venue) usualSpeed() float64 { return float64(round(v.Layout.Speed * 100)) }
 
+func (v *venue) hears(listenerID, speakerID string) bool {
+	return v.Hears == nil || v.Hears(listenerID, speakerID)
+}
+
 // avatar is the one body of a user in this space. It outlives sockets and matches.
 type avatar struct {
 	venue  *venue
@@ -29,6 +33,7 @@ type avatar struct {
 	entity interest.ID
 	// walker keeps the avatar's own place while a game has it.
 	walker walker
+	steps  steps
 	// unpublished means that an input may have changed the walker since the last tick.
 	unpublished bool
 	// stage is the game that controls the avatar, if any.
@@ -42,9 +47,11 @@ type avatar struct {
 
 	areas areas
 	// trail is how far the avatar's path has been searched for portals and trigger areas.
-	trail      interest.Vec
-	inPortal   bool
-	lastPortal *Passage
+	trail    interest.Vec
+	inPortal bool
+	offer    offer
+	// listeners has those who alone may hear each line that is yet to be sent, where the studio has a say.
+	listeners map[*api.Event]map[string]bool
 }
 
 // connection is what belongs to one visit.
@@ -59,16 +66,20 @@ type connection struct {
 }
 
 func (a *avatar) connect(now int64, matchID string, visit rooms.Visit) {
+	v, next := a.venue, &connection{matchID: matchID}
+	if a.connection != nil && a.visit.SessionID == visit.SessionID {
+		next.mailbox = a.connection.mailbox
+	}
 	a.disconnect(now)
-	v := a.venue
 	viewer, err := v.grid.Watch(a.entity)
 	must(err)
-	a.visit, a.connection, v.viewers.byID[viewer] = visit, &connection{matchID: matchID, viewer: viewer}, a
+	a.visit, a.connection, next.viewer, v.viewers.byID[viewer] = visit, next, viewer, a
 	edit(v.grid, a.entity, func(d *interest.Details) { d.Away = false })
 	a.tell(api.OpWelcome, &api.Welcome{
 		Space: v.Layout.Name, Epoch: v.Epoch, Time: now, Avatar: uint32(a.entity),
 		Motion: motionOf(v.grid, a.entity).Proto(), Speed: uint32(a.walker.speed), InGame: a.stage != nil, Instance: v.Instance,
 	})
+	a.offer.renew(now, space.ID{Name: v.Layout.Name, Instance: v.Instance})
 	a.unpublished = a.areas.enterSpace() || a.unpublished
 }
 
@@ -86,10 +97,11 @@ func (a *avatar) gone(now int64) bool { return a.connection == nil && now >= a.a
 func (a *avatar) position(now int64, arrival rooms.Arrival) {
 	spawn, facing := a.venue.Layout.SpawnPoint(arrival.Spawn, a.venue.Random)
 	at := interest.Motion{Position: units.Centimetres(spawn), Facing: units.Facing(facing)}
-	if former := arrival.At; former != nil && a.walker.terrain.passable(former.Position, former.Position) {
-		at = *former
+	if arrival.At != nil {
+		at = *arrival.At
+		a.offer = a.venue.offerAt(now, a.userID, units.Metres(at.Position))
 	} else if arrival.Beside != nil {
-		at.Position = a.beside(*arrival.Beside)
+		at.Position = *arrival.Beside
 	}
 	a.put(now, at.Position, at.Facing)
 }
@@ -98,18 +110,20 @@ func (a *avatar) position(now int64, arrival rooms.Arrival) {
 func (a *avatar) put(now int64, at interest.Vec, facing uint32) {
 	a.trail, a.inPortal = at, a.venue.Layout.PortalOn(units.Metres(at), units.Metres(at)) != nil
 	a.walker.place(now, at, facing)
+	a.steps.cancel()
 	a.unpublished = true
 }
 
-// beside picks a place within a metre or two of another avatar's.
-func (a *avatar) beside(other interest.Vec) interest.Vec {
-	near := a.venue.Layout.PointNear(units.Metres(other), 1, 2, a.venue.Random)
-	return a.walker.terrain.reach(other, units.Centimetres(near))
-}
-
 func (a *avatar) halt(now int64) {
+	from := a.walker.anchor
+	a.steps.cancel()
 	if a.walker.halt(now); a.stage == nil {
 		must(a.venue.grid.Move(a.entity, a.walker.motion))
+	}
+	// The studio has passed the line, but a point on one that grazes a wall can round into that.
+	if a.venue.CheckMove != nil && a.walker.anchor != from {
+		a.steps.waiting = append(a.steps.waiting, step{at: now, fallback: from})
+		a.checkNextStep()
 	}
 }
 
@@ -133,72 +147,40 @@ func (a *avatar) tell(op int64, message proto.Message) {
 	}
 }
 
-// staleMoveWindow is how long after a correction moves that do not mention it are taken to have been under way already,
-// in milliseconds. After that they count, so a client that never sends the number still works.
-const staleMoveWindow = 1000
-
-func (a *avatar) input(at int64, message proto.Message) {
-	switch grid := a.venue.grid; message := message.(type) {
+func (a *avatar) input(at int64, message proto.Message) *api.Error {
+	switch message := message.(type) {
 	case *api.Ping:
 		a.connection.ping, a.connection.pingedAt = message, at
 	case *api.Resync:
-		grid.Resync(a.connection.viewer)
+		a.venue.grid.Resync(a.connection.viewer)
 	case *api.Emote:
-		must(grid.Emit(&api.Event{Entity: uint32(a.entity), What: &api.Event_Emote{Emote: message.GetId()}}))
+		return a.emit(&api.Event{What: &api.Event_Emote{Emote: message.GetId()}}, nil)
 	case *api.Say:
-		must(grid.Emit(&api.Event{Entity: uint32(a.entity), What: &api.Event_Speech{Speech: message.GetText()}}))
+		return a.emit(&api.Event{What: &api.Event_Speech{Speech: message.GetText()}}, nil)
 	default:
 		if a.stage == nil {
-			a.steer(at, message)
+			return a.steer(at, message)
 		}
 	}
+	return nil
 }
 
-func (a *avatar) steer(at int64, message proto.Message) {
-	switch message := message.(type) {
-	case *api.Animate:
-		edit(a.venue.grid, a.entity, func(d *interest.Details) { d.Anim = message.GetAnim() })
-		return
-	case *api.WalkTo:
-		a.walker.walkTo(at, interest.VecFromProto(message.GetTarget()), float64(message.GetSpeed()))
-	case *api.Move:
-		if c := a.connection; message.GetCorrection() < c.corrections && at-c.correctedAt < staleMoveWindow {
-			return
+func (a *avatar) emit(event *api.Event, only map[string]bool) *api.Error {
+	event.Entity = uint32(a.entity)
+	err := a.venue.grid.Emit(event)
+	if errors.Is(err, interest.ErrBacklog) {
+		return api.Unavailable.Errorf("too much is being said here; try again in a moment")
+	}
+	if must(err); only != nil {
+		if a.listeners == nil {
+			a.listeners = map[*api.Event]map[string]bool{}
 		}
-		reason := a.walker.report(at, interest.Motion{
-			Position: interest.VecFromProto(message.GetPosition()), Velocity: interest.VecFromProto(message.GetVelocity()),
-			Facing: message.GetFacing(), Since: message.GetTime(),
-		})
-		if reason != 0 {
-			a.halt(at)
-			a.correct(at, reason)
-		}
+		a.listeners[event] = only
 	}
-	a.unpublished = true
+	return nil
 }
 
-// walk publishes the avatar's motion, and looks for portals and trigger areas on its way.
-func (a *avatar) walk(now int64) {
-	if !a.unpublished && !a.walker.moving() {
-		return
-	}
-	v := a.venue
-	a.walker.advance(now)
-	// Someone who pushes against a wall reports again and again, and stays where they are.
-	if next, shown := a.walker.motion, motionOf(v.grid, a.entity); a.walker.moving() || shown.Velocity != next.Velocity ||
-		shown.Position != next.Position || shown.Facing != next.Facing {
-		must(v.grid.Move(a.entity, next))
-	}
-	from, to := units.Metres(a.trail), units.Metres(a.walker.motion.At(now))
-	if portal := v.Layout.PortalOn(from, to); portal != nil && !a.inPortal {
-		instance := cmp.Or(portal.Instance, portal.Target.InstanceFor(a.userID, v.Instance))
-		a.offerPortal(portal.Name, Passage{space.ID{Name: portal.To, Instance: instance}, portal.Spawn})
-	}
-	a.areas.follow(v.Layout.Triggers, from, to)
-	a.trail, a.inPortal, a.unpublished = units.Centimetres(to), v.Layout.PortalOn(to, to) != nil, false
-}
-
-func (a *avatar) offerPortal(name string, passage Passage) {
-	a.lastPortal = &passage
-	a.tell(api.OpPortal, &api.Portal{Name: name, Space: passage.To.Name, Instance: passage.To.Instance})
+func (a *avatar) isHeard(line *api.Event, by *avatar) bool {
+	only := a.listeners[line]
+	return by == a || (only == nil || only[by.userID]) && a.venue.hears(by.userID, a.userID)
 }

@@ -26,7 +26,7 @@ type Entities struct {
 type owned struct {
 	entity interest.ID
 	// trigger is named by the entity's key. With no radius it is never entered.
-	trigger space.Trigger
+	trigger *space.Trigger
 	radius  int32
 	// inside has the avatars in the trigger area, whether or not the studio was told.
 	inside []*avatar
@@ -56,7 +56,7 @@ func (e *Entities) Spawn(key string, entity interest.Entity, triggerRadius int32
 	}
 	id, err := e.grid.Add(entity)
 	must(err)
-	o := &owned{entity: id, trigger: space.Trigger{Name: key}, radius: triggerRadius}
+	o := &owned{entity: id, trigger: &space.Trigger{Name: key}, radius: triggerRadius}
 	e.byKey[key], e.byEntity[id] = o, o
 	e.activate(o)
 	return nil
@@ -152,12 +152,12 @@ func (e *Entities) sense(now int64, players *Players) {
 func (o *owned) setInside(inside []*avatar) {
 	for _, a := range o.inside {
 		if !slices.Contains(inside, a) {
-			a.areas.cross(&o.trigger, false)
+			a.areas.cross(o.trigger, false)
 		}
 	}
 	for _, a := range inside {
 		if !slices.Contains(o.inside, a) {
-			a.areas.cross(&o.trigger, true)
+			a.areas.cross(o.trigger, true)
 		}
 	}
 	o.inside = inside

@@ -30,6 +30,8 @@ type yardTest struct {
 	now     int64
 	visits  uint64
 	players map[model.Client]*player
+	// aside has the work that waits for the next tick.
+	aside []func()
 }
 
 type player struct {
@@ -52,6 +54,7 @@ func newYard(t *testing.T, adjust ...func(*Config)) *yardTest {
 	must(err)
 	w := &yardTest{T: t, now: 1000, players: map[model.Client]*player{}}
 	config := Config{Layout: plan.Spaces[0], Epoch: 1, RejoinGrace: 60_000, Random: rand.New(rand.NewPCG(1, 2))}
+	config.Aside = func(work, done func()) { w.aside = append(w.aside, work, done) }
 	for _, change := range adjust {
 		change(&config)
 	}
@@ -113,7 +116,9 @@ func (w *yardTest) arrive(user, device string) *player {
 // pass lets some milliseconds go by, tick by tick.
 func (w *yardTest) pass(length int64) {
 	for range length / 100 {
-		w.now += 100
+		for w.now += 100; len(w.aside) > 0; w.aside = w.aside[1:] {
+			w.aside[0]()
+		}
 		w.sim.Tick(w.now)
 	}
 }

@@ -29,12 +29,6 @@ type Whereabouts struct {
 	Portal *Passage
 }
 
-// Passage is where a portal leads for one avatar.
-type Passage struct {
-	To    space.ID
-	Spawn string
-}
-
 // Arrive gives a visit its avatar: the one that the user has here, or a new one at a spawn point.
 func (p *Players) Arrive(now int64, matchID string, admission rooms.Admission) {
 	a := p.byUser[admission.UserID]
@@ -46,6 +40,7 @@ func (p *Players) Arrive(now int64, matchID string, admission rooms.Admission) {
 	case a.visit.Number == 0: // A stand-in has yet to get its player's own place.
 		a.position(now, admission.Arrival)
 	}
+	p.Rename(a.userID, admission.Username)
 	a.connect(now, matchID, admission.Visit)
 }
 
@@ -53,7 +48,7 @@ func (p *Players) spawn(now int64, userID, name string, arrival rooms.Arrival) *
 	v := p.venue
 	a := &avatar{
 		venue: v, userID: userID, areas: areas{userID: userID, crossed: v.Crossed},
-		walker: walker{terrain: ground{v.Layout, v.CheckMove, userID}, speed: v.usualSpeed()},
+		walker: walker{terrain: v.tickTerrain(), speed: v.usualSpeed()},
 	}
 	a.position(now, arrival)
 	var err error
@@ -75,21 +70,53 @@ func (p *Players) Depart(now int64, visit rooms.Visit, dropped bool) {
 	a.disconnect(now)
 	edit(p.venue.grid, a.entity, func(d *interest.Details) { d.Away = dropped })
 	if a.awayUntil = now + p.venue.RejoinGrace; !dropped {
-		a.awayUntil = now
+		a.awayUntil, a.offer.open = now, false
 		a.areas.leaveSpace()
 	}
 }
 
-// Current reports whether a visit has its avatar.
+// ErrGone refuses a message from a socket that no longer has its avatar.
+var ErrGone = api.Left.Errorf("your avatar had left this space")
+
+// Current reports whether a visit's socket has the avatar.
 func (p *Players) Current(visit rooms.Visit) bool {
 	a := p.byUser[visit.UserID]
-	return a != nil && a.connection != nil && a.visit.Number == visit.Number
+	return a != nil && a.connection != nil && a.visit.SessionID == visit.SessionID
 }
 
-// Input applies a checked message that arrived at a time. One from a visit that has ended does nothing.
-func (p *Players) Input(at int64, visit rooms.Visit, message proto.Message) {
-	if p.Current(visit) {
-		p.byUser[visit.UserID].input(at, message)
+// Input applies a checked message that arrived at a time, or says why not.
+func (p *Players) Input(at int64, visit rooms.Visit, message proto.Message) *api.Error {
+	if !p.Current(visit) {
+		return ErrGone
+	}
+	return p.byUser[visit.UserID].input(at, message)
+}
+
+// Audience returns the other players who would hear a user speak now.
+func (p *Players) Audience(userID string) (userIDs []string) {
+	if a := p.byUser[userID]; a != nil {
+		for _, viewer := range p.venue.grid.Audience(a.entity) {
+			if other := p.venue.viewers.byID[viewer]; other != a && p.venue.hears(other.userID, userID) {
+				userIDs = append(userIDs, other.userID)
+			}
+		}
+	}
+	return userIDs
+}
+
+// Say speaks a line that has been held up, even if its player has dropped since. Unless only is nil, no others hear it.
+func (p *Players) Say(now int64, userID, line string, only map[string]bool) *api.Error {
+	a := p.byUser[userID]
+	if a == nil || a.gone(now) {
+		return ErrGone
+	}
+	return a.emit(&api.Event{What: &api.Event_Speech{Speech: line}}, only)
+}
+
+// Rename changes the name that an avatar shows.
+func (p *Players) Rename(userID, name string) {
+	if a := p.byUser[userID]; a != nil {
+		must(p.venue.grid.Rename(a.entity, name))
 	}
 }
 
@@ -100,7 +127,7 @@ func (p *Players) Locate(now int64, userID string) *Whereabouts {
 		return nil
 	}
 	entity, _ := p.venue.grid.Entity(a.entity)
-	return &Whereabouts{Outfit: model.Outfit{Look: entity.Look, State: entity.State}, Pose: a.walker.pose(now), Portal: a.lastPortal}
+	return &Whereabouts{Outfit: model.Outfit{Look: entity.Look, State: entity.State}, Pose: a.walker.pose(now), Portal: a.offer.passage}
 }
 
 // Poses returns the own place of each player who is here or away, by user id.
@@ -123,29 +150,26 @@ func (p *Players) Teleport(now int64, userID string, to interest.Vec) {
 	}
 }
 
-// TeleportBeside puts an avatar next to the place of another.
-func (p *Players) TeleportBeside(now int64, userID string, other interest.Vec) {
-	if a := p.byUser[userID]; a != nil {
-		p.Teleport(now, userID, a.beside(other))
-	}
-}
-
 // SetSpeed sets an avatar's top speed in centimetres a second. A negative one means the space's.
 func (p *Players) SetSpeed(now int64, userID string, speed float64) {
 	if speed < 0 {
 		speed = p.venue.usualSpeed()
 	}
 	if a := p.byUser[userID]; a != nil && speed != a.walker.speed {
-		a.walker.setSpeed(now, speed)
 		a.unpublished = true
+		a.steps.version++
+		if a.walker.setSpeed(now, speed) && len(a.steps.waiting) == 0 {
+			_ = a.steer(now, &api.WalkTo{Target: a.walker.end.Position.Proto()}) // No step waits, so there is room.
+		}
 		a.tell(api.OpSpeed, &api.Speed{Speed: uint32(speed)})
 	}
 }
 
 // OpenPortal tells a player to go elsewhere.
-func (p *Players) OpenPortal(userID string, passage Passage) {
+func (p *Players) OpenPortal(now int64, userID string, passage Passage) {
 	if a := p.byUser[userID]; a != nil {
-		a.offerPortal("", passage)
+		a.offer = offer{passage: &passage, open: true, madeAt: now}
+		a.tell(api.OpPortal, a.offer.message())
 	}
 }
 
@@ -171,9 +195,10 @@ func (p *Players) advance(now int64) {
 		if !a.gone(now) {
 			return false
 		}
-		if a.areas.leaveSpace(); a.stage != nil {
+		if a.areas.leaveSpace(); a.stage != nil || p.venue.grid.Speaking(a.entity) {
 			return false
 		}
+		a.steps.cancel()
 		p.venue.grid.Remove(a.entity)
 		delete(p.byEntity, a.entity)
 		delete(p.byUser, a.userID)
@@ -185,11 +210,18 @@ func (p *Players) advance(now int64) {
 func (p *Players) answer(now int64) {
 	v := p.venue
 	for _, a := range p.all {
+		if a.listeners != nil && !v.grid.Speaking(a.entity) {
+			a.listeners = nil
+		}
 		c := a.connection
 		if c == nil {
 			continue
 		}
-		if c.mailbox.flush(v.out, c.matchID, a.visit.Client); c.ping != nil {
+		if a.offer.due(now) {
+			a.tell(api.OpPortal, a.offer.message())
+		}
+		// A pong follows all that the messages before its ping have done.
+		if c.mailbox.flush(v.out, c.matchID, a.visit.Client); c.ping != nil && len(a.steps.waiting) == 0 {
 			pong := &api.Pong{Echo: c.ping.GetEcho(), Time: now, Held: uint32(max(0, now-c.pingedAt)), Epoch: v.Epoch}
 			pong.Cell, pong.Number = v.grid.LastFrame(c.viewer)
 			a.tell(api.OpPong, pong)

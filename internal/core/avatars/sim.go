@@ -6,12 +6,14 @@ package avatars
 
 import (
 	"cmp"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/model"
@@ -38,9 +40,12 @@ type Config struct {
 	// RejoinGrace is how long the avatar of a dropped player stays, in milliseconds.
 	RejoinGrace int64
 	Random      *rand.Rand
-	// The functions may be nil, and must not call the Sim.
+	// CheckMove may be slow, so it is called only from work that is given to Aside. That runs work on another goroutine,
+	// and then calls done on the Sim's.
 	CheckMove func(userID string, from, to space.Vec) space.Vec
-	Hears     func(listenerID, speakerID string) bool
+	Aside     func(work, done func())
+	// The functions may be nil, and must not call the Sim.
+	Hears func(listenerID, speakerID string) bool
 	// Crossed hears of a player who enters or leaves a trigger area or, with no trigger, the space.
 	Crossed func(userID string, trigger *space.Trigger, entered bool)
 }
@@ -56,16 +61,14 @@ type Sim struct {
 // New returns an empty space.
 func New(config Config, out Output) (*Sim, error) {
 	viewers := &viewers{Output: out, byID: map[interest.ViewerID]*avatar{}}
-	gridConfig := interest.Config{Epoch: config.Epoch, CellSize: round(config.Layout.CellSize * 100), FrameBytes: config.FrameBytes}
-	if config.Hears != nil {
-		gridConfig.Hears = viewers.hearing(config.Hears)
-	}
-	grid, err := interest.New(gridConfig, viewers)
-	viewers.grid = grid
-	players := &Players{
-		venue:  &venue{config, grid, out, viewers},
-		byUser: map[string]*avatar{}, byEntity: map[interest.ID]*avatar{},
-	}
+	players := &Players{byUser: map[string]*avatar{}, byEntity: map[interest.ID]*avatar{}}
+	grid, err := interest.New(interest.Config{
+		Epoch: config.Epoch, CellSize: round(config.Layout.CellSize * 100), FrameBytes: config.FrameBytes,
+		Hears: func(id interest.ViewerID, event *api.Event) bool {
+			return event.GetSpeech() == "" || players.byEntity[interest.ID(event.GetEntity())].isHeard(event, viewers.byID[id])
+		},
+	}, viewers)
+	players.venue = &venue{config, grid, out, viewers}
 	entities := &Entities{grid: grid, byKey: map[string]*owned{}, byEntity: map[interest.ID]*owned{}}
 	return &Sim{players, entities, &Stages{grid: grid, players: players, entities: entities}, grid}, err
 }
@@ -79,6 +82,50 @@ func (s *Sim) Tick(now int64) {
 	// The grid has now filed all that jumped where it landed.
 	s.Entities.sense(now, s.Players)
 	s.Players.answer(now)
+}
+
+// Salvage fills an empty Sim from one that a panic may have left half changed. It takes plain values alone, and builds
+// all else anew. Every player is then away.
+func (s *Sim) Salvage(now int64, old *Sim) {
+	for _, was := range old.Players.all {
+		if entity, ok := old.grid.Entity(was.entity); ok {
+			pose := was.walker.pose(now)
+			a := s.Players.spawn(now, was.userID, entity.Name, rooms.Arrival{At: &pose, Outfit: model.Outfit{Look: entity.Look, State: entity.State}})
+			if a.visit, a.awayUntil, a.areas, a.offer, a.walker.speed = was.visit, was.awayUntil, was.areas, was.offer, was.walker.speed; was.connection != nil {
+				a.awayUntil = now + a.venue.RejoinGrace
+			}
+			edit(s.grid, a.entity, func(d *interest.Details) { d.Away = true })
+		}
+	}
+	lent := map[*stage][]string{}
+	for _, key := range slices.Sorted(maps.Keys(old.Entities.byKey)) {
+		was := old.Entities.byKey[key]
+		entity, ok := old.grid.Entity(was.entity)
+		if was.stage != nil {
+			entity, lent[was.stage] = was.parked, append(lent[was.stage], key)
+		}
+		if ok {
+			must(s.Entities.Spawn(key, entity, was.radius))
+			o := s.Entities.byKey[key]
+			o.trigger, o.route = was.trigger, was.route
+			s.Entities.activate(o)
+			for _, inside := range was.inside {
+				if a := s.Players.byUser[inside.userID]; a != nil {
+					o.inside = append(o.inside, a)
+				}
+			}
+		}
+	}
+	for _, st := range old.Stages.all {
+		s.Stages.Show(now, st.showing, lent[st])
+	}
+}
+
+// Abandon tells the studio that all have left a Sim that is given up.
+func (s *Sim) Abandon() {
+	for _, a := range s.Players.all {
+		a.areas.leaveSpace()
+	}
 }
 
 // Empty reports whether the space has no avatar and shows no game.
@@ -161,19 +208,8 @@ func must(err error) {
 // viewers is the grid's sink. It turns the grid's viewers into clients.
 type viewers struct {
 	Output
-	grid    *interest.Grid
 	byID    map[interest.ViewerID]*avatar
 	clients []model.Client
-}
-
-func (v *viewers) hearing(hears func(listenerID, speakerID string) bool) func(interest.ViewerID, *api.Event) bool {
-	return func(id interest.ViewerID, event *api.Event) bool {
-		if event.GetSpeech() == "" {
-			return true
-		}
-		speaker, _ := v.grid.Entity(interest.ID(event.GetEntity()))
-		return speaker.UserID == v.byID[id].userID || hears(v.byID[id].userID, speaker.UserID)
-	}
 }
 
 func (v *viewers) Subscribe(id interest.ViewerID, cell uint32) {

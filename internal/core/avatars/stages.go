@@ -22,13 +22,14 @@ type Stages struct {
 type stage struct {
 	players  *Players
 	entities *Entities
+	showing  *scene.Showing
 	mirror   *scene.Mirror
 	lent     []*owned
 }
 
 // Show shows a game until its showing closes. The game gets those of some entities that are there and free.
 func (s *Stages) Show(now int64, showing *scene.Showing, borrowed []string) {
-	st := &stage{players: s.players, entities: s.entities}
+	st := &stage{players: s.players, entities: s.entities, showing: showing}
 	st.mirror, st.lent = scene.NewMirror(showing, s.grid, st), s.entities.lend(now, borrowed, st)
 	s.all = append(s.all, st)
 }
@@ -87,6 +88,7 @@ func (st *stage) Return(now int64, loan scene.Loan) {
 	a := st.players.byUser[loan.UserID]
 	a.stage = nil
 	a.walker.place(now, a.walker.motion.Position, a.walker.motion.Facing)
+	a.steps.cancel()
 	edit(a.venue.grid, a.entity, func(d *interest.Details) { d.Anchor, d.Anim = 0, 0 })
 	a.jump(now, a.walker.motion, api.Correction_GAME_ENDED)
 }

@@ -152,14 +152,13 @@ func lineTo(motion interest.Motion, target interest.Vec, speed float64) (interes
 	return motion, motion.Since + int64(seconds*1000)
 }
 
-// setSpeed changes the top speed. A walk to a target goes on at the new one, unless it was slower than both.
-func (w *walker) setSpeed(now int64, speed float64) {
+// setSpeed changes the top speed. It reports whether a walk to a target is to go on at the new one, which it is unless
+// it was slower than both.
+func (w *walker) setSpeed(now int64, speed float64) (walkAgain bool) {
 	w.advance(now)
 	pace, former := distance(interest.Vec{}, w.motion.Velocity), w.speed
 	w.speed, w.formerSpeed, w.formerUntil = speed, former, now+maxReportAge
-	if w.walking && w.moving() && pace >= min(former, speed)-1 {
-		w.walkTo(now, w.end.Position, 0)
-	}
+	return w.walking && w.moving() && pace >= min(former, speed)-1
 }
 
 // planEnd works out where the motion stops: at a deadline, or sooner at a wall. It reports whether the way is clear.
@@ -189,7 +188,7 @@ func (w *walker) halt(now int64) {
 // be saved up, so the limit applies after the charge.
 func (w *walker) settle(now int64) {
 	at := w.motion.At(now)
-	if !w.terrain.passable(at, at) { // A line that grazes a wall can round into it.
+	if at != w.anchor && !w.terrain.passable(at, at) { // A line that grazes a wall can round into it.
 		at = w.anchor
 	}
 	w.credit = min(w.creditBy(now)-groundDistance(w.anchor, at), w.maxCredit())

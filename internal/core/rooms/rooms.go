@@ -25,6 +25,9 @@ const emptyRoomLife = 3 * time.Second
 
 var nowhere space.ID
 
+// ErrFull is for a newcomer to a world that is at its capacity.
+var ErrFull = api.Full.Errorf("this world is full; try another from plaza_worlds, or later")
+
 // ID names a room.
 type ID uint64
 
@@ -33,9 +36,9 @@ type Arrival struct {
 	model.Outfit
 	// Spawn names a spawn point, or is empty for any.
 	Spawn string
-	// At, if set and free, is the very place to appear at instead.
+	// At, if set, is a former place to appear at instead.
 	At *interest.Motion
-	// Beside, if set, is a place to appear next to instead.
+	// Beside, if set, is a place next to a friend to appear at instead.
 	Beside *interest.Vec
 }
 
@@ -137,11 +140,15 @@ func (b *Book) Census() (avatars, rooms map[string]int) {
 
 // Enter reserves a place in the fullest room of a space that has one, and opens a room if none has. A user who has a
 // place in that space already gets the same room. Room size counts reservations, so a rush cannot overfill one.
-func (b *Book) Enter(now time.Duration, userID string, where space.ID, arrival Arrival) ID {
+// It refuses a newcomer while as many as capacity have an avatar or a reservation.
+func (b *Book) Enter(now time.Duration, userID string, where space.ID, arrival Arrival, capacity int) (ID, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	v := b.visitors[userID]
 	if v == nil {
+		if len(b.visitors) >= capacity {
+			return 0, ErrFull
+		}
 		v = &visitor{userID: userID}
 		b.visitors[userID] = v
 	}
@@ -150,7 +157,7 @@ func (b *Book) Enter(now time.Duration, userID string, where space.ID, arrival A
 	v.reserved, v.reservedUntil, v.arrival = r, now+b.graces.Connect, arrival
 	r.users[userID], r.usedAt = v, now
 	previous.release(v)
-	return r.id
+	return r.id, nil
 }
 
 func (b *Book) roomFor(v *visitor, where space.ID) *room {
@@ -187,7 +194,7 @@ func (b *Book) Arrive(now time.Duration, id ID, client model.Client) (Admission,
 	switch {
 	case r == nil:
 		return Admission{}, api.Closed.Errorf("this match has ended; call plaza_enter")
-	case v == nil || v.reserved != r && (v.space != r.space || r.space.Instance != ""):
+	case v == nil || v.reserved != r && (v.space != r.space || r.space.Instance != "" && (v.in != r || v.visit.SessionID != client.SessionID)):
 		return Admission{}, api.NoSeat.Errorf("you have no place in this match; call plaza_enter")
 	case r.users[v.userID] == nil && len(r.users) >= Size:
 		return Admission{}, api.Full.Errorf("this match is full; call plaza_enter")
@@ -275,6 +282,35 @@ func (b *Book) Occupants(id space.ID) (userIDs []string) {
 	}
 	slices.Sort(userIDs)
 	return userIDs
+}
+
+// Users returns all who have an avatar or a reservation, in no set order.
+func (b *Book) Users() []string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Keys(b.visitors))
+}
+
+// ReservedIn returns the space in which a user has a reservation, or none.
+func (b *Book) ReservedIn(userID string) space.ID {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if v := b.visitors[userID]; v != nil && v.reserved != nil {
+		return v.reserved.space
+	}
+	return nowhere
+}
+
+// DropAll ends every visit to a space, as if each player had dropped.
+func (b *Book) DropAll(now time.Duration, where space.ID, cause *api.Error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, v := range b.visitors {
+		if r := v.in; r != nil && r.space == where {
+			r.evictions = append(r.evictions, Eviction{v.visit, cause})
+			b.depart(now, v, true)
+		}
+	}
 }
 
 // SpaceOf returns the space that has a user's avatar, or none, and whether the user is connected to it.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -30,8 +31,8 @@ func token(err error) api.Token {
 func TestARushFillsRoomsOneByOne(t *testing.T) {
 	b, sizes := NewBook(graces), map[ID]int{}
 	for i := range 210 {
-		room := b.Enter(0, fmt.Sprint(i), space.ID{Name: "town"}, Arrival{})
-		if sizes[room]++; b.Enter(0, fmt.Sprint(i), space.ID{Name: "town"}, Arrival{}) != room {
+		room := enter(b, 0, fmt.Sprint(i), space.ID{Name: "town"}, Arrival{})
+		if sizes[room]++; enter(b, 0, fmt.Sprint(i), space.ID{Name: "town"}, Arrival{}) != room {
 			t.Fatal("asking again gave another room")
 		}
 	}
@@ -42,7 +43,7 @@ func TestARushFillsRoomsOneByOne(t *testing.T) {
 
 func TestWhoMayJoinARoom(t *testing.T) {
 	b := NewBook(graces)
-	town := b.Enter(0, "a", space.ID{Name: "town"}, Arrival{Spawn: "gate"})
+	town := enter(b, 0, "a", space.ID{Name: "town"}, Arrival{Spawn: "gate"})
 	if _, err := b.Arrive(0, town, socket("stranger", 1)); token(err) != api.NoSeat {
 		t.Fatalf("a stranger: %v", err)
 	}
@@ -55,7 +56,7 @@ func TestWhoMayJoinARoom(t *testing.T) {
 	if err != nil {
 		t.Fatalf("after a drop: %v", err)
 	}
-	third, _ := b.Arrive(0, b.Enter(0, "a", space.ID{Name: "garden"}, Arrival{}), socket("a", 3))
+	third, _ := b.Arrive(0, enter(b, 0, "a", space.ID{Name: "garden"}, Arrival{}), socket("a", 3))
 	if evictions, _ := b.Poll(town); third.CameFrom.Name != "town" || evictions[0].Visit != second.Visit || evictions[0].Cause.Token != api.TakenOver {
 		t.Fatalf("got %+v and %+v", third, evictions)
 	}
@@ -73,7 +74,7 @@ func TestRoomsUnderRandomTraffic(t *testing.T) {
 			user := fmt.Sprint(random.IntN(200))
 			switch roll := random.IntN(1000); {
 			case roll < 400:
-				rooms[user] = b.Enter(now, user, space.ID{Name: []string{"town", "town", "garden"}[random.IntN(3)]}, Arrival{})
+				rooms[user] = enter(b, now, user, space.ID{Name: []string{"town", "town", "garden"}[random.IntN(3)]}, Arrival{})
 			case roll < 800:
 				// Now and then a client tries someone else's room.
 				room := rooms[[]string{user, user, "0"}[random.IntN(3)]]
@@ -129,7 +130,7 @@ func TestInstancesLeaveNothingInTheBook(t *testing.T) {
 	var last Admission
 	var rooms []ID
 	for i := range 1000 {
-		rooms = append(rooms, b.Enter(0, "a", space.ID{Name: "house", Instance: fmt.Sprint(i)}, Arrival{}))
+		rooms = append(rooms, enter(b, 0, "a", space.ID{Name: "house", Instance: fmt.Sprint(i)}, Arrival{}))
 		last, _ = b.Arrive(0, rooms[i], socket("a", 1))
 	}
 	b.Expel("a", space.ID{Name: "house", Instance: "0"}, nil)
@@ -143,4 +144,9 @@ func TestInstancesLeaveNothingInTheBook(t *testing.T) {
 	if b.Sweep(0); len(b.rooms)+len(b.roomsIn)+len(b.visitors) > 0 {
 		t.Fatal(len(b.rooms), len(b.roomsIn), len(b.visitors))
 	}
+}
+
+func enter(b *Book, now time.Duration, userID string, where space.ID, arrival Arrival) ID {
+	id, _ := b.Enter(now, userID, where, arrival, math.MaxInt)
+	return id
 }

@@ -149,7 +149,9 @@ func (c *controls) OpenPortal(userID string, to space.ID, spawn string) error {
 	if !c.places.config.Layout.Space(to.Name).HasSpawn(spawn) {
 		return fmt.Errorf("%q has no spawn point %q", to.Name, spawn)
 	}
-	return c.loop.offer(func(sim *avatars.Sim, _ int64) { sim.Players.OpenPortal(userID, avatars.Passage{To: to, Spawn: spawn}) })
+	return c.loop.offer(func(sim *avatars.Sim, now int64) {
+		sim.Players.OpenPortal(now, userID, avatars.Passage{To: to, Spawn: spawn})
+	})
 }
 
 func (c *controls) Expel(userID string) {

@@ -27,12 +27,15 @@ type EntranceConfig struct {
 	// Joined, if set, is told of each socket that joins a room, and of any session from which it takes the avatar.
 	Joined   func(client model.Client, ousted string)
 	Capacity int
-	// LoadLook is the studio's, or nil.
+	// LoadLook and Hears are the studio's, or nil.
+	Hears             func(listenerID, speakerID string) bool
 	LoadLook          func(ctx context.Context, userID string) ([]byte, error)
 	Filter            Filter
 	ForgetFormerPlace func(userID string)
 	// FriendsChanged names those who may no longer be welcome in an instance.
 	FriendsChanged *changes.Queue
+	// NameOf, if set, names the avatar at each join, in place of the socket's username. It must not wait.
+	NameOf func(model.Client) string
 }
 
 // Entrance decides where a player goes and whether they may, and has the matches that they join.
@@ -49,8 +52,11 @@ func NewEntrance(ctx context.Context, places *Places, config EntranceConfig) *En
 	return &Entrance{
 		config: config, places: places, loadLook: guard.Callback{Name: "Config.LoadLook", Timeout: callbackTimeout, Log: post.Log},
 		rooms: &roomSet{
-			joined: config.Joined, book: places.config.Rooms, spaces: places.spaces, matches: places.config.Matches, post: post, byID: map[rooms.ID]*room{},
-			chatter: &chatter{ctx, post.Log, config.Filter, ratelimit.NewKeyed(speechLimit), ratelimit.NewKeyed(emoteLimit)},
+			config: config, book: places.config.Rooms, spaces: places.spaces, matches: places.config.Matches, post: post, byID: map[rooms.ID]*room{},
+			chatter: &chatter{
+				ctx: ctx, log: post.Log, filter: config.Filter, speech: ratelimit.NewKeyed(speechLimit), emotes: ratelimit.NewKeyed(emoteLimit),
+				hears: config.Hears, prompt: guard.NewPrompt(post.Log, "Config.Hears"), queue: newQueue(post.Log, "Config.Hears"),
+			},
 		},
 	}
 }
@@ -66,14 +72,23 @@ func (e *Entrance) Run(ctx context.Context) {
 	guard.Every(ctx, log, "sweeping rooms", time.Second, nil, func() { e.rooms.book.Sweep(clock.Now()) })
 }
 
-// recheck asks the studio, in the player's lane, whether they may stay in their instances.
+// recheck asks the studio, in the player's lane, whether they may stay in their instances, and in one that they are about
+// to join.
 func (e *Entrance) recheck(ctx context.Context, userID string) {
-	for _, id := range e.InstancesOf(userID) {
-		e.places.rules[id.Name].lanes.Add(userID, maxWaitingCalls, func() {
+	reserved := e.rooms.book.ReservedIn(userID) // First, since a join makes a place of it.
+	instances := e.InstancesOf(userID)
+	if reserved.Instance != "" && !slices.Contains(instances, reserved) {
+		instances = append(instances, reserved)
+	}
+	for _, id := range instances {
+		queued := e.places.rules[id.Name].lanes.Add(userID, maxWaitingCalls, func() {
 			if _, err := e.places.Readmit(ctx, space.Entrant{UserID: userID, Space: id, Via: space.Staying}); err != nil {
 				e.rooms.post.Log.Warn("plaza: could not check whether user %s may stay in %s: %v", userID, id.Name, err)
 			}
 		})
+		if !queued {
+			e.rooms.post.Log.Error("plaza: Admit of space %s is not called: %d calls wait for user %s", id.Name, maxWaitingCalls, userID)
+		}
 	}
 }
 
@@ -97,8 +112,11 @@ func (e *Entrance) Enter(ctx context.Context, userID string, id space.ID) (model
 	if err := e.places.rules[id.Name].admits(ctx, entrant); err != nil {
 		return model.Entry{}, err
 	}
-	e.config.ForgetFormerPlace(userID)
-	return e.Reserve(ctx, userID, entrant.Space, arrival)
+	entry, err := e.Reserve(ctx, userID, entrant.Space, arrival)
+	if err == nil {
+		e.config.ForgetFormerPlace(userID)
+	}
+	return entry, err
 }
 
 // EnterBeside reserves a place next to a friend's avatar.
@@ -126,9 +144,10 @@ func (e *Entrance) Reserve(ctx context.Context, userID string, id space.ID, arri
 		return model.Entry{}, err
 	}
 	defer s.Release()
-	// An avatar that is here already does not arrive again, and its socket may well be in the match.
+	arrival = avatars.Settle(s.controls.layout, s.checkMove, newRandom(), userID, arrival)
+	// An avatar that is here already stays the same, and its socket need not join again.
 	if beside := arrival.Beside; beside != nil {
-		if err := s.loop.offer(func(sim *avatars.Sim, now int64) { sim.Players.TeleportBeside(now, userID, *beside) }); err != nil {
+		if err := s.loop.offer(func(sim *avatars.Sim, now int64) { sim.Players.Teleport(now, userID, *beside) }); err != nil {
 			return model.Entry{}, err
 		}
 	}
@@ -136,16 +155,17 @@ func (e *Entrance) Reserve(ctx context.Context, userID string, id space.ID, arri
 	return model.Entry{MatchID: matchID, Space: id.Name, Instance: id.Instance, LayoutHash: e.places.config.Layout.Hash}, err
 }
 
-// checkNewcomer returns why a user who is not in the world yet cannot have a place in its spaces, or nil.
+// checkNewcomer returns why a user who is not in the world yet cannot have a place in its spaces, or nil. That
+// spares the studio's callbacks a rush; the book has the last word on capacity.
 func (e *Entrance) checkNewcomer(userID string) error {
 	population, present := e.rooms.book.Population(userID)
 	switch game, _ := e.places.config.Seats.GameOf(clock.Now(), userID); {
-	case present || game != "":
+	case present:
 		return nil
-	case e.places.config.Seats.Draining():
+	case game == "" && e.places.config.Seats.Draining():
 		return seats.ErrDraining
 	case population >= e.config.Capacity:
-		return api.Full.Errorf("this world is full; try another from plaza_worlds, or later")
+		return rooms.ErrFull
 	}
 	return nil
 }

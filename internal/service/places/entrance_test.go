@@ -115,15 +115,18 @@ func TestAnInstanceClosesOnceItIsEmptyOrCannotOpen(t *testing.T) {
 	})
 }
 
-func TestAGuestWhoIsNoLongerAFriendIsPutOut(t *testing.T) {
-	var plaza atomic.Pointer[module.Plaza]
-	rules := space.Rules{Admit: func(_ context.Context, e space.Entrant) error {
+func friendsOnly(plaza *atomic.Pointer[module.Plaza]) module.Config {
+	return withRules("house", space.Rules{Admit: func(_ context.Context, e space.Entrant) error {
 		if !plaza.Load().AreFriends(e.UserID, e.Space.Instance) {
 			return api.Forbidden.Errorf("friends only")
 		}
 		return nil
-	}}
-	inVillage(t, withRules("house", rules), func(t *testing.T, s *server) {
+	}})
+}
+
+func TestAGuestWhoIsNoLongerAFriendIsPutOut(t *testing.T) {
+	var plaza atomic.Pointer[module.Plaza]
+	inVillage(t, friendsOnly(&plaza), func(t *testing.T, s *server) {
 		plaza.Store(s.Plaza)
 		host, guest := s.DB.AddUser("ann"), s.DB.AddUser("ben")
 		s.DB.Befriend(host.ID, guest.ID)

@@ -11,11 +11,15 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
 )
 
 // inboxSize bounds the commands that wait for one tick. It is large enough for server code to fill a space at start-up.
 const inboxSize = 1 << 17
+
+// shakyFor is how soon a second panic counts as the same fault.
+const shakyFor = 10 * time.Second
 
 // askTimeout is long enough for any tick that is not stuck.
 const askTimeout = 2 * time.Second
@@ -26,7 +30,14 @@ var errBusy = api.Unavailable.Errorf("the space is too busy; try again")
 type loop struct {
 	name string
 	post delivery.Post
-	sim  *avatars.Sim
+	// config describes each Sim that the space has. It has only one, unless that panics.
+	config avatars.Config
+	sim    *avatars.Sim
+	out    output
+	// failed follows a panic, once there is a new Sim. That has the old one's content unless lost is set.
+	failed func(lost bool)
+	// shakyUntil is some time after the last panic.
+	shakyUntil time.Duration
 	// stride returns the ticks from one frame to the next.
 	stride func() int
 	// whenEmpty, if set, follows each tick that leaves the Sim empty.
@@ -46,7 +57,7 @@ type command func(sim *avatars.Sim, now int64)
 // offer queues a command, unless the inbox is full.
 func (l *loop) offer(c command) error { return l.queue(c, inboxSize) }
 
-// insist queues a command that must not be lost. There is at most one such for each visit or game.
+// insist queues a command that must not be lost. There is at most one such for each visit, avatar or game.
 func (l *loop) insist(c command) { _ = l.queue(c, math.MaxInt) }
 
 func (l *loop) queue(c command, limit int) error {
@@ -86,13 +97,12 @@ func (l *loop) run(ctx context.Context) {
 		l.mu.Unlock()
 		began := clock.Now()
 		now := began.Milliseconds()
-		// Run logs a panic, which costs only the command or the tick that it was in.
 		for _, c := range batch {
-			_ = guard.Run(l.post.Log, l.name, func() { c(l.sim, now) })
+			l.guarded(c, now)
 		}
 		clear(batch)
 		if tick {
-			_ = guard.Run(l.post.Log, l.name, func() { l.sim.Tick(now) })
+			l.guarded((*avatars.Sim).Tick, now)
 			if !l.sim.Empty() {
 				l.post.Stats.SpaceTick.Since(began)
 			} else if l.whenEmpty != nil {
@@ -100,6 +110,48 @@ func (l *loop) run(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// build gives the space an empty Sim, with an epoch of its own.
+func (l *loop) build() (err error) {
+	for cell := range l.out.members {
+		l.post.CellStream(l.out.epoch, cell).Close()
+	}
+	l.config.Epoch = match.NewEpoch()
+	l.out = output{l.post, l.config.Epoch, map[uint32]int{}}
+	l.sim, err = avatars.New(l.config, l.out)
+	return err
+}
+
+// guarded runs a command. One that panics may have left the Sim half changed, so that is built anew from its plain
+// values. If the fault lies in those, it comes again, and the space then starts empty.
+func (l *loop) guarded(c command, now int64) {
+	if guard.Run(l.post.Log, l.name, func() { c(l.sim, now) }) == nil {
+		return
+	}
+	old, lost := l.sim, clock.Now() < l.shakyUntil
+	l.shakyUntil = clock.Now() + shakyFor
+	// The config has built a Sim before, and Run logs a panic.
+	if lost = lost || guard.Run(l.post.Log, l.name, func() { _ = l.build(); l.sim.Salvage(now, old) }) != nil; lost {
+		_ = guard.Run(l.post.Log, l.name, func() { _ = l.build(); old.Abandon() })
+	}
+	_ = guard.Run(l.post.Log, l.name, func() { l.failed(lost) })
+}
+
+// aside runs work on a goroutine of its own, and then done on the space's, if that still has the same Sim.
+func (l *loop) aside(work, done func()) {
+	asker := l.sim
+	go func() {
+		panicked := guard.Run(l.post.Log, l.name, work)
+		l.insist(func(sim *avatars.Sim, _ int64) {
+			if sim == asker && panicked != nil {
+				panic(panicked)
+			} else if sim == asker {
+				done()
+			}
+		})
+		l.wake.Signal()
+	}()
 }
 
 // ask reads from a space's Sim. It waits for the space's goroutine, so no tick may call it. An instance that has

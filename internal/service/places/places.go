@@ -44,6 +44,7 @@ type Config struct {
 	RejoinGrace time.Duration
 	// Rules are by the name of the space.
 	Rules map[string]space.Rules
+	// Hears is the word of the players' blocks. A tick calls it.
 	Hears func(listenerID, speakerID string) bool
 	// Lease takes an instance for this world.
 	Lease func(ctx context.Context, id space.ID, lost func()) (release func(), err error)
@@ -118,20 +119,30 @@ func (p *Places) Run(ctx context.Context) {
 
 func (p *Places) newSpace(id space.ID) (*Space, error) {
 	c := p.config
-	s := &Space{id: id, rules: p.rules[id.Name], opened: make(chan struct{})}
+	s := &Space{id: id, rules: p.rules[id.Name], checkMove: p.rules[id.Name].checkMoveIn(id), opened: make(chan struct{})}
 	s.loop = &loop{name: "space " + id.Name, post: c.Post, stride: c.Pace.Stride, wake: guard.NewWake(), done: make(chan struct{})}
 	if id.Instance != "" {
 		s.loop.whenEmpty = func() { p.spaces.close(s, false) }
 	}
 	s.controls = &controls{id: id, layout: c.Layout.Space(id.Name), ownWalls: s.rules.CheckMove != nil, loop: s.loop, places: p}
-	config := avatars.Config{
-		Layout: s.controls.layout, Instance: id.Instance, Epoch: match.NewEpoch(), FrameBytes: c.FrameBytes,
-		RejoinGrace: c.RejoinGrace.Milliseconds(), Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
-		Hears: c.Hears, CheckMove: s.rules.checkMoveIn(id), Crossed: s.rules.crossedIn(s.controls),
+	s.loop.failed = func(lost bool) { p.afterPanic(id, lost) }
+	s.loop.config = avatars.Config{
+		Layout: s.controls.layout, Instance: id.Instance, FrameBytes: c.FrameBytes, RejoinGrace: c.RejoinGrace.Milliseconds(), Random: newRandom(),
+		Hears: c.Hears, CheckMove: s.checkMove, Aside: s.loop.aside, Crossed: s.rules.crossedIn(s.controls),
 	}
-	var err error
-	s.loop.sim, err = avatars.New(config, output{c.Post, config.Epoch, map[uint32]int{}})
-	return s, err
+	return s, s.loop.build()
+}
+
+func newRandom() *rand.Rand { return rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())) }
+
+// afterPanic has a space's players join again, since their views are of a Sim that is gone.
+func (p *Places) afterPanic(id space.ID, lost bool) {
+	if !lost {
+		p.config.Rooms.DropAll(clock.Now(), id, api.Unavailable.Errorf("the space was started again after a fault; call plaza_reconnect"))
+		return
+	}
+	p.config.Post.Log.Error("plaza: space %s has failed again, and starts empty: its avatars, entities and games are gone", id.Name)
+	p.expelAll(id, api.Internal.Errorf("the space has failed; the server's log has the cause"))
 }
 
 // Check refuses an id that names no space of the layout, or no instance that could be made.
@@ -183,8 +194,20 @@ func (p *Places) open(ctx context.Context, s *Space) {
 // evacuate empties an instance that another world has now. Entering it again leads there.
 func (p *Places) evacuate(id space.ID) {
 	p.config.Post.Log.Error("plaza: another world has taken an instance of %s, while this one could not reach the database", id.Name)
+	p.expelAll(id, api.Closed.Errorf("this instance has moved to another world; enter it again"))
+}
+
+func (p *Places) expelAll(id space.ID, cause *api.Error) {
 	for _, userID := range slices.Concat(p.config.Rooms.Occupants(id), p.config.Seats.SeatedIn(id)) {
-		p.Expel(userID, id, api.Closed.Errorf("this instance has moved to another world; enter it again"))
+		p.Expel(userID, id, cause)
+	}
+}
+
+// Rename changes the name of a user's avatar. It never waits.
+func (p *Places) Rename(userID, name string) {
+	id, _ := p.config.Rooms.SpaceOf(userID)
+	if s := p.spaces.find(id); s != nil {
+		s.loop.insist(func(sim *avatars.Sim, _ int64) { sim.Players.Rename(userID, name) })
 	}
 }
 

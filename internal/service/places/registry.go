@@ -80,6 +80,8 @@ type Space struct {
 	rules    *rules
 	loop     *loop
 	controls *controls
+	// checkMove is the studio's, or nil.
+	checkMove func(userID string, from, to space.Vec) space.Vec
 	// holds counts what keeps an empty instance open: its rooms, and callers. Only the registry raises it from 0.
 	holds atomic.Int32
 

@@ -22,12 +22,12 @@ import (
 
 // roomSet gives each room of the book its match.
 type roomSet struct {
+	config  EntranceConfig
 	book    *rooms.Book
 	spaces  *registry
 	matches match.Kind
 	post    delivery.Post
 	chatter *chatter
-	joined  func(client model.Client, ousted string)
 
 	mu   sync.Mutex
 	byID map[rooms.ID]*room
@@ -36,7 +36,11 @@ type roomSet struct {
 // enter reserves a place in a space that is held, and returns the id of the match to join.
 func (set *roomSet) enter(ctx context.Context, userID string, s *Space, arrival rooms.Arrival) (string, error) {
 	set.mu.Lock()
-	id := set.book.Enter(clock.Now(), userID, s.id, arrival)
+	id, err := set.book.Enter(clock.Now(), userID, s.id, arrival, set.config.Capacity)
+	if err != nil {
+		set.mu.Unlock()
+		return "", err
+	}
 	r := set.byID[id]
 	if r == nil {
 		s.holds.Add(1)
@@ -82,11 +86,14 @@ func (r *room) Admit(now time.Duration, client model.Client) error {
 	if err != nil {
 		return err
 	}
-	if r.set.joined != nil {
-		r.set.joined(client, admission.Ousted)
+	if r.set.config.Joined != nil {
+		r.set.config.Joined(client, admission.Ousted)
 	}
 	r.set.spaces.find(admission.CameFrom).depart(admission.Visit, false)
 	r.visits[client.SessionID] = admission.Visit
+	if nameOf := r.set.config.NameOf; nameOf != nil {
+		admission.Username = nameOf(client)
+	}
 	r.space.loop.insist(func(sim *avatars.Sim, now int64) { sim.Players.Arrive(now, r.match.ID(), admission) })
 	r.space.loop.wake.Signal()
 	// A device that is taken over goes before the new one is counted, so the match never shows one too many.
@@ -118,27 +125,23 @@ func (r *room) Receive(now time.Duration, input match.Input) error {
 	if err != nil {
 		return err
 	}
-	say, ok := message.(*api.Say)
-	if !ok || r.lastLine[visit.SessionID] == nil && chatter.filter.PassesAll(visit.UserID) {
-		return r.forward(visit, input.At, message)
+	if say, ok := message.(*api.Say); ok && (r.lastLine[visit.SessionID] != nil || !chatter.passes(visit.UserID)) {
+		r.sayChecked(visit, say.GetText())
+		return nil
 	}
-	r.sayFiltered(visit, input.At, say.GetText())
-	return nil
+	if r.space.checkMove != nil { // So a move has been checked by the tick.
+		defer r.space.loop.wake.Signal()
+	}
+	return r.forward(visit, input.Op, input.At.Milliseconds(), message)
 }
 
-func (r *room) sayFiltered(visit rooms.Visit, at time.Duration, line string) {
-	r.lastLine[visit.SessionID] = r.set.chatter.filterLine(visit.UserID, line, r.lastLine[visit.SessionID], func(line string, refusal *api.Error) {
-		if refusal == nil && r.forward(visit, at, &api.Say{Text: line}) != nil {
-			refusal = errBusy
-		}
-		if refusal != nil {
-			r.refuse(visit, api.OpSay, refusal)
-		}
-	})
+func (r *room) sayChecked(visit rooms.Visit, line string) {
+	refuse := func(cause *api.Error) { r.refuse(visit, api.OpSay, cause) }
+	r.lastLine[visit.SessionID] = r.set.chatter.say(r.space.loop, visit.UserID, line, r.lastLine[visit.SessionID], refuse)
 }
 
-func (r *room) forward(visit rooms.Visit, at time.Duration, message proto.Message) error {
-	return r.space.loop.offer(func(sim *avatars.Sim, _ int64) { sim.Players.Input(at.Milliseconds(), visit, message) })
+func (r *room) forward(visit rooms.Visit, op, at int64, message proto.Message) error {
+	return r.space.loop.offer(func(sim *avatars.Sim, _ int64) { r.refuse(visit, op, sim.Players.Input(at, visit, message)) })
 }
 
 // receiveOwn takes a message of the studio's. It goes by way of the space, so that it follows the player's arrival.
@@ -155,12 +158,17 @@ func (r *room) receiveOwn(visit rooms.Visit, input match.Input) error {
 	return s.loop.offer(func(sim *avatars.Sim, _ int64) {
 		if sim.Players.Current(visit) {
 			s.rules.deliver(s.controls, visit.UserID, message, func(cause *api.Error) { r.refuse(visit, input.Op, cause) })
+		} else {
+			r.refuse(visit, input.Op, avatars.ErrGone)
 		}
 	})
 }
 
-// refuse answers a message whose fate was not known at once.
+// refuse answers a message whose fate was not known at once, unless the cause is nil.
 func (r *room) refuse(visit rooms.Visit, op int64, cause *api.Error) {
+	if cause == nil {
+		return
+	}
 	r.set.post.Stats.Refused(cause.Token)
 	r.set.post.Tell(r.match.ID(), visit.Client, api.OpRefusal, &api.Refusal{Token: string(cause.Token), Message: cause.Message, Op: op})
 }

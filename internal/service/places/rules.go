@@ -3,15 +3,18 @@ package places
 import (
 	"bytes"
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 const (
 	callbackTimeout = 3 * time.Second
+	maxTurnWait     = 100 * time.Millisecond
 	// A player's messages are refused well before their lane is too full for the calls that nobody can repeat.
 	maxWaitingMessages = 256
 	maxWaitingCalls    = 1024
@@ -32,10 +35,10 @@ type rules struct {
 
 // newRules returns the rules of each space, by its name.
 func newRules(ctx context.Context, config Config) map[string]*rules {
-	all, lanes, log := map[string]*rules{}, &guard.Lanes{}, config.Post.Log
+	all, lanes, turns, log := map[string]*rules{}, &guard.Lanes{}, &guard.Turns{}, config.Post.Log
 	for _, plan := range config.Layout.Spaces {
 		callback := func(field string) *guard.Callback {
-			return &guard.Callback{Name: field + " of space " + plan.Name, Timeout: callbackTimeout, Log: log}
+			return &guard.Callback{Name: field + " of space " + plan.Name, Timeout: callbackTimeout, Log: log, Turns: turns}
 		}
 		all[plan.Name] = &rules{
 			config.Rules[plan.Name], callback("Open"), callback("Admit"), callback("Entered"), callback("Left"), callback("EnteredTrigger"),
@@ -50,9 +53,37 @@ func (r *rules) checkMoveIn(id space.ID) func(userID string, from, to space.Vec)
 	if r.CheckMove == nil {
 		return nil
 	}
+	line := newQueue(r.log, "CheckMove of space "+id.Name)
 	return func(userID string, from, to space.Vec) space.Vec {
+		defer line.enter()()
 		return guard.Ask(r.checkMove, userID, from, func() space.Vec { return r.CheckMove(id, userID, from, to) })
 	}
+}
+
+// queue keeps the calls of a callback that should be quick from overlapping, as long as it is.
+type queue struct {
+	name string
+	log  guard.Logger
+	turn chan struct{}
+	// quietUntil is the server time before which no more is logged.
+	quietUntil atomic.Int64
+}
+
+func newQueue(log guard.Logger, name string) *queue {
+	return &queue{name: name, log: log, turn: make(chan struct{}, 1)}
+}
+
+// enter waits for a call's turn, but not for long: others' slow calls must not hold it up.
+func (q *queue) enter() (leave func()) {
+	select {
+	case q.turn <- struct{}{}:
+		return func() { <-q.turn }
+	case <-time.After(maxTurnWait):
+	}
+	if now, quiet := int64(clock.Now()), q.quietUntil.Load(); now >= quiet && q.quietUntil.CompareAndSwap(quiet, now+int64(time.Minute)) {
+		q.log.Error("plaza: %s is too slow to be called for one player at a time, so calls for different players now overlap", q.name)
+	}
+	return func() {}
 }
 
 // crossedIn returns nil if the studio wants to hear of no crossing.
@@ -78,7 +109,7 @@ func (r *rules) crossedIn(s space.Space) func(userID string, trigger *space.Trig
 // notify calls the studio in a player's lane.
 func (r *rules) notify(userID string, callback *guard.Callback, work func(context.Context) error) {
 	queued := r.lanes.Add(userID, maxWaitingCalls, func() {
-		if err := callback.Do(r.ctx, work); err != nil {
+		if err := callback.DoInTurn(r.ctx, userID, work); err != nil {
 			_ = guard.Public(r.log, err) // It logs what is not a refusal.
 		}
 	})
@@ -90,7 +121,7 @@ func (r *rules) notify(userID string, callback *guard.Callback, work func(contex
 // deliver hands a client's message to the studio, in the player's lane.
 func (r *rules) deliver(s space.Space, userID string, message space.Message, refuse func(*api.Error)) {
 	queued := r.lanes.Add(userID, maxWaitingMessages, func() {
-		if err := r.message.Do(r.ctx, func(ctx context.Context) error { return r.Message(ctx, s, userID, message) }); err != nil {
+		if err := r.message.DoInTurn(r.ctx, userID, func(ctx context.Context) error { return r.Message(ctx, s, userID, message) }); err != nil {
 			refuse(guard.Public(r.log, err))
 		}
 	})
