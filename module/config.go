@@ -60,7 +60,7 @@ type Config struct {
 	// SkipHooks names the Nakama calls on which Plaza takes no hook and gives no warning, because the studio's own does
 	// the work: [Plaza.LimitInput] before MatchDataSend, [Plaza.SeatMatched] for MatchmakerMatched, [Plaza.HideInstances]
 	// after ListMatches, and [Plaza.RefreshFriends] after AddFriends, DeleteFriends, BlockFriends, ImportFacebookFriends,
-	// ImportSteamFriends, LinkFacebook or LinkSteam. PLAZA_SKIP_HOOKS.
+	// ImportSteamFriends, LinkFacebook or LinkSteam. It can also name MatchJoin. PLAZA_SKIP_HOOKS.
 	SkipHooks []string
 
 	// OfflineGrace is how long a player with no socket still counts as online. Zero means 5s, and a negative value not
@@ -112,7 +112,7 @@ type Config struct {
 	// game id, and again, across restarts too, until it returns nil; so pay rewards with [Plaza.PayOnce]. Up to 16 calls
 	// run at once, each on a goroutine of its own, and may block for 30 seconds.
 	OnResult func(ctx context.Context, plaza *Plaza, record minigame.Record) error
-	// Hears narrows who hears nearby speech, beyond blocks. A space's tick waits for it for each line and listener, so it
+	// Hears narrows who hears nearby speech, beyond blocks. Each line waits for it, for each listener, so it
 	// must not block. If it panics or takes 100 ms, the line is not heard; a listener for whom it is often slow hears
 	// nothing for a while.
 	Hears func(listenerID, speakerID string) bool

@@ -11,7 +11,7 @@ import (
 )
 
 // LimitInput is the body of Plaza's before-hook on MatchDataSend, for a studio that has its own there.
-// Return its error from that hook.
+// Return its error from that hook. It waits while the match's queue is full, for five seconds at most.
 func (p *Plaza) LimitInput(ctx context.Context, envelope *rtapi.Envelope) error {
 	return p.limitInput(ctx, envelope)
 }
