@@ -18,6 +18,8 @@ type tally struct {
 	random  *rand.Rand
 	copies  map[string][]Seat
 	stalled map[string]bool
+	// sides has, for each round that has begun, the team of each who has played in it since.
+	sides map[string]map[string]int
 	// waited counts the passes that left someone queued, to show that the run reaches the cap.
 	waited int
 }
@@ -70,8 +72,10 @@ func (m *tally) act() {
 		m.Part(m.now, gameID, client, roll < 68)
 	case roll < 78:
 		_ = m.Withdraw(user) || m.Leave(m.now, user)
-	case roll < 80:
+	case roll < 79:
 		m.Kick(gameID, user, nil)
+	case roll < 80:
+		m.Remove(m.now, user, nil)
 	case roll < 82:
 		m.Finish(m.now, gameID, roll == 80)
 	case roll < 83:
@@ -82,6 +86,9 @@ func (m *tally) act() {
 		m.AdmitFor(m.now, gameID, time.Duration(m.random.IntN(3)-1)*time.Minute)
 	case roll < 87:
 		m.FillWithBots(gameID)
+	case roll < 90 && gameID != "" && m.sides[gameID] == nil:
+		m.Begin(gameID)
+		m.sides[gameID] = map[string]int{}
 	default:
 		m.now += time.Duration(m.random.IntN(8000)) * time.Millisecond
 	}
@@ -129,6 +136,12 @@ func (m *tally) checkInvariants() {
 				m.Fatalf("an overfull team in %+v", l.seats)
 			}
 			if seat.hasPerson() {
+				sides := m.sides[l.GameID]
+				if team, played := sides[seat.UserID]; played && team != seat.Team {
+					m.Fatalf("%s has changed sides in %s", seat.UserID, l.GameID)
+				} else if sides != nil && seat.State != api.Seat_RESERVED {
+					sides[seat.UserID] = seat.Team
+				}
 				if has[seat.UserID]++; m.seated[seat.UserID] != l || slices.Contains(l.kicked, seat.UserID) {
 					m.Fatalf("%s should not be in %s", seat.UserID, l.GameID)
 				}
@@ -200,7 +213,11 @@ func (m *tally) fits(t *ticket, l *ledger) bool {
 	}
 	open := map[int]int{}
 	for _, seat := range l.seats {
-		if seat.State == api.Seat_OPEN {
+		otherSide := func(p Player) bool {
+			team, played := m.sides[l.GameID][p.UserID]
+			return played && team != seat.Team
+		}
+		if seat.State == api.Seat_OPEN && !slices.ContainsFunc(t.Players, otherSide) {
 			if open[seat.Team]++; open[seat.Team] >= len(t.Players) {
 				return true
 			}
@@ -212,7 +229,7 @@ func (m *tally) fits(t *ticket, l *ledger) bool {
 func TestSeatsUnderRandomInterleavings(t *testing.T) {
 	for seed := range uint64(30) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			m := &tally{table: newTable(t, 4), random: rand.New(rand.NewPCG(seed, 1)), copies: map[string][]Seat{}, stalled: map[string]bool{}}
+			m := &tally{table: newTable(t, 4), random: rand.New(rand.NewPCG(seed, 1)), copies: map[string][]Seat{}, stalled: map[string]bool{}, sides: map[string]map[string]int{}}
 			for range 1500 {
 				m.act()
 				m.checkInvariants()
