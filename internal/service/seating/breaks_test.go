@@ -45,10 +45,12 @@ func TestWhatIsHeldComesBackOrThePlayerIsTold(t *testing.T) {
 		notice             api.Notice
 	}{
 		{"ticket", "drop", "ticket", ""},
+		{"ticket", "long drop", "nothing", api.NoticeTicketExpired},
 		{"ticket", "second device", "ticket", ""},
 		{"ticket", "restart", "nothing", ""},
 		{"ticket", "crash", "nothing", ""},
 		{"reservation", "drop", "seat", ""},
+		{"reservation", "long drop", "nothing", api.NoticeSeatLost},
 		{"reservation", "second device", "seat", ""},
 		{"reservation", "restart", "nothing", ""},
 		{"reservation", "crash", "nothing", ""},

@@ -59,7 +59,7 @@ func NewCatalogue(plan *layout.Layout, games []minigame.Definition, settings Def
 		d.ConnectGrace, d.RejoinGrace = cmp.Or(d.ConnectGrace, settings.ConnectGrace), cmp.Or(d.RejoinGrace, settings.RejoinGrace)
 		d.AdmissionPeriod = cmp.Or(d.AdmissionPeriod, settings.AdmissionPeriod)
 		rules := round.SeatRules(d)
-		rules.Stations, rules.ByInvitation = stations[d.Name], d.NoBackfill && d.NoWalkIn
+		rules.Stations = stations[d.Name]
 		c.Definitions[d.Name], c.Rules[d.Name] = d, rules
 	}
 	return c, nil

@@ -128,6 +128,22 @@ func TestAnAbortPutsNobodyInARoundThatIsByInvitation(t *testing.T) {
 	})
 }
 
+func TestLeavingAndAskingAgainGivesTheSameSeat(t *testing.T) {
+	play(t, minigame.Definition{}, func(s scene) {
+		players, seat := s.seated("ann", "ben", "cat", "dan")
+		dan := players[3]
+		dan.AwaitPhase(api.GameStatus_PLAYING)
+		s.call(players[0], "plaza_leave", nil, "")
+		for id, request := range map[string]any{"plaza_backfill": anyQuiz, "plaza_play": atDesk} {
+			s.call(dan, "plaza_leave", nil, "")
+			if again := s.call(dan, id, request, ""); again != seat {
+				s.Fatalf("%s: left %+v, and got %+v", id, seat, again)
+			}
+			dan.Sit(seat)
+		}
+	})
+}
+
 func TestAPartysCallbacksRunSideBySide(t *testing.T) {
 	var calls atomic.Int32
 	load := func(context.Context, string) ([]byte, error) {
@@ -157,15 +173,14 @@ var faults = map[api.Token]func(){
 func TestABadAdmitOrLoadSeatHarmsOnlyItsPlayer(t *testing.T) {
 	for want, fault := range faults {
 		var badID string
-		check := func(userID string) error {
+		check := func(userID string) {
 			if userID == badID {
 				fault()
 			}
-			return nil
 		}
 		for name, game := range map[string]minigame.Definition{
-			"Admit":    {Admit: func(_ context.Context, e minigame.Entrant) error { return check(e.UserID) }},
-			"LoadSeat": {LoadSeat: func(_ context.Context, userID string) ([]byte, error) { return nil, check(userID) }},
+			"Admit":    {Admit: func(_ context.Context, e minigame.Entrant) error { check(e.UserID); return nil }},
+			"LoadSeat": {LoadSeat: func(_ context.Context, userID string) ([]byte, error) { check(userID); return nil, nil }},
 		} {
 			play(t, game, func(s scene) {
 				ann, ben, cat := s.Player("ann"), s.Player("ben"), s.Player("cat")
