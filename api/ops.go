@@ -9,20 +9,24 @@ const (
 	OpAnimate   int64 = 12
 	OpEmote     int64 = 13
 	OpSay       int64 = 14
+	OpWalkPath  int64 = 15
 	OpGameInput int64 = 30
 )
 
 // Op codes that the server sends, each with the message of the same name.
 const (
-	OpPong       int64 = 50
-	OpRefusal    int64 = 51
-	OpRemoved    int64 = 52
-	OpWelcome    int64 = 60
-	OpCorrection int64 = 61
-	OpPortal     int64 = 62
-	OpSpeed      int64 = 63
-	OpGameUpdate int64 = 80
-	OpFrame      int64 = 81
+	OpPong         int64 = 50
+	OpRefusal      int64 = 51
+	OpRemoved      int64 = 52
+	OpWelcome      int64 = 60
+	OpCorrection   int64 = 61
+	OpPortal       int64 = 62
+	OpSpeed        int64 = 63
+	OpPath         int64 = 64
+	OpObstacles    int64 = 65
+	OpLevelChanged int64 = 66
+	OpGameUpdate   int64 = 80
+	OpFrame        int64 = 81
 )
 
 // OpStudio is the first op code that is the studio's. On a space match, in either direction, the studio's message of

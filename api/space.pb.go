@@ -29,11 +29,17 @@ const (
 	// A blocked area or the edge of the space was in the way.
 	Correction_BLOCKED    Correction_Reason = 2
 	Correction_TELEPORTED Correction_Reason = 3
-	// A game has the avatar now. The space ignores Move, WalkTo and Animate until GAME_ENDED.
+	// A game has the avatar now. The space ignores Move, WalkTo, WalkPath and Animate until GAME_ENDED.
 	Correction_GAME_BEGAN Correction_Reason = 4
 	Correction_GAME_ENDED Correction_Reason = 5
 	// A steered game refused the move.
 	Correction_REFUSED Correction_Reason = 6
+	// The avatar was too high, or too long in the air.
+	Correction_HOVERING Correction_Reason = 7
+	// It fell further than the server allows.
+	Correction_FELL Correction_Reason = 8
+	// An obstacle or a changed level took its place.
+	Correction_DISPLACED Correction_Reason = 9
 )
 
 // Enum value maps for Correction_Reason.
@@ -46,6 +52,9 @@ var (
 		4: "GAME_BEGAN",
 		5: "GAME_ENDED",
 		6: "REFUSED",
+		7: "HOVERING",
+		8: "FELL",
+		9: "DISPLACED",
 	}
 	Correction_Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED": 0,
@@ -55,6 +64,9 @@ var (
 		"GAME_BEGAN":         4,
 		"GAME_ENDED":         5,
 		"REFUSED":            6,
+		"HOVERING":           7,
+		"FELL":               8,
+		"DISPLACED":          9,
 	}
 )
 
@@ -82,7 +94,70 @@ func (x Correction_Reason) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Correction_Reason.Descriptor instead.
 func (Correction_Reason) EnumDescriptor() ([]byte, []int) {
-	return file_plaza_v1_space_proto_rawDescGZIP(), []int{6, 0}
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{7, 0}
+}
+
+type Path_Outcome int32
+
+const (
+	Path_OUTCOME_UNSPECIFIED Path_Outcome = 0
+	// The last point is the target, on the floor there.
+	Path_REACHED Path_Outcome = 1
+	// There is no way to the target. The last point is the nearest that there is a way to.
+	Path_NEAREST Path_Outcome = 2
+	// The way is longer than one message or one search. Another Path follows at the last point.
+	Path_PARTIAL Path_Outcome = 3
+	// A later message, a Correction or a game came first. There are no points.
+	Path_CANCELLED Path_Outcome = 4
+	// The server cannot search this ground, or from this place. The avatar stands at the one point.
+	Path_FAILED Path_Outcome = 5
+)
+
+// Enum value maps for Path_Outcome.
+var (
+	Path_Outcome_name = map[int32]string{
+		0: "OUTCOME_UNSPECIFIED",
+		1: "REACHED",
+		2: "NEAREST",
+		3: "PARTIAL",
+		4: "CANCELLED",
+		5: "FAILED",
+	}
+	Path_Outcome_value = map[string]int32{
+		"OUTCOME_UNSPECIFIED": 0,
+		"REACHED":             1,
+		"NEAREST":             2,
+		"PARTIAL":             3,
+		"CANCELLED":           4,
+		"FAILED":              5,
+	}
+)
+
+func (x Path_Outcome) Enum() *Path_Outcome {
+	p := new(Path_Outcome)
+	*p = x
+	return p
+}
+
+func (x Path_Outcome) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Path_Outcome) Descriptor() protoreflect.EnumDescriptor {
+	return file_plaza_v1_space_proto_enumTypes[1].Descriptor()
+}
+
+func (Path_Outcome) Type() protoreflect.EnumType {
+	return &file_plaza_v1_space_proto_enumTypes[1]
+}
+
+func (x Path_Outcome) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Path_Outcome.Descriptor instead.
+func (Path_Outcome) EnumDescriptor() ([]byte, []int) {
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{10, 0}
 }
 
 // Reports where the caller's avatar is and where it is going: to the space, or to a game whose status says steered.
@@ -221,6 +296,70 @@ func (x *WalkTo) GetSpeed() uint32 {
 	return 0
 }
 
+// Walks the caller's avatar to a point by the shortest way. A Path answers it.
+type WalkPath struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. Its height only picks the storey.
+	Target *Vec `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	// Centimetres a second. 0, or more than the avatar's top speed, means the top speed.
+	Speed uint32 `protobuf:"varint,2,opt,name=speed,proto3" json:"speed,omitempty"`
+	// Any number. Path returns it.
+	Number        uint32 `protobuf:"varint,3,opt,name=number,proto3" json:"number,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WalkPath) Reset() {
+	*x = WalkPath{}
+	mi := &file_plaza_v1_space_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WalkPath) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WalkPath) ProtoMessage() {}
+
+func (x *WalkPath) ProtoReflect() protoreflect.Message {
+	mi := &file_plaza_v1_space_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WalkPath.ProtoReflect.Descriptor instead.
+func (*WalkPath) Descriptor() ([]byte, []int) {
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *WalkPath) GetTarget() *Vec {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *WalkPath) GetSpeed() uint32 {
+	if x != nil {
+		return x.Speed
+	}
+	return 0
+}
+
+func (x *WalkPath) GetNumber() uint32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
 // Sets the animation of the caller's avatar. The numbers are the studio's.
 type Animate struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -231,7 +370,7 @@ type Animate struct {
 
 func (x *Animate) Reset() {
 	*x = Animate{}
-	mi := &file_plaza_v1_space_proto_msgTypes[2]
+	mi := &file_plaza_v1_space_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -243,7 +382,7 @@ func (x *Animate) String() string {
 func (*Animate) ProtoMessage() {}
 
 func (x *Animate) ProtoReflect() protoreflect.Message {
-	mi := &file_plaza_v1_space_proto_msgTypes[2]
+	mi := &file_plaza_v1_space_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -256,7 +395,7 @@ func (x *Animate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Animate.ProtoReflect.Descriptor instead.
 func (*Animate) Descriptor() ([]byte, []int) {
-	return file_plaza_v1_space_proto_rawDescGZIP(), []int{2}
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Animate) GetAnim() uint32 {
@@ -276,7 +415,7 @@ type Emote struct {
 
 func (x *Emote) Reset() {
 	*x = Emote{}
-	mi := &file_plaza_v1_space_proto_msgTypes[3]
+	mi := &file_plaza_v1_space_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -288,7 +427,7 @@ func (x *Emote) String() string {
 func (*Emote) ProtoMessage() {}
 
 func (x *Emote) ProtoReflect() protoreflect.Message {
-	mi := &file_plaza_v1_space_proto_msgTypes[3]
+	mi := &file_plaza_v1_space_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -301,7 +440,7 @@ func (x *Emote) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Emote.ProtoReflect.Descriptor instead.
 func (*Emote) Descriptor() ([]byte, []int) {
-	return file_plaza_v1_space_proto_rawDescGZIP(), []int{3}
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Emote) GetId() uint32 {
@@ -321,7 +460,7 @@ type Say struct {
 
 func (x *Say) Reset() {
 	*x = Say{}
-	mi := &file_plaza_v1_space_proto_msgTypes[4]
+	mi := &file_plaza_v1_space_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -333,7 +472,7 @@ func (x *Say) String() string {
 func (*Say) ProtoMessage() {}
 
 func (x *Say) ProtoReflect() protoreflect.Message {
-	mi := &file_plaza_v1_space_proto_msgTypes[4]
+	mi := &file_plaza_v1_space_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -346,7 +485,7 @@ func (x *Say) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Say.ProtoReflect.Descriptor instead.
 func (*Say) Descriptor() ([]byte, []int) {
-	return file_plaza_v1_space_proto_rawDescGZIP(), []int{4}
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Say) GetText() string {
@@ -371,14 +510,16 @@ type Welcome struct {
 	// A game controls the avatar, until a Correction says GAME_ENDED.
 	InGame bool `protobuf:"varint,7,opt,name=in_game,json=inGame,proto3" json:"in_game,omitempty"`
 	// Set in an instance of a space.
-	Instance      string `protobuf:"bytes,8,opt,name=instance,proto3" json:"instance,omitempty"`
+	Instance string `protobuf:"bytes,8,opt,name=instance,proto3" json:"instance,omitempty"`
+	// Names the level that the space has now.
+	LayoutHash    string `protobuf:"bytes,9,opt,name=layout_hash,json=layoutHash,proto3" json:"layout_hash,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Welcome) Reset() {
 	*x = Welcome{}
-	mi := &file_plaza_v1_space_proto_msgTypes[5]
+	mi := &file_plaza_v1_space_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -390,7 +531,7 @@ func (x *Welcome) String() string {
 func (*Welcome) ProtoMessage() {}
 
 func (x *Welcome) ProtoReflect() protoreflect.Message {
-	mi := &file_plaza_v1_space_proto_msgTypes[5]
+	mi := &file_plaza_v1_space_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -403,7 +544,7 @@ func (x *Welcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Welcome.ProtoReflect.Descriptor instead.
 func (*Welcome) Descriptor() ([]byte, []int) {
-	return file_plaza_v1_space_proto_rawDescGZIP(), []int{5}
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Welcome) GetSpace() string {
@@ -462,6 +603,13 @@ func (x *Welcome) GetInstance() string {
 	return ""
 }
 
+func (x *Welcome) GetLayoutHash() string {
+	if x != nil {
+		return x.LayoutHash
+	}
+	return ""
+}
+
 // Puts the caller's avatar where the server has it.
 type Correction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -475,7 +623,7 @@ type Correction struct {
 
 func (x *Correction) Reset() {
 	*x = Correction{}
-	mi := &file_plaza_v1_space_proto_msgTypes[6]
+	mi := &file_plaza_v1_space_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -487,7 +635,7 @@ func (x *Correction) String() string {
 func (*Correction) ProtoMessage() {}
 
 func (x *Correction) ProtoReflect() protoreflect.Message {
-	mi := &file_plaza_v1_space_proto_msgTypes[6]
+	mi := &file_plaza_v1_space_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -500,7 +648,7 @@ func (x *Correction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Correction.ProtoReflect.Descriptor instead.
 func (*Correction) Descriptor() ([]byte, []int) {
-	return file_plaza_v1_space_proto_rawDescGZIP(), []int{6}
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Correction) GetNumber() uint32 {
@@ -537,7 +685,7 @@ type Portal struct {
 
 func (x *Portal) Reset() {
 	*x = Portal{}
-	mi := &file_plaza_v1_space_proto_msgTypes[7]
+	mi := &file_plaza_v1_space_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -549,7 +697,7 @@ func (x *Portal) String() string {
 func (*Portal) ProtoMessage() {}
 
 func (x *Portal) ProtoReflect() protoreflect.Message {
-	mi := &file_plaza_v1_space_proto_msgTypes[7]
+	mi := &file_plaza_v1_space_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -562,7 +710,7 @@ func (x *Portal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Portal.ProtoReflect.Descriptor instead.
 func (*Portal) Descriptor() ([]byte, []int) {
-	return file_plaza_v1_space_proto_rawDescGZIP(), []int{7}
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Portal) GetName() string {
@@ -597,7 +745,7 @@ type Speed struct {
 
 func (x *Speed) Reset() {
 	*x = Speed{}
-	mi := &file_plaza_v1_space_proto_msgTypes[8]
+	mi := &file_plaza_v1_space_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -609,7 +757,7 @@ func (x *Speed) String() string {
 func (*Speed) ProtoMessage() {}
 
 func (x *Speed) ProtoReflect() protoreflect.Message {
-	mi := &file_plaza_v1_space_proto_msgTypes[8]
+	mi := &file_plaza_v1_space_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -622,7 +770,7 @@ func (x *Speed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Speed.ProtoReflect.Descriptor instead.
 func (*Speed) Descriptor() ([]byte, []int) {
-	return file_plaza_v1_space_proto_rawDescGZIP(), []int{8}
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Speed) GetSpeed() uint32 {
@@ -630,6 +778,267 @@ func (x *Speed) GetSpeed() uint32 {
 		return x.Speed
 	}
 	return 0
+}
+
+// The way that the caller's avatar walks. It answers a WalkPath, and comes again whenever the server changes that walk.
+type Path struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// That of the WalkPath.
+	Number  uint32       `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	Outcome Path_Outcome `protobuf:"varint,2,opt,name=outcome,proto3,enum=plaza.v1.Path_Outcome" json:"outcome,omitempty"`
+	// Up to 512, joined by straight lines. The avatar is at the first at the time since, and stops at the last.
+	Points []*Vec `protobuf:"bytes,3,rep,name=points,proto3" json:"points,omitempty"`
+	// Server time in milliseconds.
+	Since int64 `protobuf:"varint,4,opt,name=since,proto3" json:"since,omitempty"`
+	// Centimetres a second along those lines, heights included.
+	Speed         uint32 `protobuf:"varint,5,opt,name=speed,proto3" json:"speed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Path) Reset() {
+	*x = Path{}
+	mi := &file_plaza_v1_space_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Path) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Path) ProtoMessage() {}
+
+func (x *Path) ProtoReflect() protoreflect.Message {
+	mi := &file_plaza_v1_space_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Path.ProtoReflect.Descriptor instead.
+func (*Path) Descriptor() ([]byte, []int) {
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Path) GetNumber() uint32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *Path) GetOutcome() Path_Outcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return Path_OUTCOME_UNSPECIFIED
+}
+
+func (x *Path) GetPoints() []*Vec {
+	if x != nil {
+		return x.Points
+	}
+	return nil
+}
+
+func (x *Path) GetSince() int64 {
+	if x != nil {
+		return x.Since
+	}
+	return 0
+}
+
+func (x *Path) GetSpeed() uint32 {
+	if x != nil {
+		return x.Speed
+	}
+	return 0
+}
+
+// Something that server code has put in the way, such as a closed door. It blocks as a wall does.
+type Obstacle struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Key   string                 `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	// A polygon as seen from above, so z is 0.
+	Corners []*Vec `protobuf:"bytes,2,rep,name=corners,proto3" json:"corners,omitempty"`
+	// It blocks from the height floor up to just under ceiling. If they are equal, it blocks at all heights.
+	Floor         int32 `protobuf:"zigzag32,3,opt,name=floor,proto3" json:"floor,omitempty"`
+	Ceiling       int32 `protobuf:"zigzag32,4,opt,name=ceiling,proto3" json:"ceiling,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Obstacle) Reset() {
+	*x = Obstacle{}
+	mi := &file_plaza_v1_space_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Obstacle) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Obstacle) ProtoMessage() {}
+
+func (x *Obstacle) ProtoReflect() protoreflect.Message {
+	mi := &file_plaza_v1_space_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Obstacle.ProtoReflect.Descriptor instead.
+func (*Obstacle) Descriptor() ([]byte, []int) {
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Obstacle) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *Obstacle) GetCorners() []*Vec {
+	if x != nil {
+		return x.Corners
+	}
+	return nil
+}
+
+func (x *Obstacle) GetFloor() int32 {
+	if x != nil {
+		return x.Floor
+	}
+	return 0
+}
+
+func (x *Obstacle) GetCeiling() int32 {
+	if x != nil {
+		return x.Ceiling
+	}
+	return 0
+}
+
+// Changes the obstacles that the caller knows of. A Welcome empties that list, and all that the space has follow it.
+type Obstacles struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each is in place of any other with its key.
+	Added []*Obstacle `protobuf:"bytes,1,rep,name=added,proto3" json:"added,omitempty"`
+	// Keys, which the caller may never have heard of.
+	Removed []string `protobuf:"bytes,2,rep,name=removed,proto3" json:"removed,omitempty"`
+	// Further changes did not fit, and follow with the next frame.
+	More          bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Obstacles) Reset() {
+	*x = Obstacles{}
+	mi := &file_plaza_v1_space_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Obstacles) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Obstacles) ProtoMessage() {}
+
+func (x *Obstacles) ProtoReflect() protoreflect.Message {
+	mi := &file_plaza_v1_space_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Obstacles.ProtoReflect.Descriptor instead.
+func (*Obstacles) Descriptor() ([]byte, []int) {
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Obstacles) GetAdded() []*Obstacle {
+	if x != nil {
+		return x.Added
+	}
+	return nil
+}
+
+func (x *Obstacles) GetRemoved() []string {
+	if x != nil {
+		return x.Removed
+	}
+	return nil
+}
+
+func (x *Obstacles) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
+// Says that the server has read its layout again. Fetch the level with plaza_layout. Obstacles stay.
+type LevelChanged struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	LayoutHash    string                 `protobuf:"bytes,1,opt,name=layout_hash,json=layoutHash,proto3" json:"layout_hash,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LevelChanged) Reset() {
+	*x = LevelChanged{}
+	mi := &file_plaza_v1_space_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LevelChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LevelChanged) ProtoMessage() {}
+
+func (x *LevelChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_plaza_v1_space_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LevelChanged.ProtoReflect.Descriptor instead.
+func (*LevelChanged) Descriptor() ([]byte, []int) {
+	return file_plaza_v1_space_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *LevelChanged) GetLayoutHash() string {
+	if x != nil {
+		return x.LayoutHash
+	}
+	return ""
 }
 
 var File_plaza_v1_space_proto protoreflect.FileDescriptor
@@ -647,13 +1056,17 @@ const file_plaza_v1_space_proto_rawDesc = "" +
 	"correction\"E\n" +
 	"\x06WalkTo\x12%\n" +
 	"\x06target\x18\x01 \x01(\v2\r.plaza.v1.VecR\x06target\x12\x14\n" +
-	"\x05speed\x18\x02 \x01(\rR\x05speed\"\x1d\n" +
+	"\x05speed\x18\x02 \x01(\rR\x05speed\"_\n" +
+	"\bWalkPath\x12%\n" +
+	"\x06target\x18\x01 \x01(\v2\r.plaza.v1.VecR\x06target\x12\x14\n" +
+	"\x05speed\x18\x02 \x01(\rR\x05speed\x12\x16\n" +
+	"\x06number\x18\x03 \x01(\rR\x06number\"\x1d\n" +
 	"\aAnimate\x12\x12\n" +
 	"\x04anim\x18\x01 \x01(\rR\x04anim\"\x17\n" +
 	"\x05Emote\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\"\x19\n" +
 	"\x03Say\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text\"\xd6\x01\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\"\xf7\x01\n" +
 	"\aWelcome\x12\x14\n" +
 	"\x05space\x18\x01 \x01(\tR\x05space\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\rR\x05epoch\x12\x12\n" +
@@ -662,12 +1075,14 @@ const file_plaza_v1_space_proto_rawDesc = "" +
 	"\x06motion\x18\x05 \x01(\v2\x10.plaza.v1.MotionR\x06motion\x12\x14\n" +
 	"\x05speed\x18\x06 \x01(\rR\x05speed\x12\x17\n" +
 	"\ain_game\x18\a \x01(\bR\x06inGame\x12\x1a\n" +
-	"\binstance\x18\b \x01(\tR\binstance\"\xfd\x01\n" +
+	"\binstance\x18\b \x01(\tR\binstance\x12\x1f\n" +
+	"\vlayout_hash\x18\t \x01(\tR\n" +
+	"layoutHash\"\xa5\x02\n" +
 	"\n" +
 	"Correction\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\rR\x06number\x123\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x1b.plaza.v1.Correction.ReasonR\x06reason\x12(\n" +
-	"\x06motion\x18\x03 \x01(\v2\x10.plaza.v1.MotionR\x06motion\"x\n" +
+	"\x06motion\x18\x03 \x01(\v2\x10.plaza.v1.MotionR\x06motion\"\x9f\x01\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\f\n" +
 	"\bTOO_FAST\x10\x01\x12\v\n" +
@@ -678,13 +1093,42 @@ const file_plaza_v1_space_proto_rawDesc = "" +
 	"GAME_BEGAN\x10\x04\x12\x0e\n" +
 	"\n" +
 	"GAME_ENDED\x10\x05\x12\v\n" +
-	"\aREFUSED\x10\x06\"N\n" +
+	"\aREFUSED\x10\x06\x12\f\n" +
+	"\bHOVERING\x10\a\x12\b\n" +
+	"\x04FELL\x10\b\x12\r\n" +
+	"\tDISPLACED\x10\t\"N\n" +
 	"\x06Portal\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05space\x18\x02 \x01(\tR\x05space\x12\x1a\n" +
 	"\binstance\x18\x03 \x01(\tR\binstance\"\x1d\n" +
 	"\x05Speed\x12\x14\n" +
-	"\x05speed\x18\x01 \x01(\rR\x05speedB#Z!github.com/nakama-plaza/plaza/apib\x06proto3"
+	"\x05speed\x18\x01 \x01(\rR\x05speed\"\x89\x02\n" +
+	"\x04Path\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\rR\x06number\x120\n" +
+	"\aoutcome\x18\x02 \x01(\x0e2\x16.plaza.v1.Path.OutcomeR\aoutcome\x12%\n" +
+	"\x06points\x18\x03 \x03(\v2\r.plaza.v1.VecR\x06points\x12\x14\n" +
+	"\x05since\x18\x04 \x01(\x03R\x05since\x12\x14\n" +
+	"\x05speed\x18\x05 \x01(\rR\x05speed\"d\n" +
+	"\aOutcome\x12\x17\n" +
+	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\v\n" +
+	"\aREACHED\x10\x01\x12\v\n" +
+	"\aNEAREST\x10\x02\x12\v\n" +
+	"\aPARTIAL\x10\x03\x12\r\n" +
+	"\tCANCELLED\x10\x04\x12\n" +
+	"\n" +
+	"\x06FAILED\x10\x05\"u\n" +
+	"\bObstacle\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
+	"\acorners\x18\x02 \x03(\v2\r.plaza.v1.VecR\acorners\x12\x14\n" +
+	"\x05floor\x18\x03 \x01(\x11R\x05floor\x12\x18\n" +
+	"\aceiling\x18\x04 \x01(\x11R\aceiling\"c\n" +
+	"\tObstacles\x12(\n" +
+	"\x05added\x18\x01 \x03(\v2\x12.plaza.v1.ObstacleR\x05added\x12\x18\n" +
+	"\aremoved\x18\x02 \x03(\tR\aremoved\x12\x12\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\"/\n" +
+	"\fLevelChanged\x12\x1f\n" +
+	"\vlayout_hash\x18\x01 \x01(\tR\n" +
+	"layoutHashB#Z!github.com/nakama-plaza/plaza/apib\x06proto3"
 
 var (
 	file_plaza_v1_space_proto_rawDescOnce sync.Once
@@ -698,34 +1142,45 @@ func file_plaza_v1_space_proto_rawDescGZIP() []byte {
 	return file_plaza_v1_space_proto_rawDescData
 }
 
-var file_plaza_v1_space_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_plaza_v1_space_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_plaza_v1_space_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_plaza_v1_space_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_plaza_v1_space_proto_goTypes = []any{
 	(Correction_Reason)(0), // 0: plaza.v1.Correction.Reason
-	(*Move)(nil),           // 1: plaza.v1.Move
-	(*WalkTo)(nil),         // 2: plaza.v1.WalkTo
-	(*Animate)(nil),        // 3: plaza.v1.Animate
-	(*Emote)(nil),          // 4: plaza.v1.Emote
-	(*Say)(nil),            // 5: plaza.v1.Say
-	(*Welcome)(nil),        // 6: plaza.v1.Welcome
-	(*Correction)(nil),     // 7: plaza.v1.Correction
-	(*Portal)(nil),         // 8: plaza.v1.Portal
-	(*Speed)(nil),          // 9: plaza.v1.Speed
-	(*Vec)(nil),            // 10: plaza.v1.Vec
-	(*Motion)(nil),         // 11: plaza.v1.Motion
+	(Path_Outcome)(0),      // 1: plaza.v1.Path.Outcome
+	(*Move)(nil),           // 2: plaza.v1.Move
+	(*WalkTo)(nil),         // 3: plaza.v1.WalkTo
+	(*WalkPath)(nil),       // 4: plaza.v1.WalkPath
+	(*Animate)(nil),        // 5: plaza.v1.Animate
+	(*Emote)(nil),          // 6: plaza.v1.Emote
+	(*Say)(nil),            // 7: plaza.v1.Say
+	(*Welcome)(nil),        // 8: plaza.v1.Welcome
+	(*Correction)(nil),     // 9: plaza.v1.Correction
+	(*Portal)(nil),         // 10: plaza.v1.Portal
+	(*Speed)(nil),          // 11: plaza.v1.Speed
+	(*Path)(nil),           // 12: plaza.v1.Path
+	(*Obstacle)(nil),       // 13: plaza.v1.Obstacle
+	(*Obstacles)(nil),      // 14: plaza.v1.Obstacles
+	(*LevelChanged)(nil),   // 15: plaza.v1.LevelChanged
+	(*Vec)(nil),            // 16: plaza.v1.Vec
+	(*Motion)(nil),         // 17: plaza.v1.Motion
 }
 var file_plaza_v1_space_proto_depIdxs = []int32{
-	10, // 0: plaza.v1.Move.position:type_name -> plaza.v1.Vec
-	10, // 1: plaza.v1.Move.velocity:type_name -> plaza.v1.Vec
-	10, // 2: plaza.v1.WalkTo.target:type_name -> plaza.v1.Vec
-	11, // 3: plaza.v1.Welcome.motion:type_name -> plaza.v1.Motion
-	0,  // 4: plaza.v1.Correction.reason:type_name -> plaza.v1.Correction.Reason
-	11, // 5: plaza.v1.Correction.motion:type_name -> plaza.v1.Motion
-	6,  // [6:6] is the sub-list for method output_type
-	6,  // [6:6] is the sub-list for method input_type
-	6,  // [6:6] is the sub-list for extension type_name
-	6,  // [6:6] is the sub-list for extension extendee
-	0,  // [0:6] is the sub-list for field type_name
+	16, // 0: plaza.v1.Move.position:type_name -> plaza.v1.Vec
+	16, // 1: plaza.v1.Move.velocity:type_name -> plaza.v1.Vec
+	16, // 2: plaza.v1.WalkTo.target:type_name -> plaza.v1.Vec
+	16, // 3: plaza.v1.WalkPath.target:type_name -> plaza.v1.Vec
+	17, // 4: plaza.v1.Welcome.motion:type_name -> plaza.v1.Motion
+	0,  // 5: plaza.v1.Correction.reason:type_name -> plaza.v1.Correction.Reason
+	17, // 6: plaza.v1.Correction.motion:type_name -> plaza.v1.Motion
+	1,  // 7: plaza.v1.Path.outcome:type_name -> plaza.v1.Path.Outcome
+	16, // 8: plaza.v1.Path.points:type_name -> plaza.v1.Vec
+	16, // 9: plaza.v1.Obstacle.corners:type_name -> plaza.v1.Vec
+	13, // 10: plaza.v1.Obstacles.added:type_name -> plaza.v1.Obstacle
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_plaza_v1_space_proto_init() }
@@ -739,8 +1194,8 @@ func file_plaza_v1_space_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plaza_v1_space_proto_rawDesc), len(file_plaza_v1_space_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   9,
+			NumEnums:      2,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -12,6 +12,7 @@ export const Op = {
   Animate: 12,
   Emote: 13,
   Say: 14,
+  WalkPath: 15,
   GameInput: 30,
   Pong: 50,
   Refusal: 51,
@@ -20,6 +21,9 @@ export const Op = {
   Correction: 61,
   Portal: 62,
   Speed: 63,
+  Path: 64,
+  Obstacles: 65,
+  LevelChanged: 66,
   GameUpdate: 80,
   Frame: 81,
   Studio: 1000,
@@ -283,6 +287,13 @@ export const WalkTo = {
 };
 export type WalkTo = Message<typeof WalkTo>;
 
+export const WalkPath = {
+  target: field(1, nested(Vec)),
+  speed: field(2, int),
+  number: field(3, int),
+};
+export type WalkPath = Message<typeof WalkPath>;
+
 export const Animate = {
   anim: field(1, int),
 };
@@ -307,6 +318,7 @@ export const Welcome = {
   speed: field(6, int),
   inGame: field(7, bool),
   instance: field(8, text),
+  layoutHash: field(9, text),
 };
 export type Welcome = Message<typeof Welcome>;
 
@@ -328,3 +340,32 @@ export const Speed = {
   speed: field(1, int),
 };
 export type Speed = Message<typeof Speed>;
+
+export const Path = {
+  number: field(1, int),
+  outcome: field(2, int),
+  points: repeated(3, nested(Vec)),
+  since: field(4, int),
+  speed: field(5, int),
+};
+export type Path = Message<typeof Path>;
+
+export const Obstacle = {
+  key: field(1, text),
+  corners: repeated(2, nested(Vec)),
+  floor: field(3, sint),
+  ceiling: field(4, sint),
+};
+export type Obstacle = Message<typeof Obstacle>;
+
+export const Obstacles = {
+  added: repeated(1, nested(Obstacle)),
+  removed: repeated(2, text),
+  more: field(3, bool),
+};
+export type Obstacles = Message<typeof Obstacles>;
+
+export const LevelChanged = {
+  layoutHash: field(1, text),
+};
+export type LevelChanged = Message<typeof LevelChanged>;

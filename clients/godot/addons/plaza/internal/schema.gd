@@ -12,6 +12,7 @@ enum Op {
 	ANIMATE = 12,
 	EMOTE = 13,
 	SAY = 14,
+	WALK_PATH = 15,
 	GAME_INPUT = 30,
 	PONG = 50,
 	REFUSAL = 51,
@@ -20,6 +21,9 @@ enum Op {
 	CORRECTION = 61,
 	PORTAL = 62,
 	SPEED = 63,
+	PATH = 64,
+	OBSTACLES = 65,
+	LEVEL_CHANGED = 66,
 	GAME_UPDATE = 80,
 	FRAME = 81,
 	STUDIO = 1000,
@@ -43,6 +47,7 @@ const BY_OP: Dictionary[int, StringName] = {
 	Op.FRAME: &"Frame",
 	Op.MOVE: &"Move",
 	Op.WALK_TO: &"WalkTo",
+	Op.WALK_PATH: &"WalkPath",
 	Op.ANIMATE: &"Animate",
 	Op.EMOTE: &"Emote",
 	Op.SAY: &"Say",
@@ -50,6 +55,9 @@ const BY_OP: Dictionary[int, StringName] = {
 	Op.CORRECTION: &"Correction",
 	Op.PORTAL: &"Portal",
 	Op.SPEED: &"Speed",
+	Op.PATH: &"Path",
+	Op.OBSTACLES: &"Obstacles",
+	Op.LEVEL_CHANGED: &"LevelChanged",
 }
 
 ## Each field, by its number: its name, its kind or message, and its rule unless that is PLAIN.
@@ -221,6 +229,11 @@ const MESSAGES: Dictionary[StringName, Dictionary] = {
 		1: [&"target", &"Vec"],
 		2: [&"speed", INT],
 	},
+	&"WalkPath": {
+		1: [&"target", &"Vec"],
+		2: [&"speed", INT],
+		3: [&"number", INT],
+	},
 	&"Animate": {
 		1: [&"anim", INT],
 	},
@@ -239,6 +252,7 @@ const MESSAGES: Dictionary[StringName, Dictionary] = {
 		6: [&"speed", INT],
 		7: [&"in_game", BOOL],
 		8: [&"instance", TEXT],
+		9: [&"layout_hash", TEXT],
 	},
 	&"Correction": {
 		1: [&"number", INT],
@@ -252,5 +266,26 @@ const MESSAGES: Dictionary[StringName, Dictionary] = {
 	},
 	&"Speed": {
 		1: [&"speed", INT],
+	},
+	&"Path": {
+		1: [&"number", INT],
+		2: [&"outcome", INT],
+		3: [&"points", &"Vec", REPEATED],
+		4: [&"since", INT],
+		5: [&"speed", INT],
+	},
+	&"Obstacle": {
+		1: [&"key", TEXT],
+		2: [&"corners", &"Vec", REPEATED],
+		3: [&"floor", SINT],
+		4: [&"ceiling", SINT],
+	},
+	&"Obstacles": {
+		1: [&"added", &"Obstacle", REPEATED],
+		2: [&"removed", TEXT, REPEATED],
+		3: [&"more", BOOL],
+	},
+	&"LevelChanged": {
+		1: [&"layout_hash", TEXT],
 	},
 }

@@ -18,6 +18,7 @@ namespace NakamaPlaza
         public const long Animate = 12;
         public const long Emote = 13;
         public const long Say = 14;
+        public const long WalkPath = 15;
         public const long GameInput = 30;
         public const long Pong = 50;
         public const long Refusal = 51;
@@ -26,6 +27,9 @@ namespace NakamaPlaza
         public const long Correction = 61;
         public const long Portal = 62;
         public const long Speed = 63;
+        public const long Path = 64;
+        public const long Obstacles = 65;
+        public const long LevelChanged = 66;
         public const long GameUpdate = 80;
         public const long Frame = 81;
         public const long Studio = 1000;

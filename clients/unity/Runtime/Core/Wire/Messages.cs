@@ -642,6 +642,37 @@ namespace NakamaPlaza.Proto
         }
     }
 
+    internal sealed class WalkPath
+    {
+        public Vec? Target;
+        public uint Speed;
+        public uint Number;
+
+        public static WalkPath Read(ReadOnlySpan<byte> bytes)
+        {
+            var message = new WalkPath();
+            for (var reader = new ProtoReader(bytes); reader.Next();)
+            {
+                switch (reader.Field)
+                {
+                    case 1: message.Target = Proto.Vec.Read(reader.Span); break;
+                    case 2: message.Speed = reader.UInt; break;
+                    case 3: message.Number = reader.UInt; break;
+                }
+            }
+            return message;
+        }
+
+        public ProtoWriter Write()
+        {
+            var writer = new ProtoWriter();
+            if (Target is Vec presentTarget) writer.Message(1, presentTarget.Write());
+            writer.Number(2, Speed);
+            writer.Number(3, Number);
+            return writer;
+        }
+    }
+
     internal sealed class Animate
     {
         public uint Anim;
@@ -727,6 +758,7 @@ namespace NakamaPlaza.Proto
         public uint Speed;
         public bool InGame;
         public string Instance = "";
+        public string LayoutHash = "";
 
         public static Welcome Read(ReadOnlySpan<byte> bytes)
         {
@@ -743,6 +775,7 @@ namespace NakamaPlaza.Proto
                     case 6: message.Speed = reader.UInt; break;
                     case 7: message.InGame = reader.Bool; break;
                     case 8: message.Instance = reader.Text; break;
+                    case 9: message.LayoutHash = reader.Text; break;
                 }
             }
             return message;
@@ -805,6 +838,96 @@ namespace NakamaPlaza.Proto
                 switch (reader.Field)
                 {
                     case 1: message.Value = reader.UInt; break;
+                }
+            }
+            return message;
+        }
+    }
+
+    internal sealed class Path
+    {
+        public uint Number;
+        public uint Outcome;
+        public IReadOnlyList<Vec> Points = Array.Empty<Vec>();
+        public long Since;
+        public uint Speed;
+
+        public static Path Read(ReadOnlySpan<byte> bytes)
+        {
+            var message = new Path();
+            for (var reader = new ProtoReader(bytes); reader.Next();)
+            {
+                switch (reader.Field)
+                {
+                    case 1: message.Number = reader.UInt; break;
+                    case 2: message.Outcome = reader.UInt; break;
+                    case 3: ProtoReader.Add(ref message.Points, Proto.Vec.Read(reader.Span)); break;
+                    case 4: message.Since = reader.Long; break;
+                    case 5: message.Speed = reader.UInt; break;
+                }
+            }
+            return message;
+        }
+    }
+
+    internal sealed class Obstacle
+    {
+        public string Key = "";
+        public IReadOnlyList<Vec> Corners = Array.Empty<Vec>();
+        public int Floor;
+        public int Ceiling;
+
+        public static Obstacle Read(ReadOnlySpan<byte> bytes)
+        {
+            var message = new Obstacle();
+            for (var reader = new ProtoReader(bytes); reader.Next();)
+            {
+                switch (reader.Field)
+                {
+                    case 1: message.Key = reader.Text; break;
+                    case 2: ProtoReader.Add(ref message.Corners, Proto.Vec.Read(reader.Span)); break;
+                    case 3: message.Floor = reader.SignedInt; break;
+                    case 4: message.Ceiling = reader.SignedInt; break;
+                }
+            }
+            return message;
+        }
+    }
+
+    internal sealed class Obstacles
+    {
+        public IReadOnlyList<Obstacle> Added = Array.Empty<Obstacle>();
+        public IReadOnlyList<string> Removed = Array.Empty<string>();
+        public bool More;
+
+        public static Obstacles Read(ReadOnlySpan<byte> bytes)
+        {
+            var message = new Obstacles();
+            for (var reader = new ProtoReader(bytes); reader.Next();)
+            {
+                switch (reader.Field)
+                {
+                    case 1: ProtoReader.Add(ref message.Added, Proto.Obstacle.Read(reader.Span)); break;
+                    case 2: ProtoReader.Add(ref message.Removed, reader.Text); break;
+                    case 3: message.More = reader.Bool; break;
+                }
+            }
+            return message;
+        }
+    }
+
+    internal sealed class LevelChanged
+    {
+        public string LayoutHash = "";
+
+        public static LevelChanged Read(ReadOnlySpan<byte> bytes)
+        {
+            var message = new LevelChanged();
+            for (var reader = new ProtoReader(bytes); reader.Next();)
+            {
+                switch (reader.Field)
+                {
+                    case 1: message.LayoutHash = reader.Text; break;
                 }
             }
             return message;
