@@ -30,13 +30,14 @@ func (p *Plaza) Erase(ctx context.Context, userID string) error {
 
 // accountParts are those that know of an account, or keep something of one.
 type accountParts struct {
-	cache   *accounts.Cache
-	sockets *accounts.Sockets
-	topics  *relay.Topics
-	people  *presence.Service
-	console *operator.Console
-	records storage.Records
-	seated  func() []string
+	cache            *accounts.Cache
+	sockets          *accounts.Sockets
+	topics           *relay.Topics
+	people           *presence.Service
+	console          *operator.Console
+	records          storage.Records
+	seated, visiting func() []string
+	rename           func(userID, name string)
 }
 
 // followAccounts adds the parts that act on bans, deletions and renames, and that sweep storage.
@@ -44,14 +45,15 @@ func (c *Config) followAccounts(post delivery.Post, db *sql.DB, of accountParts,
 	erasers := accounts.Erasers{of.records.Erase, of.people.Online.Erase}
 	enforcer := accounts.NewEnforcer(accounts.Config{
 		World: c.World, Log: post.Log, Cache: of.cache, Sockets: of.sockets, Topics: of.topics, Erasers: erasers,
-		Holders: func() []string { return slices.Concat(of.people.Online.Users(), of.seated()) },
+		Holders: func() []string { return slices.Concat(of.people.Online.Users(), of.seated(), of.visiting()) },
 		Remove: func(ctx context.Context, userID string, cause *api.Error) {
 			of.people.Online.Evict(userID)
 			if _, err := of.console.Remove(ctx, userID, cause); err != nil {
 				post.Log.Warn("plaza: user %s still has a seat from before the restart: %v", userID, err)
 			}
 		},
-		Rename: func(userID, _ string) {
+		Rename: func(userID, name string) {
+			of.rename(userID, name)
 			of.people.Online.Reload(userID)
 		},
 	})

@@ -172,7 +172,10 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		Rooms: book, Spaces: spaces, Games: rounds, Pace: governor, Presence: people.Online.Presence, RestoreGameOf: returns.RestoreGameOf,
 		CloseSockets: sockets.Close,
 	})
-	enforcer := config.followAccounts(post, db, accountParts{known, sockets, topics, people, console, saved.records, directory.Seated}, &parts)
+	enforcer := config.followAccounts(post, db, accountParts{
+		cache: known, sockets: sockets, topics: topics, people: people, console: console, records: saved.records,
+		seated: directory.Seated, visiting: book.Users, rename: spaces.Rename,
+	}, &parts)
 	parts.add(func(ctx context.Context) { reportMetrics(ctx, post, console, others) })
 	plaza := &Plaza{
 		people: people, topics: topics, rooms: book, spaces: spaces, seating: seater, payouts: storage.Payouts{Store: saved.store},

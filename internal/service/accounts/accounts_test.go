@@ -169,6 +169,21 @@ func TestADeletedAccountIsGoneWithinTwentySeconds(t *testing.T) {
 	}
 }
 
+func TestAnAvatarThatIsHeldForLongGoesWithItsAccount(t *testing.T) {
+	inDuel(t, func(d duel) {
+		d.ann.MustCall("plaza_leave", nil, nil)
+		d.ann.Drop()
+		time.Sleep(3 * time.Minute)
+		if _, held := d.server.Plaza.SpaceOf(d.ann.ID); !held {
+			d.Fatal("the avatar is not held")
+		}
+		d.must(d.console.Nakama.AccountDeleteId(d.Context(), d.ann.ID, false))
+		time.Sleep(20 * time.Second)
+		d.wantAnnGone()
+		d.wantErased(d.ann.User)
+	}, "PLAZA_REJOIN_GRACE=10m")
+}
+
 func TestADeletedAccountLosesItsTicket(t *testing.T) {
 	inDuel(t, func(d duel) {
 		cat := d.server.Player("cat")
@@ -256,6 +271,31 @@ func TestOldResultsAndStatusesGoOnlyIfAsked(t *testing.T) {
 			}
 		}, "PLAZA_KEEP_RESULTS="+keep, "PLAZA_KEEP_STATUSES="+keep, "PLAZA_SWEEP_INTERVAL=2m")
 	}
+}
+
+func TestARenameReachesTheAvatarAndFriends(t *testing.T) {
+	inDuel(t, func(d duel) {
+		d.ann.MustCall("plaza_leave", nil, nil)
+		wantName := func(want string) {
+			d.Helper()
+			if told := d.ben.Told(); told.Friends[d.ann.ID].Username != want || told.Near.Avatar(d.ann.ID).Name != want {
+				d.Fatalf("the friend is %q, and the avatar %q", told.Friends[d.ann.ID].Username, told.Near.Avatar(d.ann.ID).Name)
+			}
+		}
+		d.db.Rename(d.ann.ID, "an\u202ena")
+		time.Sleep(20 * time.Second)
+		wantName("anna")
+
+		// First with a token from before the rename, and then with one that is newer than Plaza's last look.
+		for _, name := range []string{"anna", "annie"} {
+			if d.ann.Drop(); name == "annie" {
+				d.ann.User = d.db.Rename(d.ann.ID, name)
+			}
+			d.ann.Reconnect()
+			time.Sleep(time.Second)
+			wantName(name)
+		}
+	})
 }
 
 func TestAKickedPlayerIsToldBeforeTheSocketClosesAndAfter(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/nakama-plaza/plaza/internal/changes"
 	"github.com/nakama-plaza/plaza/internal/core/online"
-	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/userid"
 )
 
@@ -17,12 +16,6 @@ type Circle struct{ Friends, Blocked userid.Set }
 type Circles struct {
 	byUser  sync.Map // user id to *Circle
 	changed *changes.Queue
-	hears   func(listenerID, speakerID string) bool
-	prompt  *guard.Prompt
-}
-
-func newCircles(config Config) *Circles {
-	return &Circles{changed: config.FriendsChanged, hears: config.Hears, prompt: guard.NewPrompt(config.Post.Log, "Config.Hears")}
 }
 
 // Of returns nil for a user who is not loaded.
@@ -32,11 +25,10 @@ func (c *Circles) Of(userID string) *Circle {
 	return circle
 }
 
-// Hears adds the studio's word, if it has one, to that of the blocks.
+// Hears is false if the listener blocks the speaker, or is not loaded.
 func (c *Circles) Hears(listenerID, speakerID string) bool {
 	circle := c.Of(listenerID)
-	return circle != nil && !circle.Blocked.Has(speakerID) &&
-		(c.hears == nil || guard.Ask(c.prompt, listenerID, false, func() bool { return c.hears(listenerID, speakerID) }))
+	return circle != nil && !circle.Blocked.Has(speakerID)
 }
 
 func (c *Circles) set(profile *online.Profile) {

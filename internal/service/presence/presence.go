@@ -33,9 +33,8 @@ type Config struct {
 	Names func(ctx context.Context, userIDs ...string) (map[string]string, error)
 	// FriendsChanged gets those whose friends or blocks have changed.
 	FriendsChanged *changes.Queue
-	// FilterText and Hears are the studio's, and may be nil.
+	// FilterText is the studio's, and may be nil.
 	FilterText func(context.Context, api.Text) (string, error)
-	Hears      func(listenerID, speakerID string) bool
 }
 
 // Service is the parts of presence. Each uses only those above it, and may be called from any goroutine.
@@ -53,7 +52,7 @@ type Service struct {
 // New returns the service.
 func New(config Config) *Service {
 	db, log := store.Store{DB: config.DB, Nakama: config.Post.Nakama, Log: config.Post.Log}, config.Post.Log
-	s := &Service{Circles: newCircles(config)}
+	s := &Service{Circles: &Circles{changed: config.FriendsChanged}}
 	s.Online = newOnline(config, db, s.Circles)
 	s.news = &news{db: db, relay: config.Relay, online: s.Online, circles: s.Circles, lifetime: config.FriendRefresh,
 		told: map[string]change{}, unsure: changes.NewQueue()}

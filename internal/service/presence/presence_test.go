@@ -138,15 +138,9 @@ func TestTheNewestSocketIsTheDefaultAndAllGetSeatNews(t *testing.T) {
 	})
 }
 
-func TestAStudiosCallbackFailsOnlyItsOwnCall(t *testing.T) {
+func TestTheStudiosFilterFailsOnlyItsOwnCall(t *testing.T) {
 	onStage(t, func(s *stage) {
 		w := s.start("alone", func(c *Config) {
-			c.Hears = func(_, speakerID string) bool {
-				if speakerID == s.cat.ID {
-					panic("boom")
-				}
-				return true
-			}
 			c.FilterText = func(ctx context.Context, text api.Text) (string, error) {
 				switch text.Body {
 				case "hang":
@@ -165,8 +159,6 @@ func TestAStudiosCallbackFailsOnlyItsOwnCall(t *testing.T) {
 			s.want(token(err), want)
 		}
 		s.want(bob.told().messages, "hi;")
-		s.want(w.Circles.Hears(s.ann.ID, s.cat.ID), false)
-		s.want(w.Circles.Hears(s.ann.ID, s.bob.ID), true)
 	})
 }
 
