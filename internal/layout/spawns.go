@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,8 +39,25 @@ func (s *Space) addStarts(starts []tilemap.Start) {
 	}
 }
 
-// addAnySpawn picks the middle of an open place, in the part of the level that has the most of those.
+var likeASpawn = regexp.MustCompile(`(?i)spawn|player|start`)
+
+// addAnySpawn takes a marker that is named like a spawn point, or else an open place.
 func (s *Space) addAnySpawn() bool {
+	at, found := space.Vec{}, false
+	if i := slices.IndexFunc(s.Markers, func(m *Marker) bool {
+		return likeASpawn.MatchString(m.Name+" "+m.Class) && s.canSpawnAt(s.settled(m.At))
+	}); i >= 0 {
+		at = s.settled(s.Markers[i].At)
+	} else if at, found = s.openPlace(); !found {
+		return false
+	}
+	s.addSpawn(&Spawn{Spot: Spot{At: at, Radius: 1}})
+	s.Notes = append(s.Notes, fmt.Sprintf(`there is no spawn point, so players start at (%g, %g); add one, or name yours in "classes"`, at.X, at.Y))
+	return true
+}
+
+// openPlace returns the middle of a large face, in the part of the level that has the most ground.
+func (s *Space) openPlace() (_ space.Vec, found bool) {
 	type place struct {
 		at   space.Vec
 		size float64
@@ -63,10 +81,7 @@ func (s *Space) addAnySpawn() bool {
 		}
 	}
 	if parts == nil {
-		return false
+		return space.Vec{}, false
 	}
-	at := slices.MaxFunc(parts, func(a, b place) int { return cmp.Compare(a.size, b.size) }).at
-	s.addSpawn(&Spawn{Spot: Spot{At: at, Radius: 2}})
-	s.Notes = append(s.Notes, fmt.Sprintf(`there is no spawn point, so players start in the open at (%g, %g); add one, or name yours in "classes"`, at.X, at.Y))
-	return true
+	return slices.MaxFunc(parts, func(a, b place) int { return cmp.Compare(a.size, b.size) }).at, true
 }
