@@ -3,11 +3,13 @@ BOTS ?= 36
 DATA ?=
 WORLDS ?= 1
 PLUGIN ?=
+LAYOUT ?=
 FUZZTIME ?= 30s
 DRILL ?=
+EXAMPLES := $(dir $(wildcard examples/*/go.mod))
 
 .DEFAULT_GOAL := run
-.PHONY: run build test race fuzz bench drill lint lint-bench generate pin clean
+.PHONY: run level build test race fuzz bench drill lint lint-bench generate pin clean
 
 # Each tool is built and then run, because "go run" would not pass SIGTERM on to it.
 tool = @go -C tools build -o ../build/tools/$(1) ./cmd/$(1) && exec build/tools/$(1)
@@ -16,12 +18,15 @@ run: ## Start a local server with bots in it.
 	@echo "Building the runner ..."
 	$(call tool,run) -port $(PORT) -bots $(BOTS) -data "$(DATA)" -worlds $(WORLDS) -plugin "$(PLUGIN)"
 
+level: ## Check a level with no server and draw it, as in "make level LAYOUT=office.tmj".
+	@mkdir -p build && go run ./module/level -svg build/level.svg "$(LAYOUT)"
+
 build: ## Build build/nakama and build/modules/plaza.so.
 	$(call tool,build)
 
 test: build ## Run every test, and first install what the kits need.
 	go test -race ./...
-	for example in examples/*/; do go -C $$example test ./... || exit 1; done
+	for example in $(EXAMPLES); do go -C $$example test ./... || exit 1; done
 	.ci/with --anyway compose node chromium godot unity -- go -C tools test -count=1 -parallel 8 -timeout 20m ./...
 
 # These build programs of their own, only test start-up, or load the server more than the race detector allows.
@@ -48,7 +53,7 @@ drill: ## Run the drills at full size, or one, as in "make drill DRILL=Flood".
 
 lint: lint-bench ## Check formatting, go vet, golangci-lint, and that generated code and go.mod files are current.
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
-	for module in . tools examples/*/; do (cd $$module && go vet ./... && "$(CURDIR)/.ci/with" lint -- golangci-lint run && go mod tidy -diff) || exit 1; done
+	for module in . tools $(EXAMPLES); do (cd $$module && go vet ./... && "$(CURDIR)/.ci/with" lint -- golangci-lint run && go mod tidy -diff) || exit 1; done
 	go -C tools run ./cmd/generate -check
 	go -C tools run ./cmd/vectors -check
 
