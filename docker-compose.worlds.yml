@@ -13,7 +13,12 @@ services:
       - --database.address=postgres@postgres:5432/nakama
       - --runtime.env=PLAZA_WORLD=plaza
       - --runtime.env=PLAZA_ADDRESS=${PLAZA_HOST:-127.0.0.1}:7350
-      - --runtime.env=PLAZA_NATS_URL=nats://plaza:${NATS_PASSWORD:-localnats}@nats:4222
+      - --runtime.env=PLAZA_NATS_URL=nats://nats:4222
+      - --runtime.env=PLAZA_NATS_USER=plaza
+      - --runtime.env=PLAZA_NATS_PASSWORD=${NATS_PASSWORD:-localnats}
+    depends_on:
+      nats:
+        condition: service_started
 
   nakama2:
     extends: {file: docker-compose.yml, service: nakama}
@@ -23,7 +28,12 @@ services:
       - --name=plaza2
       - --runtime.env=PLAZA_WORLD=plaza2
       - --runtime.env=PLAZA_ADDRESS=${PLAZA_HOST:-127.0.0.1}:7360
-      - --runtime.env=PLAZA_NATS_URL=nats://plaza:${NATS_PASSWORD:-localnats}@nats:4222
+      - --runtime.env=PLAZA_NATS_URL=nats://nats:4222
+      - --runtime.env=PLAZA_NATS_USER=plaza
+      - --runtime.env=PLAZA_NATS_PASSWORD=${NATS_PASSWORD:-localnats}
+    depends_on:
+      nats:
+        condition: service_started
     ports: !override
       - "7360:7350"
       - "127.0.0.1:7361:7351"

@@ -2,6 +2,8 @@ x-nakama: &nakama
   build:
     context: .
     target: server
+  # Every "up" builds, so that a change to the code or to local.yml gives a new image, and with it a new container.
+  pull_policy: build
   environment:
     NAKAMA_TELEMETRY: "0"
     PGPASSWORD: ${POSTGRES_PASSWORD:-localdb}
@@ -22,20 +24,39 @@ services:
       retries: 30
     restart: unless-stopped
 
+  # The image reads POSTGRES_PASSWORD only while its volume is empty. This sets it at every start, over loopback, where
+  # the image asks for none.
+  password:
+    image: postgres:17-alpine
+    network_mode: service:postgres
+    environment:
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-localdb}
+    command:
+      - sh
+      - -c
+      - echo "ALTER USER postgres PASSWORD :'new'" | psql -q -h 127.0.0.1 -U postgres -v ON_ERROR_STOP=1 -v new="$$POSTGRES_PASSWORD"
+    depends_on:
+      postgres:
+        condition: service_healthy
+
   migrate:
     <<: *nakama
     command: [migrate, up, --database.address, "postgres@postgres:5432/nakama"]
     depends_on:
       postgres:
         condition: service_healthy
+      password:
+        condition: service_completed_successfully
 
-  # Mount nothing over /nakama/data or /nakama/data/modules: it would hide the plugin.
   nakama:
     <<: *nakama
     command: [--config, /nakama/data/local.yml, --database.address, "postgres@postgres:5432/nakama"]
     depends_on:
       migrate:
         condition: service_completed_successfully
+    # Mount nothing over /nakama/data or /nakama/data/modules: it would hide the plugin.
+    volumes:
+      - ./local.yml:/nakama/data/local.yml:ro
     ports:
       - "7350:7350"
       - "127.0.0.1:7351:7351"

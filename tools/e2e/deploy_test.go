@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"debug/buildinfo"
+	"errors"
+	"fmt"
 	"go/version"
 	"os"
 	"os/exec"
@@ -15,6 +17,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 
+	"github.com/nakama-plaza/plaza/tools/bot"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
@@ -96,7 +99,8 @@ type composeProject struct {
 		Command     []string
 		Healthcheck struct{ Test []string }
 		DependsOn   map[string]struct{ Condition string } `yaml:"depends_on"`
-		Volumes     []struct{ Type string }
+		PullPolicy  string                                `yaml:"pull_policy"`
+		Volumes     []struct{ Type, Source, Target string }
 		Ports       []struct {
 			HostIP    string `yaml:"host_ip"`
 			Target    int
@@ -105,9 +109,12 @@ type composeProject struct {
 	}
 }
 
+// awkwardPassword has what generated passwords have, and what URLs, shells and SQL give a meaning.
+const awkwardPassword = `a/b+c=d@e:f,g#h%i'j"k l`
+
 func readCompose(t *testing.T, flags ...string) (project composeProject) {
 	cmd := composeCommand(t, append(flags, "config")...)
-	cmd.Dir, cmd.Stderr = checkout.Path(), os.Stderr
+	cmd.Dir, cmd.Stderr, cmd.Env = checkout.Path(), os.Stderr, append(os.Environ(), "NATS_PASSWORD="+awkwardPassword)
 	resolved, err := cmd.Output()
 	require.NoError(t, err)
 	require.NoError(t, yaml.Unmarshal(resolved, &project))
@@ -125,6 +132,8 @@ func TestComposeWorlds(t *testing.T) {
 	var want []listing
 	for _, name := range []string{"nakama", "nakama2"} {
 		service := project.Services[name]
+		require.Contains(t, service.DependsOn, "nats")
+		require.Contains(t, service.DependsOn, "migrate")
 		var options stack.Options
 		for _, flag := range service.Command {
 			if setting, is := strings.CutPrefix(flag, "--runtime.env="); is {
@@ -150,7 +159,13 @@ func TestComposeFile(t *testing.T) {
 	require.Equal(t, "service_healthy", migrate.DependsOn["postgres"].Condition)
 	require.Equal(t, "service_completed_successfully", nakama.DependsOn["migrate"].Condition)
 	require.Contains(t, strings.Join(project.Services["bots"].Command, " "), "Demo: http://127.0.0.1:"+project.Services["demo"].Ports[0].Published)
-	require.Empty(t, nakama.Volumes, "a volume could hide the plugin")
+	require.Equal(t, "service_completed_successfully", migrate.DependsOn["password"].Condition)
+	require.Equal(t, "build", nakama.PullPolicy, "an old image would keep old keys")
+	require.Equal(t, checkout.Path("local.yml"), nakama.Volumes[0].Source)
+	require.Contains(t, nakama.Command, nakama.Volumes[0].Target)
+	for _, volume := range nakama.Volumes {
+		require.False(t, strings.HasPrefix("/nakama/data/modules/", volume.Target), "%s would hide the plugin", volume.Target)
+	}
 
 	var open []int
 	for _, service := range project.Services {
@@ -164,4 +179,40 @@ func TestComposeFile(t *testing.T) {
 		}
 	}
 	require.Equal(t, []int{7350}, open)
+}
+
+func TestComposeSetsThePasswordOfADatabaseThatExists(t *testing.T) {
+	t.Parallel()
+	command := readCompose(t).Services["password"].Command
+	db, stop, err := stack.StartScratchPostgres(t.Context())
+	require.NoError(t, err)
+	defer stop()
+	run := func(script string, settings ...string) error {
+		cmd := exec.CommandContext(t.Context(), command[0], command[1], strings.ReplaceAll(script, "$$", "$"))
+		cmd.Env = append(db.Environment(), settings...)
+		return cmd.Run()
+	}
+	const signIn = "psql -h 127.0.0.1 -U postgres -c 'SELECT 1'"
+	require.Error(t, run(signIn, "PGPASSWORD="+awkwardPassword))
+	require.NoError(t, run(command[2], "POSTGRES_PASSWORD="+awkwardPassword))
+	require.NoError(t, run(signIn, "PGPASSWORD="+awkwardPassword))
+}
+
+func TestComposeLeavesEachWorldItsConnections(t *testing.T) {
+	t.Parallel()
+	db, stop, err := stack.StartScratchPostgres(t.Context())
+	require.NoError(t, err)
+	defer stop()
+	// A slow sign-up makes a rush take every connection that it may.
+	worlds := []*stack.Nakama{ownServerOn(t, db, stack.Options{}), ownServerOn(t, db, stack.Options{})}
+	_, err = db.SQL(t.Context(), `CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.3); RETURN NEW; END';
+		CREATE TRIGGER slow BEFORE INSERT ON users FOR EACH ROW EXECUTE FUNCTION slow();`)
+	require.NoError(t, err)
+	for _, world := range worlds {
+		_, errs := atOnce(t, make([]player, 120), func(player) (*bot.Account, error) {
+			return clientOf(world).Login(bounded(t), fmt.Sprint("rusher", serial.Add(1)))
+		})
+		require.NoError(t, errors.Join(errs...))
+		defer world.Stop()
+	}
 }
