@@ -24,6 +24,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/accounts"
 	"github.com/nakama-plaza/plaza/internal/service/games"
+	"github.com/nakama-plaza/plaza/internal/service/levels"
 	"github.com/nakama-plaza/plaza/internal/service/once"
 	"github.com/nakama-plaza/plaza/internal/service/operator"
 	"github.com/nakama-plaza/plaza/internal/service/places"
@@ -88,6 +89,10 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		return nil, err
 	}
 	book := rooms.NewBook(rooms.Graces{Connect: config.ConnectGrace, Rejoin: config.RejoinGrace})
+	level := levels.New(plan, func(space string) bool {
+		avatars, _ := book.Census()
+		return avatars[space] > 0
+	})
 	seated := changes.NewQueue()
 	seatParts := seats.New(seats.Config{
 		Games: catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL, Reserved: seated.Add, SpaceOf: book.SpaceOf,
@@ -189,7 +194,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, traffic, hooks.MatchedSeater(seater.Backfill), hasInstances),
 		rpc.Register(registry, post, stages.Err, config.AcceptBuild, entrance, seater.Desk, seater.Backfill, rounds, returns,
 			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages},
-			rpc.Accounts{Admit: known.Admit, Sockets: sockets}, others, console),
+			rpc.Accounts{Admit: known.Admit, Sockets: sockets}, others, console, rpc.Levels{Current: level}),
 		initializer.RegisterHttp(healthPath, serveHealth),
 	); err != nil {
 		return nil, err

@@ -34,6 +34,7 @@ type admins struct {
 	console    console
 	people     People
 	worlds     *relay.Relay
+	levels     Levels
 	post       delivery.Post
 	forPlayers []endpoint
 }
@@ -53,6 +54,8 @@ func (a *admins) endpoints() []endpoint {
 		{"plaza_admin_announce", "Sends a text to every player on every world.", `{"text": "Restart in five minutes"}`, needing(a.announce)},
 		{"plaza_admin_drain", "With true, admits nobody new, while games finish and held players return. False undoes that.",
 			`{"draining": true}`, decoding(a.drain)},
+		{"plaza_admin_path", "Finds the shortest way between two points of a space, in metres.",
+			`{"space": "town", "from": [0, -30], "to": [40, 25]}`, needing(a.levels.path)},
 	}
 }
 

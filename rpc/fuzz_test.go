@@ -15,8 +15,10 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/delivery"
+	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/accounts"
+	"github.com/nakama-plaza/plaza/internal/service/levels"
 	"github.com/nakama-plaza/plaza/internal/service/operator"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/stats"
@@ -166,7 +168,9 @@ func (backend) Rematch(context.Context, model.Asker) (model.Seat, error) { retur
 func (backend) Reconnect(context.Context, string, string) (model.Return, error) {
 	return model.Return{}, nil
 }
-func (backend) Look(string) {}
+func (backend) Look(string)                          {}
+func (backend) Reload() (levels.Outcome, error)      { return levels.Outcome{}, nil }
+func (backend) Await(string) (levels.Outcome, error) { return levels.Outcome{}, nil }
 
 func (b backend) Explain(_ context.Context, viewerID, friendID string) (bool, string, error) {
 	return false, "", b.want(true, viewerID, friendID)
@@ -205,10 +209,15 @@ func FuzzRequests(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
+	town, err := layout.Load("", nil)
+	if err != nil {
+		f.Fatal(err)
+	}
+	level := Levels{Current: levels.New(town, nil), Reloader: backend{}}
 	f.Fuzz(func(t *testing.T, payload string) {
 		b := backend{t: t}
 		post := delivery.Post{Nakama: database{backend: b}, Log: quiet{}, Stats: &stats.Stats{}}
-		p, a := players{entrance: b, desk: b, backfills: b, games: b, returns: b, accounts: Accounts{Sockets: accounts.NewSockets(post, false)}, people: People{b, b, b, b}, worlds: alone, post: post}, &admins{console: b, people: People{b, b, b, b}, worlds: alone, post: post}
+		p, a := players{entrance: b, desk: b, backfills: b, games: b, returns: b, accounts: Accounts{Sockets: accounts.NewSockets(post, false)}, people: People{b, b, b, b}, worlds: alone, levels: level, post: post}, &admins{console: b, people: People{b, b, b, b}, worlds: alone, levels: level, post: post}
 		builds := newBuildCheck(func(build string) bool { return build == "" }, nil)
 		for _, e := range append(p.endpoints(), a.endpoints()...) {
 			switch reply, err := e.serve(t.Context(), caller{userID: someUser}, payload, builds); {

@@ -22,6 +22,7 @@ type players struct {
 	people    People
 	accounts  Accounts
 	worlds    *relay.Relay
+	levels    Levels
 	post      delivery.Post
 	calls     *ratelimit.Keyed
 	builds    buildCheck

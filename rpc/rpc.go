@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -47,6 +48,7 @@ const (
 func (p players) endpoints() []endpoint {
 	return []endpoint{
 		{"plaza_enter", "Reserves a place in a space, or beside a friend_id.", `{"space": "town"}`, decoding(p.enter)},
+		{"plaza_layout", "Returns a page of a space's level: what a client needs to draw and collide.", `{"space": "town"}`, decoding(p.levels.page)},
 		{"plaza_play", "Reserves a seat at a station, or in the match_id of a game nearby.", `{"station": "tag-green"}`, decoding(p.play)},
 		{"plaza_backfill", "Reserves a seat wherever there is one, or queues for one.", `{"game": "tag"}`, decoding(p.backfill)},
 		{"plaza_rematch", "Reserves a seat in another round of the game that has just ended.", `{}`, decoding(p.rematch)},
@@ -65,10 +67,10 @@ func (p players) endpoints() []endpoint {
 
 // Register makes the RPCs known to Nakama. Once stopping returns an error, that is the answer to all of them.
 func Register(server neighbours.Registry, post delivery.Post, stopping func() error, acceptBuild func(string) bool, entrance entrance, desk desk, backfills backfills,
-	games watching, returns returning, people People, accounts Accounts, worlds *relay.Relay, console console,
+	games watching, returns returning, people People, accounts Accounts, worlds *relay.Relay, console console, levels Levels,
 ) (err error) {
-	p := players{entrance, desk, backfills, games, returns, people, accounts, worlds, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
-	a := &admins{console: console, people: people, worlds: worlds, post: post, forPlayers: p.endpoints()}
+	p := players{entrance, desk, backfills, games, returns, people, accounts, worlds, levels, post, ratelimit.NewKeyed(callLimit), newBuildCheck(acceptBuild, post.Log)}
+	a := &admins{console: console, people: people, worlds: worlds, levels: levels, post: post, forPlayers: p.endpoints()}
 	for _, e := range a.forPlayers {
 		err = errors.Join(err, register(server, post, e, unless(stopping, p.call)))
 	}
@@ -103,7 +105,10 @@ func register(server neighbours.Registry, post delivery.Post, e endpoint, call d
 			defer cancel()
 			if guard.Run(logger, e.id, func() {
 				var reply any
-				if reply, err = call(ctx, from, e, payload); err == nil {
+				reply, err = call(ctx, from, e, payload)
+				if encoded, ready := reply.(json.RawMessage); err == nil && ready {
+					text = string(encoded)
+				} else if err == nil {
 					text = string(wire.JSON(reply))
 				}
 			}) != nil {

@@ -24,8 +24,9 @@ func TestEveryAdminRPCAnswersAnEmptyPayloadAndRefusesAPlayer(t *testing.T) {
 	}
 	console.request(http.MethodGet, "/api/endpoints", nil, &registered)
 	help := console.admin("help", "")
-	require.Len(t, help["for_operators"], 9)
-	require.Len(t, help["for_players"], len(registered.RPCs)-9)
+	operators := len(slices.DeleteFunc(slices.Clone(registered.RPCs), func(rpc struct{ Method string }) bool { return !strings.HasPrefix(rpc.Method, "plaza_admin_") }))
+	require.Len(t, help["for_operators"], operators)
+	require.Len(t, help["for_players"], len(registered.RPCs)-operators)
 	for _, rpc := range registered.RPCs {
 		require.Contains(t, fmt.Sprint(help), "id:"+rpc.Method+"]")
 		name, isAdmin := strings.CutPrefix(rpc.Method, "plaza_admin_")
