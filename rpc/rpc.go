@@ -101,7 +101,7 @@ func register(server neighbours.Registry, post delivery.Post, e endpoint, call d
 			var from caller
 			from.userID, _ = ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
 			from.sessionID, _ = ctx.Value(runtime.RUNTIME_CTX_SESSION_ID).(string)
-			ctx, cancel := context.WithTimeout(ctx, callTimeout)
+			ctx, cancel := context.WithTimeout(guard.For(ctx, from.userID), callTimeout)
 			defer cancel()
 			if guard.Run(logger, e.id, func() {
 				var reply any

@@ -95,7 +95,7 @@ func (f *Filter) Apply(ctx context.Context, text api.Text) (string, *api.Error) 
 	case f.filter == nil:
 		return text.Body, nil
 	}
-	body, err := guard.Call(ctx, &f.callback, func(ctx context.Context) (string, error) { return f.filter(ctx, text) })
+	body, err := guard.Call(guard.For(ctx, text.SenderID), &f.callback, func(ctx context.Context) (string, error) { return f.filter(ctx, text) })
 	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		return "", refusal
 	}

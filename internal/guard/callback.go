@@ -5,12 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 )
-
-// maxOverdue bounds the goroutines that a callback which never returns can hold.
-const maxOverdue = 4096
 
 // Callback runs a studio's function that may block. One that panics or outlasts its time is logged by name, and fails
 // only its own call.
@@ -21,9 +17,8 @@ type Callback struct {
 	// Turns is for callbacks that take turns with each other. Without it, a callback takes turns only with itself.
 	Turns *Turns
 
-	own Turns
-	// overdue counts the calls that were given up and have yet to return.
-	overdue atomic.Int64
+	own     Turns
+	overdue overdue
 }
 
 // Do calls work on a goroutine of its own, and waits until it returns or its time is up.
@@ -45,8 +40,9 @@ func Call[T any](ctx context.Context, c *Callback, work func(context.Context) (T
 
 // CallInTurn is DoInTurn for work with a result.
 func CallInTurn[T any](ctx context.Context, c *Callback, key string, work func(context.Context) (T, error)) (none T, _ error) {
-	if c.overdue.Load() >= maxOverdue {
-		return none, fmt.Errorf("%s is not called, since %d calls to it have not returned", c.Name, maxOverdue)
+	userID, _ := ctx.Value(playerKey{}).(string)
+	if err := c.overdue.check(userID); err != nil {
+		return none, fmt.Errorf("%s is not called, since %w", c.Name, err)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, errSlow)
 	defer cancel()
@@ -74,10 +70,10 @@ func CallInTurn[T any](ctx context.Context, c *Callback, key string, work func(c
 			return none, fmt.Errorf("%s: %w", c.Name, err)
 		}
 	case <-ctx.Done():
-		c.overdue.Add(1)
+		c.overdue.add(userID, 1)
 		go func() {
 			<-done
-			c.overdue.Add(-1)
+			c.overdue.add(userID, -1)
 		}()
 	}
 	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {

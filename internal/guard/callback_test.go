@@ -69,3 +69,24 @@ func TestACallThatWasGivenUpKeepsItsTurn(t *testing.T) {
 		}
 	})
 }
+
+func TestOnePlayersRetriesDoNotStopACallbackForOthers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, release := &Callback{Name: "Admit", Timeout: time.Second, Log: &logged{}}, make(chan struct{})
+		ada, succeed := For(t.Context(), "ada"), func(context.Context) error { return nil }
+		for range maxOverdue {
+			_ = c.Do(ada, func(context.Context) error { <-release; return nil })
+		}
+		if err := c.Do(ada, succeed); err == nil || !strings.Contains(err.Error(), "16 calls to it for user ada") {
+			t.Errorf("ada got %v", err)
+		}
+		if err := c.Do(For(t.Context(), "ben"), succeed); err != nil {
+			t.Errorf("ben got %v", err)
+		}
+		close(release)
+		synctest.Wait()
+		if err := c.Do(ada, succeed); err != nil {
+			t.Errorf("once they had returned, ada got %v", err)
+		}
+	})
+}

@@ -40,7 +40,7 @@ func Ask[T any](p *Prompt, userID string, fallback T, work func() T) T {
 	if p.debt(userID, began, 0) > maxDebt {
 		return fallback
 	}
-	value, err := Call(context.Background(), &p.callback, func(context.Context) (T, error) { return work(), nil })
+	value, err := Call(For(context.Background(), userID), &p.callback, func(context.Context) (T, error) { return work(), nil })
 	if now := clock.Now(); now-began > slowCall && p.debt(userID, now, (now-began)*restFactor) > maxDebt {
 		p.callback.Log.Error("plaza: %s is too slow, and is not called for user %s for a while", p.callback.Name, userID)
 	}
