@@ -168,3 +168,32 @@ func TestLeavingADuelOfFourAndComingBackDealsNoNewHand(t *testing.T) {
 		})
 	}
 }
+
+func TestASocketThatJoinsItsGameAgainGetsItsViewAgain(t *testing.T) {
+	withDuel(t, "scene reload", func(t *testing.T, d duelling) {
+		socket := &client{Socket: d.mover.Socket}
+		count := func() (snapshots, scenes int) {
+			for _, update := range received[api.GameUpdate](socket, api.OpGameUpdate) {
+				if update.Snapshot != nil {
+					snapshots++
+				}
+			}
+			for _, frame := range received[api.Frame](socket, api.OpFrame) {
+				if frame.GetBase() == 0 {
+					scenes++
+				}
+			}
+			return snapshots, scenes
+		}
+		snapshots, scenes := count()
+		d.mover.Play("duel")
+		time.Sleep(time.Second)
+		if moreSnapshots, moreScenes := count(); moreSnapshots != snapshots+1 || moreScenes != scenes+1 {
+			t.Fatalf("%d more snapshots, and %d more whole scenes", moreSnapshots-snapshots, moreScenes-scenes)
+		}
+		d.mover.Input(duel.TypePlay, duel.Play{Card: float64(viewOf(t, d.mover).Hand[0].ID)})
+		if time.Sleep(time.Second); len(playedCards(t, d.other)) != 1 {
+			t.Fatal("the card was not played", d.mover.Told().Refusals)
+		}
+	})
+}

@@ -153,6 +153,11 @@ func (g *game) readLedger(now time.Duration) bool {
 }
 
 func (g *game) Receive(now time.Duration, input match.Input) (err error) {
+	for seat, client := range g.players {
+		if input.AfterLoss && client == input.From {
+			g.round.Seat(seat).NoteLoss()
+		}
+	}
 	switch input.Op {
 	case api.OpGameInput:
 		message := &api.GameInput{}
