@@ -109,7 +109,7 @@ const (
 	Path_PARTIAL Path_Outcome = 3
 	// A later message, a Correction or a game came first. There are no points.
 	Path_CANCELLED Path_Outcome = 4
-	// The server cannot search this ground, or from this place. The avatar stands at the one point.
+	// The server cannot search this ground or from this place, or the top speed is 0. The avatar stands at the one point.
 	Path_FAILED Path_Outcome = 5
 )
 

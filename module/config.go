@@ -13,6 +13,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/gossip"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
@@ -50,6 +51,18 @@ type Config struct {
 	TicketTTL time.Duration
 	// MaxGames caps the rounds that run at once; past it, backfill queues. Zero means 1,000. PLAZA_MAX_GAMES.
 	MaxGames int
+
+	// These hold in spaces with a map or a navmesh.
+
+	// JumpHeight is how many metres above the floor that it left an avatar may get. Zero means 2, and a negative value
+	// no jumps. PLAZA_JUMP_HEIGHT.
+	JumpHeight float64
+	// AirTime is how long an avatar may be off the floor before it must be falling. Zero means 2s. PLAZA_AIR_TIME.
+	AirTime time.Duration
+	// MaxFall is how many metres an avatar may drop to another floor. Zero means any distance. PLAZA_MAX_FALL.
+	MaxFall float64
+	// SolidGaps keeps avatars from jumping over the gaps in a navmesh, which cannot tell those from walls. PLAZA_SOLID_GAPS.
+	SolidGaps bool
 
 	// ByteBudget is the most that a space's frames cost one client, in bytes a second on a JSON socket: from 8,000 to
 	// 128,000. Zero means 32,000. PLAZA_BYTE_BUDGET.
@@ -140,6 +153,8 @@ func (c *Config) complete() error {
 	c.MaxGames = cmp.Or(c.MaxGames, 1000)
 	c.ByteBudget = cmp.Or(c.ByteBudget, 32_000)
 	c.InputRate = cmp.Or(c.InputRate, 40)
+	c.JumpHeight = max(0, cmp.Or(c.JumpHeight, ground.DefaultLimits().Jump))
+	c.AirTime = cmp.Or(c.AirTime, time.Duration(ground.DefaultLimits().Air)*time.Millisecond)
 
 	c.Capacity = cmp.Or(c.Capacity, 10_000)
 	return errors.Join(c.checkRelay(), c.checkHooks(),
@@ -155,8 +170,15 @@ func (c *Config) complete() error {
 		within("PLAZA_ADMISSION_PERIOD", max(0, c.AdmissionPeriod), 0, maxDuration),
 		within("PLAZA_TICKET_TTL", c.TicketTTL, time.Millisecond, maxDuration),
 		within("PLAZA_MAX_GAMES", c.MaxGames, 1, 100_000),
+		within("PLAZA_JUMP_HEIGHT", c.JumpHeight, 0, ground.MaxMetres),
+		within("PLAZA_AIR_TIME", c.AirTime, time.Millisecond, maxDuration),
+		within("PLAZA_MAX_FALL", c.MaxFall, 0, ground.MaxMetres),
 		within("PLAZA_BYTE_BUDGET", c.ByteBudget, 8000, 128_000),
 		within("PLAZA_INPUT_RATE", c.InputRate, 10, 80))
+}
+
+func (c *Config) airLimits() ground.Limits {
+	return ground.Limits{Jump: c.JumpHeight, Air: c.AirTime.Milliseconds(), Fall: c.MaxFall, Gaps: !c.SolidGaps}
 }
 
 // layoutSource says where the layout is read from.
@@ -206,8 +228,8 @@ func (c *Config) checkHooks() error {
 	return nil
 }
 
-func within[T int | time.Duration](name string, value, least, most T) error {
-	if value < least || value > most {
+func within[T int | float64 | time.Duration](name string, value, least, most T) error {
+	if min(max(value, least), most) != value { // So is NaN refused.
 		return fmt.Errorf("%s is %v, and must be from %v to %v", name, value, least, most)
 	}
 	return nil

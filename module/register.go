@@ -136,7 +136,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	spaces, err := places.New(ctx, places.Config{
 		Layout: plan, Seats: directory, Kick: ledgers.Kick, Rooms: book, Post: post, FrameBytes: frameBytes,
 		Matches: spaceMatches, RejoinGrace: config.RejoinGrace, Rules: rules, Hears: people.Circles.Hears,
-		AwaitFriends: people.Loader.AwaitLoaded, Pace: governor, Lease: saved.leases.Lease,
+		AwaitFriends: people.Loader.AwaitLoaded, Pace: governor, Lease: saved.leases.Lease, Limits: config.airLimits(),
 	})
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -36,6 +37,10 @@ func (c *Config) setters() map[string]func(string) error {
 		"PLAZA_CAPACITY":         count(&c.Capacity),
 		"PLAZA_WORLD":            text(&c.World),
 		"PLAZA_BYTE_BUDGET":      count(&c.ByteBudget),
+		"PLAZA_JUMP_HEIGHT":      c.setJumpHeight,
+		"PLAZA_AIR_TIME":         period(&c.AirTime),
+		"PLAZA_MAX_FALL":         metres(&c.MaxFall),
+		"PLAZA_SOLID_GAPS":       flag(&c.SolidGaps),
 		"PLAZA_INPUT_RATE":       count(&c.InputRate),
 		"PLAZA_SKIP_HOOKS":       list(&c.SkipHooks),
 		"PLAZA_FRIEND_REFRESH":   period(&c.FriendRefresh),
@@ -49,6 +54,13 @@ func (c *Config) setters() map[string]func(string) error {
 func (c *Config) setLayout(path string) error {
 	c.Layout, c.LayoutFS = path, nil
 	return nil
+}
+
+// setJumpHeight writes 0 as a negative value, since zero in a Config means the default.
+func (c *Config) setJumpHeight(value string) error {
+	err := metres(&c.JumpHeight)(value)
+	c.JumpHeight = cmp.Or(c.JumpHeight, -1)
+	return err
 }
 
 // readSettings applies Nakama's runtime.env. A setting with no value counts as absent.
@@ -89,6 +101,24 @@ func count(field *int) func(string) error {
 	return func(value string) (err error) {
 		if *field, err = strconv.Atoi(value); err != nil || *field <= 0 {
 			return errors.New("must be a whole number above 0")
+		}
+		return nil
+	}
+}
+
+func metres(field *float64) func(string) error {
+	return func(value string) (err error) {
+		if *field, err = strconv.ParseFloat(value, 64); err != nil || !(*field >= 0) {
+			return errors.New("must be a number of metres, such as 1.5")
+		}
+		return nil
+	}
+}
+
+func flag(field *bool) func(string) error {
+	return func(value string) (err error) {
+		if *field, err = strconv.ParseBool(value); err != nil {
+			return errors.New("must be true or false")
 		}
 		return nil
 	}

@@ -42,6 +42,9 @@ type Space struct {
 	Corrections []*api.Correction
 	Portals     []*api.Portal
 	Speeds      []*api.Speed
+	Paths       []*api.Path
+	Obstacles   []*api.Obstacles
+	Levels      []*api.LevelChanged
 	// Studio has the messages of the studio's own.
 	Studio []*api.Payload
 }
@@ -151,6 +154,12 @@ func (t *Told) matchData(matchID string, op int64, data []byte) error {
 		return add(&t.Portals, &api.Portal{}, data)
 	case api.OpSpeed:
 		return add(&t.Speeds, &api.Speed{}, data)
+	case api.OpPath:
+		return add(&t.Paths, &api.Path{}, data)
+	case api.OpObstacles:
+		return add(&t.Obstacles, &api.Obstacles{}, data)
+	case api.OpLevelChanged:
+		return add(&t.Levels, &api.LevelChanged{}, data)
 	case api.OpCorrection:
 		if matchID == t.SpaceMatch {
 			return add(&t.Corrections, &api.Correction{}, data)

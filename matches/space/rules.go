@@ -7,7 +7,7 @@ import (
 
 // Rules are the studio's callbacks for one space of the layout, and all its instances. Each may be nil.
 //
-// All run off the tick, on goroutines of their own. All but CheckMove may block until their context ends, which is
+// All run off the tick, on goroutines of their own. All but CheckMove and LimitMove may block until their context ends, which is
 // after three seconds. One that panics or takes longer is logged by name, and counts as failed.
 //
 // The calls from Entered to Message are made one at a time for each player, in the order of events, and side by side
@@ -37,12 +37,17 @@ type Rules struct {
 	Message func(ctx context.Context, s Space, userID string, message Message) error
 
 	// CheckMove replaces the layout's blocked areas. It returns how far an avatar gets on the straight line between two
-	// points: to, if the way is clear. The space's bounds and top speed still apply.
+	// points: to, if the way is clear. The space's bounds, obstacles and top speed still apply. A map's or
+	// navmesh's walls and gravity do not. To keep those, use LimitMove.
 	//
 	// Each move waits for it, so it must not block. If it panics or takes 100 ms, the move is blocked. If it is slow for
 	// a player again and again, that player's moves are blocked for a while. A space makes one call at a time, unless
 	// that would keep a player waiting for 100 ms.
 	CheckMove func(s ID, userID string, from, to Vec) Vec
+	// LimitMove adds to Plaza's own check, or to CheckMove: it is asked only of lines that those allow, and returns how
+	// far along one the avatar may go. A path is not led round what it blocks, but ends there. It is called as CheckMove
+	// is, and may use [Space.Trace].
+	LimitMove func(s ID, userID string, from, to Vec) Vec
 }
 
 // Entrant is a player who asks to be in a space.

@@ -38,9 +38,9 @@ type Found struct {
 	InGame, Away bool
 }
 
-// Space is a running space. Its methods may be called from any goroutine. Only Near waits: the others check their
-// arguments and queue the change for the next tick. A change to something that is not there by then does nothing, and
-// nor does any change to an instance that has closed.
+// Space is a running space. Its methods may be called from any goroutine. Only Near and Path wait: the others answer
+// at once, or check their arguments and queue the change for the next tick. A change to something that is not there by
+// then does nothing, and nor does any change to an instance that has closed.
 //
 // An id is the key that an entity was spawned under, or the user id of a player.
 type Space interface {
@@ -50,7 +50,8 @@ type Space interface {
 	ID() ID
 	// Props are the space's own in the layout file, or nil.
 	Props() json.RawMessage
-	// Done is closed when an instance has closed. Stop any goroutine that you started for it then.
+	// Done is closed when an instance has closed, or a space that the layout no longer has. Stop any goroutine that
+	// you started for it then.
 	Done() <-chan struct{}
 
 	// Spawn adds an entity, in place of any other with this key. A space holds up to 100,000.
@@ -59,11 +60,31 @@ type Space interface {
 	Move(key string, motion Motion) error
 	// Walk sends an entity along a route. Walls do not stop it. It stands while a game has it, and then goes on.
 	Walk(key string, route Route) error
+	// WalkPath sends an entity to a point by the shortest way, at 0.01 to 200 m/s, or as near as it can get. It stands
+	// while the way is searched for, and takes another when an obstacle closes that. Move and Walk end it.
+	WalkPath(key string, to Vec, speed float64) error
 	// Remove takes an entity out.
 	Remove(key string) error
 	// Near returns the avatars and spawned entities within a distance of a point, nearest first. It waits for the
 	// space's goroutine, which is too slow for [Rules.CheckMove].
 	Near(ctx context.Context, at Vec, radius float64) ([]Found, error)
+
+	// Path finds the shortest way that keeps the space's agent_radius from walls and obstacles. The goal's height only
+	// picks its storey. It is an error if the start is not on the ground. It waits for its turn among other searches.
+	Path(ctx context.Context, from, to Vec) (Path, error)
+	// Trace returns how far a straight line gets: exactly to, if no wall, obstacle, floor or edge is in its way. From a
+	// place where no avatar can be, it gets nowhere.
+	Trace(from, to Vec) Vec
+	// Nearest returns the nearest point that a path can start from, if there is one.
+	Nearest(to Vec) (at Vec, found bool)
+	// Markers returns a copy of the level's markers.
+	Markers() []Marker
+	// AddObstacles adds all of some obstacles or none, each in place of any with its key. A space holds up to 1,024, and
+	// each call costs as much as all that it has, so add many in one. Path, Trace and Nearest know of them at once.
+	// Paths under way are searched again, and an avatar inside one is moved to the nearest ground.
+	AddObstacles(obstacles ...Obstacle) error
+	// RemoveObstacles takes obstacles out.
+	RemoveObstacles(keys ...string) error
 
 	// SetLook sets the look of an entity or avatar. An avatar keeps it from space to space. A game's own view, which is
 	// what those who watch from afar get, keeps the look and state that a player had when asking for the seat.
@@ -74,7 +95,8 @@ type Space interface {
 	SetAnim(id string, anim uint32) error
 	// SetSpeed sets an avatar's top speed while it is in this space, from 0 to 200. A negative one means the space's.
 	SetSpeed(userID string, speed float64) error
-	// Teleport puts an avatar at a place that is not blocked. One that is in a game goes there when the game ends.
+	// Teleport puts an avatar at a place that is not blocked, and on a map or navmesh on the floor there. One that is in
+	// a game goes there when the game ends.
 	Teleport(userID string, to Vec) error
 	// OpenPortal tells a player's client to go to another space, as if the avatar had stepped into a portal. The spawn
 	// point may be empty. A client can ignore this, so use Expel where it must leave.

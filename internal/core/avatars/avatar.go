@@ -18,9 +18,15 @@ type venue struct {
 	grid    *interest.Grid
 	out     Output
 	viewers *viewers
+	// obstacleNews has the messages that lead to the present obstacles, by the level that a client knows.
+	obstacleNews map[*Level][]*api.Obstacles
 }
 
-func (v *venue) usualSpeed() float64 { return float64(round(v.Layout.Speed * 100)) }
+func (v *venue) usualSpeed() float64 { return float64(round(v.Level.Plan.Speed * 100)) }
+
+func (v *venue) inPortal(at interest.Vec) bool {
+	return v.Level.Plan.PortalOn(units.Metres(at), units.Metres(at)) != nil
+}
 
 func (v *venue) hears(listenerID, speakerID string) bool {
 	return v.Hears == nil || v.Hears(listenerID, speakerID)
@@ -34,6 +40,11 @@ type avatar struct {
 	// walker keeps the avatar's own place while a game has it.
 	walker walker
 	steps  steps
+	// errand is the WalkPath that the avatar is busy with. A search may still run for an earlier one.
+	errand    *errand
+	searching bool
+	// ownSpeed means that server code has set the top speed.
+	ownSpeed bool
 	// unpublished means that an input may have changed the walker since the last tick.
 	unpublished bool
 	// stage is the game that controls the avatar, if any.
@@ -63,10 +74,13 @@ type connection struct {
 	ping        *api.Ping
 	pingedAt    int64
 	mailbox     mailbox
+	// The client knows the obstacles of level once it has had the messages in obstacles.
+	level     *Level
+	obstacles []*api.Obstacles
 }
 
 func (a *avatar) connect(now int64, matchID string, visit rooms.Visit) {
-	v, next := a.venue, &connection{matchID: matchID}
+	v, next := a.venue, &connection{matchID: matchID, level: noObstacles}
 	if a.connection != nil && a.visit.SessionID == visit.SessionID {
 		next.mailbox = a.connection.mailbox
 	}
@@ -76,10 +90,12 @@ func (a *avatar) connect(now int64, matchID string, visit rooms.Visit) {
 	a.visit, a.connection, next.viewer, v.viewers.byID[viewer] = visit, next, viewer, a
 	edit(v.grid, a.entity, func(d *interest.Details) { d.Away = false })
 	a.tell(api.OpWelcome, &api.Welcome{
-		Space: v.Layout.Name, Epoch: v.Epoch, Time: now, Avatar: uint32(a.entity),
+		Space: v.Level.Plan.Name, Epoch: v.Epoch, Time: now, Avatar: uint32(a.entity),
 		Motion: motionOf(v.grid, a.entity).Proto(), Speed: uint32(a.walker.speed), InGame: a.stage != nil, Instance: v.Instance,
+		LayoutHash: v.Level.Hash,
 	})
-	a.offer.renew(now, space.ID{Name: v.Layout.Name, Instance: v.Instance})
+	a.tellObstacles()
+	a.offer.renew(now, space.ID{Name: v.Level.Plan.Name, Instance: v.Instance})
 	a.unpublished = a.areas.enterSpace() || a.unpublished
 }
 
@@ -95,7 +111,7 @@ func (a *avatar) disconnect(now int64) {
 func (a *avatar) gone(now int64) bool { return a.connection == nil && now >= a.awayUntil }
 
 func (a *avatar) position(now int64, arrival rooms.Arrival) {
-	spawn, facing := a.venue.Layout.SpawnPoint(arrival.Spawn, a.venue.Random)
+	spawn, facing := a.venue.Level.Plan.SpawnPoint(arrival.Spawn, a.venue.Random)
 	at := interest.Motion{Position: units.Centimetres(spawn), Facing: units.Facing(facing)}
 	if arrival.At != nil {
 		at = *arrival.At
@@ -106,24 +122,24 @@ func (a *avatar) position(now int64, arrival rooms.Arrival) {
 	a.put(now, at.Position, at.Facing)
 }
 
-// put gives the avatar a new place of its own. Being put in a portal is not stepping into it.
+// put gives the avatar a new place of its own, on the nearest ground. Being put in a portal is not stepping into it.
 func (a *avatar) put(now int64, at interest.Vec, facing uint32) {
-	a.trail, a.inPortal = at, a.venue.Layout.PortalOn(units.Metres(at), units.Metres(at)) != nil
+	at = a.venue.standing(at)
+	a.trail, a.inPortal = at, a.venue.inPortal(at)
 	a.walker.place(now, at, facing)
-	a.steps.cancel()
+	a.cancelSteps()
 	a.unpublished = true
 }
 
 func (a *avatar) halt(now int64) {
 	from := a.walker.anchor
-	a.steps.cancel()
+	a.cancelSteps()
 	if a.walker.halt(now); a.stage == nil {
 		must(a.venue.grid.Move(a.entity, a.walker.motion))
 	}
 	// The studio has passed the line, but a point on one that grazes a wall can round into that.
 	if a.venue.CheckMove != nil && a.walker.anchor != from {
-		a.steps.waiting = append(a.steps.waiting, step{at: now, fallback: from})
-		a.checkNextStep()
+		a.addStep(step{at: now, fallback: from})
 	}
 }
 
@@ -160,6 +176,9 @@ func (a *avatar) input(at int64, message proto.Message) *api.Error {
 	default:
 		if a.stage == nil {
 			return a.steer(at, message)
+		}
+		if walk, ok := message.(*api.WalkPath); ok {
+			a.tellCancelled(walk.GetNumber())
 		}
 	}
 	return nil

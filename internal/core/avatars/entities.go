@@ -15,10 +15,11 @@ const maxOwned = 100_000
 
 // Entities has the entities of server code. A call for a key that has none does nothing.
 type Entities struct {
+	venue    *venue
 	grid     *interest.Grid
 	byKey    map[string]*owned
 	byEntity map[interest.ID]*owned
-	// active are those with a route or a trigger area, and some that had one.
+	// active are those with a route, a course or a trigger area, and some that had one.
 	active []*owned
 }
 
@@ -33,6 +34,11 @@ type owned struct {
 	// justBack means that those who are found inside on the next tick have not walked in.
 	justBack bool
 	route    *route
+	// An entity has a route or an errand. course is the errand's path, once that is found.
+	errand    *errand
+	course    *course
+	searching bool
+	failed    func(error)
 	// listed means that it is in Entities.active.
 	listed, removed bool
 	// stage is the game that has the entity. parked is then how it comes back.
@@ -62,8 +68,10 @@ func (e *Entities) Spawn(key string, entity interest.Entity, triggerRadius int32
 	return nil
 }
 
+func (o *owned) busy() bool { return o.route != nil || o.course != nil || o.radius > 0 }
+
 func (e *Entities) activate(o *owned) {
-	if !o.listed && (o.route != nil || o.radius > 0) {
+	if !o.listed && o.busy() {
 		o.listed, e.active = true, append(e.active, o)
 	}
 }
@@ -85,7 +93,7 @@ func (e *Entities) Move(key string, motion interest.Motion, jump bool) {
 	if o == nil {
 		return
 	}
-	switch o.route = nil; {
+	switch o.route, o.errand, o.course = nil, nil, nil; {
 	case o.stage != nil:
 		o.parked.Motion = motion
 	case jump:
@@ -98,7 +106,7 @@ func (e *Entities) Move(key string, motion interest.Motion, jump bool) {
 // Walk sends an entity along some points, at a speed in centimetres a second.
 func (e *Entities) Walk(now int64, key string, points []interest.Vec, speed float64, loop bool) {
 	if o := e.byKey[key]; o != nil {
-		o.route = &route{points: points, speed: speed, loop: loop}
+		o.route, o.errand, o.course = &route{points: points, speed: speed, loop: loop}, nil, nil
 		if e.activate(o); o.stage == nil {
 			e.beginLeg(now, o, motionOf(e.grid, o.entity).At(now))
 		}
@@ -113,7 +121,7 @@ func (e *Entities) beginLeg(since int64, o *owned, from interest.Vec) {
 	must(e.grid.Move(o.entity, motion))
 }
 
-// advance moves the entities along their routes.
+// advance moves the entities along their routes and courses.
 func (e *Entities) advance(now int64) {
 	e.active = slices.DeleteFunc(e.active, func(o *owned) bool {
 		// One lap at most, since a route's legs can all have no length.
@@ -125,7 +133,10 @@ func (e *Entities) advance(now int64) {
 			}
 			e.beginLeg(max(r.arrival, now-maxReportAge), o, reached)
 		}
-		o.listed = !o.removed && (o.route != nil || o.radius > 0)
+		if !o.removed && o.course != nil {
+			e.follow(now, o)
+		}
+		o.listed = !o.removed && o.busy()
 		return !o.listed
 	})
 }
@@ -182,6 +193,9 @@ func (e *Entities) Lendable(now int64, keys []string) (map[string]interest.Entit
 func (e *Entities) atRest(now int64, o *owned) interest.Entity {
 	entity, _ := e.grid.Entity(o.entity)
 	entity.Motion = interest.Motion{Position: entity.Motion.At(now), Facing: entity.Motion.Facing, Since: now}
+	if o.course != nil {
+		entity.Motion.Position = o.course.at(now)
+	}
 	return entity
 }
 
@@ -191,6 +205,7 @@ func (e *Entities) lend(now int64, keys []string, to *stage) (lent []*owned) {
 		if o := e.byKey[key]; o != nil && o.stage == nil {
 			o.stage, o.parked, lent = to, e.atRest(now, o), append(lent, o)
 			must(e.grid.Move(o.entity, o.parked.Motion))
+			o.course = nil
 			o.setInside(nil)
 		}
 	}
@@ -202,5 +217,8 @@ func (e *Entities) takeBack(now int64, o *owned) {
 	must(errors.Join(e.grid.Update(o.entity, o.parked.Details), e.grid.Jump(o.entity, o.parked.Motion)))
 	if o.route != nil {
 		e.beginLeg(now, o, o.parked.Motion.Position)
+	} else if o.errand != nil {
+		o.errand = new(*o.errand) // A search that still runs began elsewhere.
+		e.search(now, o)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
 	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/model"
@@ -45,6 +46,9 @@ type player struct {
 	portals     []*api.Portal
 	pongs       []*api.Pong
 	speeds      []uint32
+	paths       []*api.Path
+	obstacles   []*api.Obstacles
+	levels      []string
 	// messages has the type of each of the studio's messages.
 	messages []int64
 }
@@ -53,14 +57,21 @@ func newYard(t *testing.T, adjust ...func(*Config)) *yardTest {
 	plan, err := layout.Parse("yard", []byte(yard), nil)
 	must(err)
 	w := &yardTest{T: t, now: 1000, players: map[model.Client]*player{}}
-	config := Config{Layout: plan.Spaces[0], Epoch: 1, RejoinGrace: 60_000, Random: rand.New(rand.NewPCG(1, 2))}
-	config.Aside = func(work, done func()) { w.aside = append(w.aside, work, done) }
+	config := Config{Level: levelOf(plan, false), Limits: ground.DefaultLimits(), Epoch: 1, RejoinGrace: 60_000, Random: rand.New(rand.NewPCG(1, 2))}
+	config.Aside = func(work func(), done func(int64)) { w.aside = append(w.aside, work, func() { done(w.now) }) }
+	config.Search, config.SearchForEntity = config.Aside, config.Aside
 	for _, change := range adjust {
 		change(&config)
 	}
 	w.sim, err = New(config, w)
 	must(err)
 	return w
+}
+
+func levelOf(plan *layout.Layout, ownWalls bool) *Level {
+	level, err := NewLevel(plan.Spaces[0], plan.Hash, ownWalls)
+	must(err)
+	return level
 }
 
 func (w *yardTest) Tell(_ string, to model.Client, _ int64, message proto.Message) {
@@ -73,6 +84,12 @@ func (w *yardTest) Tell(_ string, to model.Client, _ int64, message proto.Messag
 		p.portals = append(p.portals, message)
 	case *api.Speed:
 		p.speeds = append(p.speeds, message.GetSpeed())
+	case *api.Path:
+		p.paths = append(p.paths, message)
+	case *api.Obstacles:
+		p.obstacles = append(p.obstacles, message)
+	case *api.LevelChanged:
+		p.levels = append(p.levels, message.GetLayoutHash())
 	case *api.Pong:
 		p.pongs = append(p.pongs, message)
 	}

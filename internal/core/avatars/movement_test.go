@@ -110,7 +110,7 @@ func TestHonestClientsAreNeverCorrected(t *testing.T) {
 				sin, cos := math.Sincos(random.Float64() * 2 * math.Pi)
 				velocity = space.Vec{X: 6 * cos, Y: 6 * sin}
 			}
-			if !w.sim.Players.venue.Layout.Clear(at, at.Add(velocity.Scale(0.12))) {
+			if !w.sim.Players.venue.Level.Ground.Clear(at, at.Add(velocity.Scale(0.12))) {
 				velocity = space.Vec{}
 			}
 			if bare || velocity != reported || w.now-sentAt >= 1000 {
@@ -172,7 +172,7 @@ func TestNoMixOfInputsOutrunsTheTopSpeedOrEntersAWall(t *testing.T) {
 			if limit := 600 * speedMargin * float64(w.now-began+100+quietAfter) / 1000; float64(at.X) > limit+stepSlack {
 				t.Fatalf("seed %d: at %v after %d ms", seed, at, w.now-began)
 			}
-			if !w.sim.Players.venue.Layout.Free(units.Metres(at)) {
+			if !w.sim.Players.venue.Level.Ground.Free(units.Metres(at)) {
 				t.Fatalf("seed %d: inside the wall at %v", seed, at)
 			}
 		}
@@ -181,6 +181,7 @@ func TestNoMixOfInputsOutrunsTheTopSpeedOrEntersAWall(t *testing.T) {
 
 func TestAStudiosCheckReplacesTheWalls(t *testing.T) {
 	w := newYard(t, func(c *Config) {
+		c.Level, _ = NewLevel(c.Level.Plan, "", true)
 		c.CheckMove = func(_ string, _, to space.Vec) space.Vec {
 			to.X = min(to.X, 25)
 			return to

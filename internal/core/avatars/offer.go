@@ -40,8 +40,8 @@ func (v *venue) offerOf(now int64, userID string, portal *layout.Portal) offer {
 
 // offerAt is for a place from before a restart. Whoever stood in a portal had stepped into it, unless players spawn there.
 func (v *venue) offerAt(now int64, userID string, at space.Vec) offer {
-	portal := v.Layout.PortalOn(at, at)
-	if portal == nil || slices.ContainsFunc(v.Layout.Spawns, func(s *layout.Spawn) bool { return portal.Contains(s.At) }) {
+	portal := v.Level.Plan.PortalOn(at, at)
+	if portal == nil || slices.ContainsFunc(v.Level.Plan.Spawns, func(s *layout.Spawn) bool { return portal.Contains(s.At) }) {
 		return offer{}
 	}
 	return v.offerOf(now, userID, portal)

@@ -141,7 +141,7 @@ func (p *Players) Poses(now int64) map[string]interest.Motion {
 	return poses
 }
 
-// Teleport puts an avatar at a free place.
+// Teleport puts an avatar at a place, or on the nearest ground to it.
 func (p *Players) Teleport(now int64, userID string, to interest.Vec) {
 	if a := p.byUser[userID]; a != nil {
 		if a.put(now, to, a.walker.motion.Facing); a.stage == nil {
@@ -152,16 +152,11 @@ func (p *Players) Teleport(now int64, userID string, to interest.Vec) {
 
 // SetSpeed sets an avatar's top speed in centimetres a second. A negative one means the space's.
 func (p *Players) SetSpeed(now int64, userID string, speed float64) {
-	if speed < 0 {
-		speed = p.venue.usualSpeed()
-	}
-	if a := p.byUser[userID]; a != nil && speed != a.walker.speed {
-		a.unpublished = true
-		a.steps.version++
-		if a.walker.setSpeed(now, speed) && len(a.steps.waiting) == 0 {
-			_ = a.steer(now, &api.WalkTo{Target: a.walker.end.Position.Proto()}) // No step waits, so there is room.
+	if a := p.byUser[userID]; a != nil {
+		if a.ownSpeed = speed >= 0; !a.ownSpeed {
+			speed = p.venue.usualSpeed()
 		}
-		a.tell(api.OpSpeed, &api.Speed{Speed: uint32(speed)})
+		a.setSpeed(now, speed)
 	}
 }
 
@@ -198,7 +193,7 @@ func (p *Players) advance(now int64) {
 		if a.areas.leaveSpace(); a.stage != nil || p.venue.grid.Speaking(a.entity) {
 			return false
 		}
-		a.steps.cancel()
+		a.cancelSteps()
 		p.venue.grid.Remove(a.entity)
 		delete(p.byEntity, a.entity)
 		delete(p.byUser, a.userID)
@@ -217,7 +212,7 @@ func (p *Players) answer(now int64) {
 		if c == nil {
 			continue
 		}
-		if a.offer.due(now) {
+		if a.tellObstacles(); a.offer.due(now) {
 			a.tell(api.OpPortal, a.offer.message())
 		}
 		// A pong follows all that the messages before its ping have done.

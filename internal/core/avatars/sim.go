@@ -13,9 +13,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
 	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/units"
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -31,19 +31,25 @@ type Output interface {
 	Send(to []model.Client, frame []byte)
 }
 
+// Runner runs work on another goroutine, and then calls done on the Sim's, with the time.
+type Runner func(work func(), done func(now int64))
+
 // Config describes a Sim.
 type Config struct {
-	Layout     *layout.Space
+	Level      *Level
+	Limits     ground.Limits
 	Instance   string
 	Epoch      uint32
 	FrameBytes int
 	// RejoinGrace is how long the avatar of a dropped player stays, in milliseconds.
 	RejoinGrace int64
 	Random      *rand.Rand
-	// CheckMove may be slow, so it is called only from work that is given to Aside. That runs work on another goroutine,
-	// and then calls done on the Sim's.
+	// CheckMove is asked of the moves that the level allows. It may be slow, so it is called only from work that is given
+	// to Aside.
 	CheckMove func(userID string, from, to space.Vec) space.Vec
-	Aside     func(work, done func())
+	Aside     Runner
+	// Search finds players' paths, and SearchForEntity those of server code. Each avatar or entity has one at a time.
+	Search, SearchForEntity Runner
 	// The functions may be nil, and must not call the Sim.
 	Hears func(listenerID, speakerID string) bool
 	// Crossed hears of a player who enters or leaves a trigger area or, with no trigger, the space.
@@ -63,13 +69,13 @@ func New(config Config, out Output) (*Sim, error) {
 	viewers := &viewers{Output: out, byID: map[interest.ViewerID]*avatar{}}
 	players := &Players{byUser: map[string]*avatar{}, byEntity: map[interest.ID]*avatar{}}
 	grid, err := interest.New(interest.Config{
-		Epoch: config.Epoch, CellSize: round(config.Layout.CellSize * 100), FrameBytes: config.FrameBytes,
+		Epoch: config.Epoch, CellSize: round(config.Level.Plan.CellSize * 100), FrameBytes: config.FrameBytes,
 		Hears: func(id interest.ViewerID, event *api.Event) bool {
 			return event.GetSpeech() == "" || players.byEntity[interest.ID(event.GetEntity())].isHeard(event, viewers.byID[id])
 		},
 	}, viewers)
-	players.venue = &venue{config, grid, out, viewers}
-	entities := &Entities{grid: grid, byKey: map[string]*owned{}, byEntity: map[interest.ID]*owned{}}
+	players.venue = &venue{Config: config, grid: grid, out: out, viewers: viewers}
+	entities := &Entities{venue: players.venue, grid: grid, byKey: map[string]*owned{}, byEntity: map[interest.ID]*owned{}}
 	return &Sim{players, entities, &Stages{grid: grid, players: players, entities: entities}, grid}, err
 }
 
@@ -94,6 +100,7 @@ func (s *Sim) Salvage(now int64, old *Sim) {
 			if a.visit, a.awayUntil, a.areas, a.offer, a.walker.speed = was.visit, was.awayUntil, was.areas, was.offer, was.walker.speed; was.connection != nil {
 				a.awayUntil = now + a.venue.RejoinGrace
 			}
+			a.ownSpeed = was.ownSpeed
 			edit(s.grid, a.entity, func(d *interest.Details) { d.Away = true })
 		}
 	}
@@ -108,7 +115,9 @@ func (s *Sim) Salvage(now int64, old *Sim) {
 			must(s.Entities.Spawn(key, entity, was.radius))
 			o := s.Entities.byKey[key]
 			o.trigger, o.route = was.trigger, was.route
-			s.Entities.activate(o)
+			if s.Entities.activate(o); was.errand != nil {
+				s.Entities.WalkPath(now, key, was.errand.target, was.errand.speed, was.failed)
+			}
 			for _, inside := range was.inside {
 				if a := s.Players.byUser[inside.userID]; a != nil {
 					o.inside = append(o.inside, a)

@@ -88,7 +88,7 @@ func (st *stage) Return(now int64, loan scene.Loan) {
 	a := st.players.byUser[loan.UserID]
 	a.stage = nil
 	a.walker.place(now, a.walker.motion.Position, a.walker.motion.Facing)
-	a.steps.cancel()
+	a.cancelSteps()
 	edit(a.venue.grid, a.entity, func(d *interest.Details) { d.Anchor, d.Anim = 0, 0 })
 	a.jump(now, a.walker.motion, api.Correction_GAME_ENDED)
 }

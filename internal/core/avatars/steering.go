@@ -16,10 +16,12 @@ const (
 	maxSteps = 256
 )
 
-// step is a Move or a WalkTo. With neither, it checks the place where the walker stands, and has another to fall back on.
+// step is a Move, a WalkTo, a WalkPath, or the way that was found for one. With none of them, it checks the place where
+// the walker stands, and has another to fall back on.
 type step struct {
 	at       int64
 	message  proto.Message
+	way      *way
 	fallback interest.Vec
 }
 
@@ -28,6 +30,8 @@ func (s step) take(w *walker) (reason api.Correction_Reason) {
 	switch message := s.message.(type) {
 	case *api.WalkTo:
 		w.walkTo(s.at, interest.VecFromProto(message.GetTarget()), float64(message.GetSpeed()))
+	case *api.WalkPath:
+		w.halt(s.at)
 	case *api.Move:
 		if reason = w.report(s.at, interest.Motion{
 			Position: interest.VecFromProto(message.GetPosition()), Velocity: interest.VecFromProto(message.GetVelocity()),
@@ -36,7 +40,9 @@ func (s step) take(w *walker) (reason api.Correction_Reason) {
 			w.halt(s.at)
 		}
 	default:
-		if !w.terrain.passable(w.anchor, w.anchor) {
+		if s.way != nil {
+			w.follow(s.at, s.way.points, s.way.errand.speed)
+		} else if !w.terrain.passable(w.anchor, w.anchor) {
 			w.place(s.at, s.fallback, w.motion.Facing)
 			return api.Correction_BLOCKED
 		}
@@ -52,7 +58,16 @@ type steps struct {
 	version int
 }
 
-func (s *steps) cancel() { s.waiting, s.version = nil, s.version+1 }
+// cancelSteps forgets all that the player has asked of the avatar.
+func (a *avatar) cancelSteps() {
+	a.endErrand()
+	for _, s := range a.steps.waiting {
+		if walk, ok := s.message.(*api.WalkPath); ok {
+			a.tellCancelled(walk.GetNumber())
+		}
+	}
+	a.steps.waiting, a.steps.version = nil, a.steps.version+1
+}
 
 func (a *avatar) steer(at int64, message proto.Message) *api.Error {
 	switch animate, ok := message.(*api.Animate); {
@@ -60,18 +75,25 @@ func (a *avatar) steer(at int64, message proto.Message) *api.Error {
 		edit(a.venue.grid, a.entity, func(d *interest.Details) { d.Anim = animate.GetAnim() })
 	case len(a.steps.waiting) >= maxSteps:
 		return api.Unavailable.Errorf("the server is still checking your earlier moves")
-	case a.venue.CheckMove != nil:
-		a.steps.waiting = append(a.steps.waiting, step{at: at, message: message})
-		a.checkNextStep()
 	default:
-		if s := (step{at: at, message: message}); !a.stale(s) {
-			a.tookStep(s, s.take(&a.walker))
-		}
+		a.addStep(step{at: at, message: message})
 	}
 	return nil
 }
 
+func (a *avatar) addStep(s step) {
+	if a.venue.CheckMove != nil {
+		a.steps.waiting = append(a.steps.waiting, s)
+		a.checkNextStep()
+	} else if !a.stale(s) {
+		a.tookStep(s, s.take(&a.walker))
+	}
+}
+
 func (a *avatar) stale(s step) bool {
+	if s.way != nil {
+		return s.way.errand != a.errand
+	}
 	move, ok := s.message.(*api.Move)
 	return ok && move.GetCorrection() < a.connection.corrections && s.at-a.connection.correctedAt < staleMoveWindow
 }
@@ -85,9 +107,12 @@ func (a *avatar) checkNextStep() {
 		return
 	}
 	v, next, trial, version := a.venue, steps.waiting[0], a.walker, steps.version
-	trial.terrain, steps.aside = ground{v.Layout, v.CheckMove, a.userID}, true
+	trial.terrain.check, trial.terrain.userID, steps.aside = v.CheckMove, a.userID, true
+	if trial.course != nil {
+		trial.course = new(*trial.course)
+	}
 	var reason api.Correction_Reason
-	v.Aside(func() { reason = next.take(&trial) }, func() {
+	v.Aside(func() { reason = next.take(&trial) }, func(int64) {
 		if steps.aside = false; steps.version == version {
 			trial.terrain = a.walker.terrain
 			a.walker, steps.waiting = trial, steps.waiting[1:]
@@ -98,6 +123,15 @@ func (a *avatar) checkNextStep() {
 }
 
 func (a *avatar) tookStep(s step, reason api.Correction_Reason) {
+	if s.message != nil {
+		a.endErrand()
+	}
+	if walk, ok := s.message.(*api.WalkPath); ok {
+		a.errand = &errand{target: interest.VecFromProto(walk.GetTarget()), speed: float64(walk.GetSpeed()), number: walk.GetNumber(), stoppedAt: s.at}
+		a.beginSearch()
+	} else if s.way != nil {
+		a.setOut(s.at, s.way)
+	}
 	if a.unpublished = true; reason != 0 && a.stage == nil {
 		must(a.venue.grid.Move(a.entity, a.walker.motion))
 		a.correct(s.at, reason)
@@ -109,21 +143,60 @@ func (a *avatar) tookStep(s step, reason api.Correction_Reason) {
 
 // walk publishes the avatar's motion, and looks for portals and trigger areas on its way.
 func (a *avatar) walk(now int64) {
-	if !a.unpublished && !a.walker.moving() {
+	v := a.venue
+	if a.walker.land(now) {
+		a.cancelSteps()
+		a.jump(now, a.walker.motion, api.Correction_HOVERING)
+	} else if !a.unpublished && !a.walker.moving() {
 		return
 	}
-	v := a.venue
 	a.walker.advance(now)
+	for _, corner := range a.walker.turn(now) {
+		a.trailTo(now, corner)
+	}
 	// Someone who pushes against a wall reports again and again, and stays where they are.
 	if next, shown := a.walker.motion, motionOf(v.grid, a.entity); a.walker.moving() || shown.Velocity != next.Velocity ||
 		shown.Position != next.Position || shown.Facing != next.Facing {
 		must(v.grid.Move(a.entity, next))
 	}
-	from, to := units.Metres(a.trail), units.Metres(a.walker.motion.At(now))
-	if portal := v.Layout.PortalOn(from, to); portal != nil && !a.inPortal {
+	a.trailTo(now, a.walker.at(now))
+	switch a.unpublished = false; {
+	case a.errand == nil || a.errand.waiting() || a.walker.course != nil:
+	case a.errand.outcome == api.Path_PARTIAL:
+		a.search(now)
+	default:
+		a.errand = nil
+	}
+}
+
+func (a *avatar) trailTo(now int64, at interest.Vec) {
+	v, from, to := a.venue, units.Metres(a.trail), units.Metres(at)
+	portal := v.Level.Plan.PortalOn(from, to)
+	if portal != nil && !a.inPortal {
 		a.offer = v.offerOf(now, a.userID, portal)
 		a.tell(api.OpPortal, a.offer.message())
 	}
-	a.areas.follow(v.Layout.Triggers, from, to)
-	a.trail, a.inPortal, a.unpublished = units.Centimetres(to), v.Layout.PortalOn(to, to) != nil, false
+	a.areas.follow(v.Level.Plan, from, to)
+	a.trail, a.inPortal = at, portal != nil && v.inPortal(at)
+}
+
+// setSpeed changes the top speed, and that of a walk under way.
+func (a *avatar) setSpeed(now int64, speed float64) {
+	w := &a.walker
+	if speed == w.speed {
+		return
+	}
+	a.unpublished = true
+	a.steps.version++
+	a.tell(api.OpSpeed, &api.Speed{Speed: uint32(speed)})
+	switch walkAgain := w.setSpeed(now, speed); {
+	case a.errand != nil && w.course != nil:
+		if rest := w.course.rest(now); w.pace(a.errand.speed) != w.course.speed {
+			w.halt(now)
+			w.follow(now, rest, a.errand.speed)
+			a.tellPath(now)
+		}
+	case walkAgain && len(a.steps.waiting) == 0:
+		a.addStep(step{at: now, message: &api.WalkTo{Target: w.end.Position.Proto()}})
+	}
 }

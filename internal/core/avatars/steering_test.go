@@ -11,7 +11,7 @@ import (
 func withCheck(t *testing.T, blocked space.Vec) (w *yardTest) {
 	return newYard(t, func(c *Config) {
 		aside, isAside := c.Aside, false
-		c.Aside = func(work, done func()) { aside(func() { isAside = true; work(); isAside = false }, done) }
+		c.Aside = func(work func(), done func(int64)) { aside(func() { isAside = true; work(); isAside = false }, done) }
 		c.CheckMove = func(_ string, _, to space.Vec) space.Vec {
 			if !isAside {
 				t.Fatal("the studio was asked on the tick")

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
+	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -25,14 +27,6 @@ const (
 	maxFallSpeed   = 6000
 )
 
-// terrain says where one avatar can go.
-type terrain interface {
-	// reach returns how far a straight line gets. If from is free, so is the result.
-	reach(from, to interest.Vec) interest.Vec
-	// passable reports whether one reported position can follow another.
-	passable(from, to interest.Vec) bool
-}
-
 // walker checks an avatar's movement, and holds the line that others are told of.
 //
 // Speed is checked as a budget of distance that grows with the server's clock. So it does not matter when reports
@@ -48,9 +42,13 @@ type walker struct {
 	motion interest.Motion
 	// end is where and when the motion stops, if it has a velocity.
 	end interest.Motion
+	// course is set while the server leads the avatar along several lines. motion is then only what others are told,
+	// and only the tick may change the course.
+	course *course
 
 	// anchor is the last position that the budget has paid for.
 	anchor   interest.Vec
+	footing  ground.Footing
 	credit   float64
 	creditAt int64
 	// announced is the speed in the last report. walking means that the server leads the avatar, to a target.
@@ -60,15 +58,22 @@ type walker struct {
 
 // place stands the avatar at a point, at no cost.
 func (w *walker) place(now int64, at interest.Vec, facing uint32) {
-	*w = walker{terrain: w.terrain, speed: w.speed, anchor: at, creditAt: now}
+	*w = walker{terrain: w.terrain, speed: w.speed, anchor: at, footing: w.terrain.ground.Stand(units.Metres(at), now), creditAt: now}
 	w.motion = interest.Motion{Position: at, Facing: facing, Since: now}
 }
 
-func (w *walker) moving() bool { return w.motion.Velocity != interest.Vec{} }
+func (w *walker) moving() bool { return w.course != nil || w.motion.Velocity != interest.Vec{} }
+
+func (w *walker) at(now int64) interest.Vec {
+	if w.course != nil {
+		return w.course.at(now)
+	}
+	return w.motion.At(now)
+}
 
 // advance ends the motion if its time has come.
 func (w *walker) advance(now int64) {
-	if w.moving() && now >= w.end.Since {
+	if w.course == nil && w.moving() && now >= w.end.Since {
 		w.motion = w.end
 	}
 }
@@ -77,12 +82,14 @@ func (w *walker) advance(now int64) {
 // publishes that.
 func (w walker) pose(now int64) interest.Motion {
 	w.advance(now)
-	return interest.Motion{Position: w.motion.At(now), Facing: w.motion.Facing}
+	return interest.Motion{Position: w.at(now), Facing: w.motion.Facing}
 }
 
 // report takes a client's move, which arrived at now. It returns why the move is refused, or 0.
 func (w *walker) report(now int64, reported interest.Motion) api.Correction_Reason {
-	if w.advance(now); w.walking {
+	if w.advance(now); w.course != nil {
+		w.halt(now)
+	} else if w.walking {
 		w.settle(now)
 	}
 	if now < w.formerUntil && w.formerSpeed > w.speed {
@@ -95,15 +102,14 @@ func (w *walker) report(now int64, reported interest.Motion) api.Correction_Reas
 		speed > w.speed*speedMargin+1 || math.Abs(float64(reported.Velocity.Z)) > maxFallSpeed {
 		return api.Correction_TOO_FAST
 	}
-	if !w.terrain.passable(w.anchor, reported.Position) {
-		return api.Correction_BLOCKED
-	}
-	w.anchor, w.credit, w.creditAt, w.announced = reported.Position, credit-step, max(now, w.creditAt), speed
-
 	if reported.Since == 0 {
 		reported.Since = now
 	}
 	reported.Since = min(max(reported.Since, now-maxReportAge), now)
+	if reason := w.step(reported); reason != 0 {
+		return reason
+	}
+	w.anchor, w.credit, w.creditAt, w.announced = reported.Position, credit-step, max(now, w.creditAt), speed
 	if !w.confirms(reported) {
 		w.motion = reported
 	}
@@ -124,10 +130,11 @@ func (w *walker) confirms(reported interest.Motion) bool {
 // walkTo leads the avatar along a straight line, at a speed in centimetres a second, or the top speed if that is 0.
 func (w *walker) walkTo(now int64, target interest.Vec, speed float64) {
 	w.halt(now)
-	if speed == 0 || speed > w.speed {
-		speed = w.speed
+	if g := w.terrain.ground; g.Gravity() {
+		w.follow(now, inCentimetres(g.Straight(units.Metres(w.anchor), units.Metres(target)).Points), speed)
+		return
 	}
-	if speed == 0 || target == w.motion.Position {
+	if speed = w.pace(speed); speed == 0 || target == w.motion.Position {
 		return
 	}
 	var arrival int64
@@ -136,6 +143,37 @@ func (w *walker) walkTo(now int64, target interest.Vec, speed float64) {
 	if w.motion, arrival = lineTo(w.motion, target, speed); w.planEnd(now, arrival) && w.terrain.passable(w.end.Position, target) {
 		w.end.Position = target
 	}
+}
+
+func (w *walker) pace(wanted float64) float64 {
+	if wanted == 0 {
+		return w.speed
+	}
+	return min(wanted, w.speed)
+}
+
+// follow leads an avatar that stands at the first of some points along the rest, as far as the studio allows.
+func (w *walker) follow(since int64, points []interest.Vec, speed float64) {
+	// The end of a line that meets a wall at a slant can round into it.
+	if last := units.Metres(points[len(points)-1]); len(points) > 1 && !w.terrain.ground.Clear(last, last) {
+		points = points[:len(points)-1]
+	}
+	points, w.end = w.terrain.allowed(points), w.motion
+	if speed = w.pace(speed); speed > 0 && len(points) > 1 {
+		w.course, w.walking, w.end.Position = newCourse(since, points, speed), true, points[len(points)-1]
+	}
+}
+
+// turn is for each tick of a course. It returns the corners that were come by.
+func (w *walker) turn(now int64) (corners []interest.Vec) {
+	if c := w.course; c != nil {
+		var arrived bool
+		if w.motion, arrived = c.turn(now, w.motion); arrived {
+			w.course = nil
+		}
+		return c.pass(now)
+	}
+	return nil
 }
 
 // lineTo points a motion that is at rest toward a target, and returns it with the time of its arrival.
@@ -157,6 +195,9 @@ func lineTo(motion interest.Motion, target interest.Vec, speed float64) (interes
 func (w *walker) setSpeed(now int64, speed float64) (walkAgain bool) {
 	w.advance(now)
 	pace, former := distance(interest.Vec{}, w.motion.Velocity), w.speed
+	if w.course != nil {
+		pace = w.course.speed
+	}
 	w.speed, w.formerSpeed, w.formerUntil = speed, former, now+maxReportAge
 	return w.walking && w.moving() && pace >= min(former, speed)-1
 }
@@ -167,32 +208,53 @@ func (w *walker) planEnd(now, deadline int64) (isClear bool) {
 		return true
 	}
 	from, to := w.motion.At(now), w.motion.At(deadline)
-	reached := w.terrain.reach(from, to)
+	reached, gravity := w.terrain.reach(from, to), w.terrain.ground.Gravity()
+	if gravity && w.motion.Velocity.Z > 0 {
+		reached = w.summit(from, reached)
+	}
 	if reached != to {
 		deadline = now + int64(float64(deadline-now)*distance(from, reached)/distance(from, to))
 	}
 	w.end = interest.Motion{Position: reached, Facing: w.motion.Facing, Since: deadline}
+	// One that was reported in the air is landed later, with a correction.
+	if _, inAir := w.terrain.floorUnder(w.footing); gravity && !inAir {
+		footing, _ := w.drift(reached)
+		w.end.Position, _ = w.terrain.floorUnder(footing)
+	}
 	return reached == to
 }
 
-// halt stops the avatar where others see it.
+// halt stops the avatar where others see it, or with gravity on the floor there.
 func (w *walker) halt(now int64) {
 	w.advance(now)
 	w.settle(now)
 	if w.moving() || w.motion.Position != w.anchor {
+		w.course = nil
 		w.motion = interest.Motion{Position: w.anchor, Facing: w.motion.Facing, Since: now}
 	}
 }
 
-// settle moves the anchor to where others see the avatar, and charges for the way. A walk can be longer than what can
-// be saved up, so the limit applies after the charge.
+// settle moves the anchor to where others see the avatar.
 func (w *walker) settle(now int64) {
-	at := w.motion.At(now)
-	if at != w.anchor && !w.terrain.passable(at, at) { // A line that grazes a wall can round into it.
-		at = w.anchor
+	t, at := w.terrain, w.at(now)
+	if at != w.anchor && !t.passable(at, at) { // A line that grazes a wall can round into it.
+		if at = w.anchor; w.course != nil {
+			at = w.course.points[w.course.reached(now)]
+		}
 	}
-	w.credit = min(w.creditBy(now)-groundDistance(w.anchor, at), w.maxCredit())
-	w.anchor, w.creditAt, w.announced, w.walking = at, max(now, w.creditAt), 0, false
+	if t.ground.Gravity() && !w.walking {
+		footing, _ := w.drift(at)
+		at, _ = t.floorUnder(footing)
+	}
+	w.charge(now, at)
+	w.footing, w.announced, w.walking = t.ground.Stand(units.Metres(at), now), 0, false
+}
+
+// charge moves the anchor, and pays for the way. A walk can be longer than what can be saved up, so the limit applies
+// after the charge.
+func (w *walker) charge(now int64, to interest.Vec) {
+	w.credit = min(w.creditBy(now)-groundDistance(w.anchor, to), w.maxCredit())
+	w.anchor, w.creditAt = to, max(now, w.creditAt)
 }
 
 func (w *walker) creditBy(now int64) float64 {

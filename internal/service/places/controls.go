@@ -12,7 +12,6 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
 	"github.com/nakama-plaza/plaza/internal/core/units"
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/sealed"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -30,17 +29,14 @@ const (
 // controls is the space.Space that server code has. It checks and converts each call, and queues it for the tick.
 type controls struct {
 	sealed.Mark
-	id     space.ID
-	layout *layout.Space
-	// ownWalls means that the studio's CheckMove replaces the layout's blocked areas.
-	ownWalls bool
-	loop     *loop
-	places   *Places
+	surveyor
+	id   space.ID
+	loop *loop
 }
 
 func (c *controls) ID() space.ID { return c.id }
 
-func (c *controls) Props() json.RawMessage { return bytes.Clone(c.layout.Props) }
+func (c *controls) Props() json.RawMessage { return bytes.Clone(c.level.Load().Plan.Props) }
 
 func (c *controls) Done() <-chan struct{} { return c.loop.done }
 
@@ -52,7 +48,7 @@ func (c *controls) Spawn(key string, entity space.Entity) error {
 	}
 	return c.loop.offer(func(sim *avatars.Sim, _ int64) {
 		if err := sim.Entities.Spawn(key, converted, radius); err != nil {
-			c.loop.post.Log.Error("plaza: space %s: %v", c.layout.Name, err)
+			c.loop.post.Log.Error("plaza: space %s: %v", c.id.Name, err)
 		}
 	})
 }
@@ -78,6 +74,19 @@ func (c *controls) Walk(key string, route space.Route) error {
 		return fmt.Errorf("walk %q: %w", key, err)
 	}
 	return c.loop.offer(func(sim *avatars.Sim, now int64) { sim.Entities.Walk(now, key, points, float64(speed), route.Loop) })
+}
+
+func (c *controls) WalkPath(key string, to space.Vec, speed float64) error {
+	pace, err := units.Length("speed", speed, 0.01, maxSpeed)
+	if err := errors.Join(err, units.Check(to)); err != nil {
+		return fmt.Errorf("walk %q: %w", key, err)
+	}
+	failed := func(err error) {
+		c.loop.post.Log.Error("plaza: space %s: %q finds no path to %v: %v", c.id.Name, key, to, err)
+	}
+	return c.loop.offer(func(sim *avatars.Sim, now int64) {
+		sim.Entities.WalkPath(now, key, units.Centimetres(to), float64(pace), failed)
+	})
 }
 
 func (c *controls) Near(ctx context.Context, at space.Vec, radius float64) ([]space.Found, error) {
@@ -124,9 +133,9 @@ func (c *controls) Teleport(userID string, to space.Vec) error {
 	if err := units.Check(to); err != nil {
 		return fmt.Errorf("teleport: %w", err)
 	}
-	target := units.Centimetres(to)
-	if at := units.Metres(target); !c.layout.InBounds(at) || !c.ownWalls && !c.layout.Free(at) {
-		return fmt.Errorf("teleport: %v is blocked or outside %q", to, c.layout.Name)
+	target, free := c.level.Load().Place(units.Centimetres(to))
+	if !free {
+		return fmt.Errorf("teleport: %v is blocked or outside %q", to, c.id.Name)
 	}
 	return c.loop.offer(func(sim *avatars.Sim, now int64) { sim.Players.Teleport(now, userID, target) })
 }
@@ -146,7 +155,7 @@ func (c *controls) OpenPortal(userID string, to space.ID, spawn string) error {
 	if err := c.places.Check(to); err != nil {
 		return err
 	}
-	if !c.places.config.Layout.Space(to.Name).HasSpawn(spawn) {
+	if plan := c.places.Layout().Space(to.Name); plan == nil || !plan.HasSpawn(spawn) {
 		return fmt.Errorf("%q has no spawn point %q", to.Name, spawn)
 	}
 	return c.loop.offer(func(sim *avatars.Sim, now int64) {

@@ -10,7 +10,7 @@ import (
 
 // kinds has an empty message for each op code but that of a move.
 var kinds = map[int64]proto.Message{
-	api.OpWalkTo: &api.WalkTo{}, api.OpAnimate: &api.Animate{}, api.OpEmote: &api.Emote{}, api.OpSay: &api.Say{},
+	api.OpWalkTo: &api.WalkTo{}, api.OpWalkPath: &api.WalkPath{}, api.OpAnimate: &api.Animate{}, api.OpEmote: &api.Emote{}, api.OpSay: &api.Say{},
 	api.OpPing: &api.Ping{}, api.OpResync: &api.Resync{},
 }
 
@@ -25,7 +25,7 @@ func decode(op int64, data []byte) (proto.Message, error) {
 	}
 	message := proto.Clone(kinds[op])
 	err := match.Decode(data, message)
-	if walk, ok := message.(*api.WalkTo); ok && err == nil {
+	if walk, ok := message.(interface{ GetTarget() *api.Vec }); ok && err == nil {
 		err = match.CheckVec("target", walk.GetTarget())
 	} else if say, ok := message.(*api.Say); ok && err == nil {
 		say.Text, err = chat.Clean(api.ChannelSpeech, say.GetText())

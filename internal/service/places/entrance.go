@@ -81,7 +81,7 @@ func (e *Entrance) recheck(ctx context.Context, userID string) {
 		instances = append(instances, reserved)
 	}
 	for _, id := range instances {
-		queued := e.places.rules[id.Name].lanes.Add(userID, maxWaitingCalls, func() {
+		queued := e.places.rulesOf(id).lanes.Add(userID, maxWaitingCalls, func() {
 			if _, err := e.places.Readmit(ctx, space.Entrant{UserID: userID, Space: id, Via: space.Staying}); err != nil {
 				e.rooms.post.Log.Warn("plaza: could not check whether user %s may stay in %s: %v", userID, id.Name, err)
 			}
@@ -94,7 +94,7 @@ func (e *Entrance) recheck(ctx context.Context, userID string) {
 
 // Enter reserves a place in a space. An empty name means the first.
 func (e *Entrance) Enter(ctx context.Context, userID string, id space.ID) (model.Entry, error) {
-	layout := e.places.config.Layout
+	layout := e.places.Layout()
 	id.Name = cmp.Or(id.Name, layout.Spaces[0].Name)
 	at, err := e.places.Locate(ctx, userID)
 	if err != nil {
@@ -109,7 +109,7 @@ func (e *Entrance) Enter(ctx context.Context, userID string, id space.ID) (model
 	if err := e.places.Check(entrant.Space); err != nil {
 		return model.Entry{}, err
 	}
-	if err := e.places.rules[id.Name].admits(ctx, entrant); err != nil {
+	if err := e.places.rulesOf(entrant.Space).admits(ctx, entrant); err != nil {
 		return model.Entry{}, err
 	}
 	entry, err := e.Reserve(ctx, userID, entrant.Space, arrival)
@@ -125,7 +125,10 @@ func (e *Entrance) EnterBeside(ctx context.Context, userID, friendID string) (mo
 	if friend == nil {
 		return model.Entry{}, cmp.Or(err, error(api.NotFound.Errorf("that friend is in no space")))
 	}
-	if err := e.places.rules[friend.Space.Name].admits(ctx, space.Entrant{UserID: userID, Space: friend.Space, Via: space.ByFriend}); err != nil {
+	if err := e.places.Check(friend.Space); err != nil {
+		return model.Entry{}, err
+	}
+	if err := e.places.rulesOf(friend.Space).admits(ctx, space.Entrant{UserID: userID, Space: friend.Space, Via: space.ByFriend}); err != nil {
 		return model.Entry{}, err
 	}
 	return e.Reserve(ctx, userID, friend.Space, rooms.Arrival{Beside: &friend.Pose.Position})
@@ -144,7 +147,8 @@ func (e *Entrance) Reserve(ctx context.Context, userID string, id space.ID, arri
 		return model.Entry{}, err
 	}
 	defer s.Release()
-	arrival = avatars.Settle(s.controls.layout, s.checkMove, newRandom(), userID, arrival)
+	level := s.level.Load()
+	arrival = avatars.Settle(level, s.checkMove, newRandom(), userID, arrival)
 	// An avatar that is here already stays the same, and its socket need not join again.
 	if beside := arrival.Beside; beside != nil {
 		if err := s.loop.offer(func(sim *avatars.Sim, now int64) { sim.Players.Teleport(now, userID, *beside) }); err != nil {
@@ -152,7 +156,7 @@ func (e *Entrance) Reserve(ctx context.Context, userID string, id space.ID, arri
 		}
 	}
 	matchID, err := e.rooms.enter(ctx, userID, s, arrival)
-	return model.Entry{MatchID: matchID, Space: id.Name, Instance: id.Instance, LayoutHash: e.places.config.Layout.Hash}, err
+	return model.Entry{MatchID: matchID, Space: id.Name, Instance: id.Instance, LayoutHash: level.Hash}, err
 }
 
 // checkNewcomer returns why a user who is not in the world yet cannot have a place in its spaces, or nil. That

@@ -51,6 +51,7 @@ func FuzzSpaceMessages(f *testing.F) {
 		api.OpMove: &api.Move{Position: &api.Vec{X: 20}, Velocity: &api.Vec{X: -200, Y: 200}, Facing: 135, Time: 1050}, api.OpWalkTo: walk,
 		api.OpAnimate: &api.Animate{Anim: 3}, api.OpEmote: &api.Emote{Id: 2}, api.OpSay: &api.Say{Text: " Hé\r\nho "},
 		api.OpPing: &api.Ping{Echo: 9}, api.OpResync: &api.Resync{}, api.OpGameInput: &api.GameInput{},
+		api.OpWalkPath: &api.WalkPath{Target: walk.GetTarget(), Number: 1},
 	} {
 		data, _ := proto.Marshal(message)
 		other, _ := proto.Marshal(walk)
@@ -62,11 +63,16 @@ func FuzzSpaceMessages(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	ground := plan.Spaces[0]
+	level, err := avatars.NewLevel(plan.Spaces[0], plan.Hash, false)
+	if err != nil {
+		f.Fatal(err)
+	}
 
 	f.Fuzz(func(t *testing.T, firstOp int64, first []byte, secondOp int64, second []byte) {
 		client, now := &screen{T: t}, int64(1000)
-		sim, err := avatars.New(avatars.Config{Layout: ground, Epoch: 1, Random: rand.New(rand.NewPCG(1, 2))}, client)
+		var found []func(int64)
+		search := func(work func(), done func(int64)) { work(); found = append(found, done) }
+		sim, err := avatars.New(avatars.Config{Level: level, Search: search, Epoch: 1, Random: rand.New(rand.NewPCG(1, 2))}, client)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -78,7 +84,9 @@ func FuzzSpaceMessages(f *testing.F) {
 				sim.Players.Input(now, visit, message)
 			}
 			for range ticks {
-				now += 100
+				for now += 100; len(found) > 0; found = found[1:] {
+					found[0](now)
+				}
 				if sim.Tick(now); len(client.view.Entities) != 1 {
 					t.Fatalf("the player sees %v", client.view.Entities)
 				}
@@ -89,10 +97,10 @@ func FuzzSpaceMessages(f *testing.F) {
 		for _, avatar := range client.view.Entities {
 			at := units.Metres(avatar.Motion.At(now))
 			// A stop short of a wall is exact, and a line that is still under way may graze one.
-			if err := avatar.Check(); err != nil || avatar.Motion.Velocity == (interest.Vec{}) && !ground.Free(at) {
+			if err := avatar.Check(); err != nil || avatar.Motion.Velocity == (interest.Vec{}) && !level.Ground.Free(at) {
 				t.Fatalf("the avatar ends at %v: %v", at, err)
 			}
-			if at.Z = 0; at.Length() > 1.1*ground.Speed*float64(now-1000)/1000+1 {
+			if at.Z = 0; at.Length() > 1.1*level.Plan.Speed*float64(now-1000)/1000+1 {
 				t.Fatalf("the avatar has outrun the top speed, to %v", at)
 			}
 		}

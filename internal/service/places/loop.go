@@ -40,9 +40,9 @@ type loop struct {
 	shakyUntil time.Duration
 	// stride returns the ticks from one frame to the next.
 	stride func() int
-	// whenEmpty, if set, follows each tick that leaves the Sim empty.
+	// whenEmpty follows each tick that leaves the Sim empty.
 	whenEmpty func()
-	// done is closed when an instance has closed.
+	// done is closed when the space has closed.
 	done chan struct{}
 
 	mu    sync.Mutex
@@ -57,7 +57,7 @@ type command func(sim *avatars.Sim, now int64)
 // offer queues a command, unless the inbox is full.
 func (l *loop) offer(c command) error { return l.queue(c, inboxSize) }
 
-// insist queues a command that must not be lost. There is at most one such for each visit, avatar or game.
+// insist queues a command that must not be lost. There is at most one such for each visit, avatar, entity or game.
 func (l *loop) insist(c command) { _ = l.queue(c, math.MaxInt) }
 
 func (l *loop) queue(c command, limit int) error {
@@ -105,7 +105,7 @@ func (l *loop) run(ctx context.Context) {
 			l.guarded((*avatars.Sim).Tick, now)
 			if !l.sim.Empty() {
 				l.post.Stats.SpaceTick.Since(began)
-			} else if l.whenEmpty != nil {
+			} else {
 				l.whenEmpty()
 			}
 		}
@@ -138,20 +138,22 @@ func (l *loop) guarded(c command, now int64) {
 	_ = guard.Run(l.post.Log, l.name, func() { l.failed(lost) })
 }
 
-// aside runs work on a goroutine of its own, and then done on the space's, if that still has the same Sim.
-func (l *loop) aside(work, done func()) {
-	asker := l.sim
-	go func() {
-		panicked := guard.Run(l.post.Log, l.name, work)
-		l.insist(func(sim *avatars.Sim, _ int64) {
-			if sim == asker && panicked != nil {
-				panic(panicked)
-			} else if sim == asker {
-				done()
-			}
+// aside returns what hands work to start, and then runs done on the space's goroutine, if that still has the same Sim.
+func (l *loop) aside(start func(func())) avatars.Runner {
+	return func(work func(), done func(now int64)) {
+		asker := l.sim
+		start(func() {
+			panicked := guard.Run(l.post.Log, l.name, work)
+			l.insist(func(sim *avatars.Sim, now int64) {
+				if sim == asker && panicked != nil {
+					panic(panicked)
+				} else if sim == asker {
+					done(now)
+				}
+			})
+			l.wake.Signal()
 		})
-		l.wake.Signal()
-	}()
+	}
 }
 
 // ask reads from a space's Sim. It waits for the space's goroutine, so no tick may call it. An instance that has

@@ -5,11 +5,11 @@ package places
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -17,6 +17,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/core/avatars"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
 	"github.com/nakama-plaza/plaza/internal/core/rooms"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
@@ -33,7 +34,10 @@ const maxKeyBytes = 128
 
 // Config describes Places.
 type Config struct {
-	Layout      *layout.Layout
+	// Layout and Rules hold until SetLayout.
+	Layout *layout.Layout
+	// Limits are what avatars may do in the air, where there is gravity.
+	Limits      ground.Limits
 	Rooms       *rooms.Book
 	Seats       Seats
 	Kick        func(gameID, userID string, cause *api.Error)
@@ -62,40 +66,38 @@ type Seats interface {
 
 // Places runs the spaces of a layout.
 type Places struct {
-	config Config
-	rules  map[string]*rules
-	spaces *registry
+	// ctx lasts as long as the server.
+	ctx      context.Context
+	config   Config
+	edition  atomic.Pointer[edition]
+	newRules func(name string, given space.Rules) *rules
+	// swapping is held to change the edition, and shared to make a level from it.
+	swapping sync.RWMutex
+	spaces   *registry
 	// unstarted has the spaces whose goroutines Run is yet to start.
 	unstarted chan *Space
+	// Players have searches of their own, so that a crowd of entities holds none of them up.
+	forPlayers, forServerCode *searches
 }
 
 // New opens the spaces that have no instances. The studio's callbacks get ctx, which must last as long as the server.
 func New(ctx context.Context, config Config) (*Places, error) {
 	p := &Places{
-		config: config, rules: newRules(ctx, config), spaces: &registry{byID: map[space.ID]*Space{}},
-		unstarted: make(chan *Space, maxInstances+len(config.Layout.Spaces)),
+		ctx: ctx, config: config, newRules: rulesMaker(ctx, config), spaces: &registry{byID: map[space.ID]*Space{}},
+		unstarted:  make(chan *Space, maxInstances+len(config.Layout.Spaces)),
+		forPlayers: &searches{log: config.Post.Log}, forServerCode: &searches{log: config.Post.Log},
 	}
-	for _, plan := range config.Layout.Spaces {
-		if plan.Instanced {
-			continue
-		}
-		if err := p.openForGood(ctx, space.ID{Name: plan.Name}); err != nil {
-			return nil, fmt.Errorf("space %q: %w", plan.Name, err)
-		}
-	}
-	return p, nil
+	p.config.Layout, p.config.Rules = nil, nil // The edition has them.
+	p.edition.Store(&edition{Layout: &layout.Layout{}})
+	return p, p.SetLayout(config.Layout, config.Rules, func() {})
 }
 
-// openForGood runs a space only while it opens, since the studio's Open may ask it what is near.
-func (p *Places) openForGood(ctx context.Context, id space.ID) error {
-	s, _, err := p.spaces.hold(id, p.newSpace)
-	if err != nil {
-		return err
-	}
-	opening, stop := context.WithCancel(ctx)
+// openAtOnce runs a space while it opens, since the studio's Open may ask it what is near before Run has begun.
+func (p *Places) openAtOnce(s *Space) error {
+	opening, stop := context.WithCancel(p.ctx)
 	var running sync.WaitGroup
 	running.Go(func() { s.loop.run(opening) })
-	p.open(ctx, s)
+	p.open(p.ctx, s)
 	stop()
 	running.Wait()
 	p.unstarted <- s
@@ -117,21 +119,31 @@ func (p *Places) Run(ctx context.Context) {
 	}
 }
 
-func (p *Places) newSpace(id space.ID) (*Space, error) {
-	c := p.config
-	s := &Space{id: id, rules: p.rules[id.Name], checkMove: p.rules[id.Name].checkMoveIn(id), opened: make(chan struct{})}
-	s.loop = &loop{name: "space " + id.Name, post: c.Post, stride: c.Pace.Stride, wake: guard.NewWake(), done: make(chan struct{})}
-	if id.Instance != "" {
-		s.loop.whenEmpty = func() { p.spaces.close(s, false) }
+func (p *Places) newSpace(from *edition, id space.ID) (*Space, error) {
+	c, plan, rules := p.config, from.planOf(id), from.rules[kindOf(id)]
+	if plan == nil {
+		return nil, errNoSpace(id)
 	}
-	s.controls = &controls{id: id, layout: c.Layout.Space(id.Name), ownWalls: s.rules.CheckMove != nil, loop: s.loop, places: p}
+	first, err := avatars.NewLevel(plan, from.Hash, rules.CheckMove != nil)
+	if err != nil {
+		return nil, err
+	}
+	s := &Space{id: id, rules: rules, checkMove: rules.checkMoveIn(id), opened: make(chan struct{})}
+	s.loop = &loop{name: "space " + id.Name, post: c.Post, stride: c.Pace.Stride, wake: guard.NewWake(), done: make(chan struct{})}
+	s.loop.whenEmpty = func() { p.spaces.close(s, false) }
+	s.level = &level{loop: s.loop}
+	s.level.Store(first)
+	s.controls = &controls{surveyor: surveyor{s.level, p}, id: id, loop: s.loop}
 	s.loop.failed = func(lost bool) { p.afterPanic(id, lost) }
 	s.loop.config = avatars.Config{
-		Layout: s.controls.layout, Instance: id.Instance, FrameBytes: c.FrameBytes, RejoinGrace: c.RejoinGrace.Milliseconds(), Random: newRandom(),
-		Hears: c.Hears, CheckMove: s.checkMove, Aside: s.loop.aside, Crossed: s.rules.crossedIn(s.controls),
+		Level: first, Limits: c.Limits, Instance: id.Instance, FrameBytes: c.FrameBytes, RejoinGrace: c.RejoinGrace.Milliseconds(), Random: newRandom(),
+		Hears: c.Hears, CheckMove: s.checkMove, Crossed: s.rules.crossedIn(s.controls),
+		Aside: s.loop.aside(func(work func()) { go work() }), Search: s.loop.aside(p.forPlayers.add), SearchForEntity: s.loop.aside(p.forServerCode.add),
 	}
 	return s, s.loop.build()
 }
+
+func errNoSpace(id space.ID) error { return api.NotFound.Errorf("there is no space %.64q", id.Name) }
 
 func newRandom() *rand.Rand { return rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())) }
 
@@ -147,9 +159,9 @@ func (p *Places) afterPanic(id space.ID, lost bool) {
 
 // Check refuses an id that names no space of the layout, or no instance that could be made.
 func (p *Places) Check(id space.ID) error {
-	switch plan := p.config.Layout.Space(id.Name); {
+	switch plan := p.Layout().Space(id.Name); {
 	case plan == nil:
-		return api.NotFound.Errorf("there is no space %.64q", id.Name)
+		return errNoSpace(id)
 	case !plan.Instanced && id.Instance != "":
 		return api.BadRequest.Errorf("the space %q has no instances", id.Name)
 	case plan.Instanced && (id.Instance == "" || len(id.Instance) > maxKeyBytes || !utf8.ValidString(id.Instance) ||
@@ -161,7 +173,9 @@ func (p *Places) Check(id space.ID) error {
 
 // Hold returns the space of a checked id, which is made and opened if it is not running. It stays until Release.
 func (p *Places) Hold(ctx context.Context, id space.ID) (*Space, error) {
-	s, made, err := p.spaces.hold(id, p.newSpace)
+	p.swapping.RLock()
+	s, made, err := p.spaces.hold(id, func(id space.ID) (*Space, error) { return p.newSpace(p.edition.Load(), id) })
+	p.swapping.RUnlock()
 	if err != nil {
 		return nil, err
 	}
@@ -283,7 +297,7 @@ func (p *Places) Show(id space.ID, showing *scene.Showing, borrowed []string) bo
 // Readmit asks the studio again about a player who is in a space, and expels one whom it refuses. It returns an error
 // if there is no verdict.
 func (p *Places) Readmit(ctx context.Context, entrant space.Entrant) (admitted bool, _ error) {
-	err := p.rules[entrant.Space.Name].admits(ctx, entrant)
+	err := p.rulesOf(entrant.Space).admits(ctx, entrant)
 	refusal, ok := errors.AsType[*api.Error](err)
 	if !ok || refusal.Token == api.Unavailable {
 		return err == nil, err

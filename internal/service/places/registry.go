@@ -61,13 +61,15 @@ func (r *registry) countInstances() int {
 	return r.instances
 }
 
-// close ends an instance that nobody holds or, with force, one that could not open.
+// close ends a space that nobody holds or, with force, one that could not open.
 func (r *registry) close(s *Space, force bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.byID[s.id] == s && (force || s.holds.Load() == 0) {
 		delete(r.byID, s.id)
-		r.instances--
+		if s.id.Instance != "" {
+			r.instances--
+		}
 		if close(s.loop.done); s.endLease != nil {
 			s.endLease()
 		}
@@ -79,10 +81,12 @@ type Space struct {
 	id       space.ID
 	rules    *rules
 	loop     *loop
+	level    *level
 	controls *controls
 	// checkMove is the studio's, or nil.
 	checkMove func(userID string, from, to space.Vec) space.Vec
-	// holds counts what keeps an empty instance open: its rooms, and callers. Only the registry raises it from 0.
+	// holds counts what keeps an empty space open: its rooms, callers, and the layout unless it is an instance.
+	// Only the registry raises it from 0.
 	holds atomic.Int32
 
 	// opened is closed once openErr and endLease are set.

@@ -129,7 +129,7 @@ func (r *room) Receive(now time.Duration, input match.Input) error {
 		r.sayChecked(visit, say.GetText())
 		return nil
 	}
-	if r.space.checkMove != nil { // So a move has been checked by the tick.
+	if r.space.checkMove != nil || input.Op == api.OpWalkPath { // So a move has been checked, or a path found, by the tick.
 		defer r.space.loop.wake.Signal()
 	}
 	return r.forward(visit, input.Op, input.At.Milliseconds(), message)

@@ -33,31 +33,59 @@ type rules struct {
 	lanes *guard.Lanes
 }
 
-// newRules returns the rules of each space, by its name.
-func newRules(ctx context.Context, config Config) map[string]*rules {
-	all, lanes, turns, log := map[string]*rules{}, &guard.Lanes{}, &guard.Turns{}, config.Post.Log
-	for _, plan := range config.Layout.Spaces {
+// rulesMaker returns what guards the rules of a space.
+func rulesMaker(ctx context.Context, config Config) func(name string, given space.Rules) *rules {
+	lanes, turns, log := &guard.Lanes{}, &guard.Turns{}, config.Post.Log
+	return func(name string, given space.Rules) *rules {
 		callback := func(field string) *guard.Callback {
-			return &guard.Callback{Name: field + " of space " + plan.Name, Timeout: callbackTimeout, Log: log, Turns: turns}
+			return &guard.Callback{Name: field + " of space " + name, Timeout: callbackTimeout, Log: log, Turns: turns}
 		}
-		all[plan.Name] = &rules{
-			config.Rules[plan.Name], callback("Open"), callback("Admit"), callback("Entered"), callback("Left"), callback("EnteredTrigger"),
-			callback("LeftTrigger"), callback("Message"), guard.NewPrompt(log, "CheckMove of space "+plan.Name), ctx, log, config.AwaitFriends, lanes,
+		return &rules{
+			given, callback("Open"), callback("Admit"), callback("Entered"), callback("Left"), callback("EnteredTrigger"),
+			callback("LeftTrigger"), callback("Message"), guard.NewPrompt(log, checkName(given, name)), ctx, log, config.AwaitFriends, lanes,
 		}
 	}
-	return all
+}
+
+func checkName(r space.Rules, spaceName string) string {
+	switch {
+	case r.LimitMove == nil:
+		return "CheckMove of space " + spaceName
+	case r.CheckMove == nil:
+		return "LimitMove of space " + spaceName
+	}
+	return "CheckMove or LimitMove of space " + spaceName
 }
 
 // checkMoveIn returns nil if the studio has no check.
 func (r *rules) checkMoveIn(id space.ID) func(userID string, from, to space.Vec) space.Vec {
-	if r.CheckMove == nil {
+	if r.CheckMove == nil && r.LimitMove == nil {
 		return nil
 	}
-	line := newQueue(r.log, "CheckMove of space "+id.Name)
+	line := newQueue(r.log, checkName(r.Rules, id.Name))
 	return func(userID string, from, to space.Vec) space.Vec {
 		defer line.enter()()
-		return guard.Ask(r.checkMove, userID, from, func() space.Vec { return r.CheckMove(id, userID, from, to) })
+		return guard.Ask(r.checkMove, userID, from, func() space.Vec {
+			end := to
+			if r.CheckMove != nil {
+				end = r.CheckMove(id, userID, from, end)
+			}
+			if r.LimitMove != nil {
+				end = noFurther(from, end, r.LimitMove(id, userID, from, end))
+			}
+			return end
+		})
 	}
+}
+
+// noFurther holds the studio's answer to the line that it was asked about, so that it cannot open a wall.
+func noFurther(from, to, answer space.Vec) space.Vec {
+	way := to.Sub(from)
+	if answer == to {
+		return to
+	}
+	// A refusal of a line with no length gives NaN, which is out of all bounds.
+	return from.Add(way.Scale(min(max(answer.Sub(from).Dot(way)/way.Dot(way), 0), 1)))
 }
 
 // queue keeps the calls of a callback that should be quick from overlapping, as long as it is.

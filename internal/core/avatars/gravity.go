@@ -1,0 +1,113 @@
+package avatars
+
+import (
+	"math"
+
+	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
+	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/streams/interest"
+)
+
+// reasons has what a player is told of each verdict.
+var reasons = [...]api.Correction_Reason{
+	ground.Blocked: api.Correction_BLOCKED, ground.Hovering: api.Correction_HOVERING, ground.Fallen: api.Correction_FELL,
+}
+
+// step checks a report against the ground and the studio, and returns why it is refused, or 0.
+func (w *walker) step(reported interest.Motion) api.Correction_Reason {
+	t := w.terrain
+	footing, verdict := t.ground.Step(w.footing, ground.Move{
+		To: units.Metres(reported.Position), Climb: float64(reported.Velocity.Z) / 100, Time: reported.Since,
+	}, t.limits)
+	switch {
+	case verdict == ground.Hovering || verdict == ground.Fallen:
+		w.standAt(reported.Since, footing)
+	case verdict != ground.Accepted:
+	case !t.allows(w.anchor, reported.Position):
+		return api.Correction_BLOCKED
+	default:
+		w.footing = footing
+	}
+	return reasons[verdict]
+}
+
+// standAt stops the avatar where the ground has put it. The budget of distance stays as it is.
+func (w *walker) standAt(now int64, footing ground.Footing) {
+	w.footing, w.anchor, w.announced = footing, units.Centimetres(footing.At()), 0
+	w.motion = interest.Motion{Position: w.anchor, Facing: w.motion.Facing, Since: now}
+}
+
+// land brings down an avatar whose player has left it in the air, and reports whether it did.
+func (w *walker) land(now int64) bool {
+	footing, landed := w.terrain.ground.Land(w.footing, now, w.terrain.limits)
+	if landed {
+		w.standAt(now, footing)
+	}
+	return landed
+}
+
+// floorUnder returns where an avatar would land, and whether it is in the air.
+func (t terrain) floorUnder(footing ground.Footing) (_ interest.Vec, inAir bool) {
+	footing, inAir = t.ground.Land(footing, math.MaxInt64/2, t.limits)
+	return units.Centimetres(footing.At()), inAir
+}
+
+// drift returns the footing of an avatar that its last report's line has carried to a point. A velocity is the client's
+// word, so that line gets no further than a report could.
+func (w *walker) drift(to interest.Vec) (_ ground.Footing, possible bool) {
+	footing, verdict := w.terrain.ground.Step(w.footing, ground.Move{To: units.Metres(to), Climb: float64(w.motion.Velocity.Z) / 100}, w.terrain.limits)
+	return footing, verdict == ground.Accepted
+}
+
+// summit returns how far a line that rises gets, before it is too high or meets a floor from below.
+func (w *walker) summit(from, to interest.Vec) interest.Vec {
+	if _, possible := w.drift(to); possible {
+		return to
+	}
+	for range 8 {
+		middle := between(from, to, 0.5)
+		if _, possible := w.drift(middle); possible {
+			from = middle
+		} else {
+			to = middle
+		}
+	}
+	return from
+}
+
+// refit follows a change of the ground. It ends a line before a new wall, and reports whether the avatar's place is free.
+func (w *walker) refit(now int64, c change) (fits bool) {
+	w.advance(now)
+	g, at := w.terrain.ground, w.at(now)
+	_, inAir := w.terrain.floorUnder(w.footing)
+	// A point on a line that grazes a wall can round into it, and one in a jump can be over no floor.
+	if p := units.Metres(at); !g.Free(p) && (c.newPlan || !inAir || !g.Clear(p, p)) && !w.grazes(now) {
+		return false
+	}
+	if w.course != nil {
+		return true
+	}
+	if !w.walking && !w.terrain.passable(w.anchor, at) && w.terrain.passable(at, at) {
+		// It had gone by before the wall came.
+		w.charge(now, at)
+		w.footing = g.Stand(units.Metres(at), now)
+	} else if !inAir || c.newPlan {
+		w.footing = g.Stand(units.Metres(w.anchor), now)
+	}
+	if end := w.motion.At(w.end.Since); w.moving() && w.terrain.reach(at, end) != end {
+		w.planEnd(now, w.end.Since)
+	}
+	return true
+}
+
+// grazes reports whether the avatar is on its way, and a centimetre from free ground.
+func (w *walker) grazes(now int64) bool {
+	at := w.at(now)
+	for _, by := range [...]interest.Vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+		if w.moving() && w.terrain.ground.Free(units.Metres(interest.Vec{X: at.X + by.X, Y: at.Y + by.Y, Z: at.Z})) {
+			return true
+		}
+	}
+	return false
+}
