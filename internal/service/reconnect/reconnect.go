@@ -75,7 +75,7 @@ func (s *Service) Reconnect(ctx context.Context, userID, sessionID string) (back
 		}
 	}
 	back.Space, err = s.returnToSpace(ctx, userID)
-	if _, elsewhere := errors.AsType[*model.Redirect](err); elsewhere && back.Game != nil {
+	if _, elsewhere := errors.AsType[*model.Redirect](err); back.Game != nil && (elsewhere || errors.Is(err, rooms.ErrFull)) {
 		back.Space, err = nil, nil // The seat here comes first.
 	}
 	return back, err

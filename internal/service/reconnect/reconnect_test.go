@@ -98,3 +98,15 @@ func TestOnlyAGameHasSnapshots(t *testing.T) {
 		want(t, "events in place of a snapshot", view.Events != nil && view.Snapshot == nil, true)
 	})
 }
+
+func TestAFullWorldStillGivesASeatBack(t *testing.T) {
+	story(t, func(t *testing.T, server *plazatest.Server) {
+		ann, _, seat := duellists(server)
+		server.Restart()
+		server.Player("cy").Enter("yard")
+		server.Player("di").Enter("yard")
+		back := ann.Reconnect()
+		want(t, "her duel", back.Game.GameID, seat.GameID)
+		want(t, "her place", back.Space, nil)
+	}, "PLAZA_CAPACITY=2")
+}

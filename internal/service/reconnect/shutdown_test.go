@@ -115,7 +115,7 @@ func TestNoMatchStaysOpenOnceAllIsStored(t *testing.T) {
 }
 
 func TestNothingSavedIsDeniedWhileTheProcessLingers(t *testing.T) {
-	for _, name := range []string{"in play", "unclaimed, beside a match"} {
+	for _, name := range []string{"in play", "unclaimed, with no match", "unclaimed, beside a match"} {
 		t.Run(name, func(t *testing.T) {
 			story(t, func(t *testing.T, server *plazatest.Server) {
 				ann, ben, seat := duellists(server)
