@@ -5,33 +5,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/nakama-plaza/plaza/internal/core/ground"
-	"github.com/nakama-plaza/plaza/internal/core/ground/plane"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
-
-// InBounds reports whether a point is inside the space.
-func (s *Space) InBounds(p space.Vec) bool { return s.Ground.Bounds().Contains(p) }
-
-// Free reports whether an avatar can stand at a point.
-func (s *Space) Free(p space.Vec) bool { return s.Ground.Free(p) }
-
-// Clear reports whether a straight line touches no blocked area.
-func (s *Space) Clear(from, to space.Vec) bool { return s.Ground.Clear(from, to) }
-
-// Reach returns how far a straight line gets.
-func (s *Space) Reach(from, to space.Vec) space.Vec { return s.Ground.Trace(from, to) }
-
-// Passable reports whether an avatar can have got from one reported point to the next.
-func (s *Space) Passable(from, to space.Vec) bool { return s.Ground.Passable(from, to) }
-
-// ClipToBounds returns how far a straight line from inside the space gets before it leaves.
-func (s *Space) ClipToBounds(from, to space.Vec) space.Vec {
-	if s.InBounds(to) {
-		return to
-	}
-	_, leave, _ := s.Ground.Bounds().Clip(from, to)
-	return plane.Between(from, to, leave)
-}
 
 // PortalOn returns a portal that a straight line touches, or nil.
 func (s *Space) PortalOn(from, to space.Vec) *Portal {
@@ -66,7 +41,7 @@ func (s *Space) PointNear(centre space.Vec, least, most float64, random *rand.Ra
 			}
 			at.Z = toCentimetre(walk.Points[len(walk.Points)-1].Z)
 		}
-		if s.InBounds(at) && s.Ground.Clear(centre, at) && s.PortalOn(at, at) == nil {
+		if s.Ground.Bounds().Contains(at) && s.Ground.Clear(centre, at) && s.PortalOn(at, at) == nil {
 			return at
 		}
 	}

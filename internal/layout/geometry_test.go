@@ -35,7 +35,7 @@ func TestPassable(t *testing.T) {
 		"into the hollow of a polygon": {space.Vec{X: 10, Y: -5}, space.Vec{X: 10, Y: -24}, true},
 		"out through its side":         {space.Vec{X: 10, Y: -20}, space.Vec{X: 22, Y: -20}, false},
 	} {
-		if got := yard.Passable(c.from, c.to); got != c.want {
+		if got := yard.Ground.Passable(c.from, c.to); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
@@ -48,17 +48,17 @@ func TestReachAgreesWithSmallSteps(t *testing.T) {
 	}
 	for range 500 {
 		from, to := somewhere(), somewhere()
-		if !yard.Free(from) {
+		if !yard.Ground.Free(from) {
 			continue
 		}
-		end := yard.Reach(from, to)
+		end := yard.Ground.Trace(from, to)
 		for step := range 501 {
-			if at := from.Add(end.Sub(from).Scale(float64(step) / 500)); !yard.Free(at) {
+			if at := from.Add(end.Sub(from).Scale(float64(step) / 500)); !yard.Ground.Free(at) {
 				t.Fatalf("from %v to %v passes %v, which is blocked", from, to, at)
 			}
 		}
 		onward := to.Sub(from).Scale(1 / to.Sub(from).Length())
-		if end != to && end != from && yard.Free(end.Add(onward.Scale(0.05+1e-6))) {
+		if end != to && end != from && yard.Ground.Free(end.Add(onward.Scale(0.05+1e-6))) {
 			t.Fatalf("from %v to %v stops at %v for nothing", from, to, end)
 		}
 	}
@@ -69,7 +69,7 @@ func TestSpawnPointsAreFreeAndSpreadOut(t *testing.T) {
 	points := map[space.Vec]bool{}
 	for range 200 {
 		at, _ := yard.SpawnPoint("", random)
-		if points[at] = true; !yard.Free(at) {
+		if points[at] = true; !yard.Ground.Free(at) {
 			t.Fatalf("%v is blocked", at)
 		}
 	}

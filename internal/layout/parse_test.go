@@ -119,7 +119,7 @@ func TestTheTownHasSeveralStationsOfEachGameOnOpenGround(t *testing.T) {
 			for x := -station.Radius; x <= station.Radius; x++ {
 				from, to := station.At, station.At
 				from.X, to.X, from.Y, to.Y = from.X+x, to.X+x, from.Y-station.Radius, to.Y+station.Radius
-				if !s.InBounds(from) || !s.InBounds(to) || !s.Clear(from, to) {
+				if !s.Ground.Bounds().Contains(from) || !s.Ground.Bounds().Contains(to) || !s.Ground.Clear(from, to) {
 					t.Errorf("%s is obstructed from %v to %v", station.Name, from, to)
 				}
 			}
@@ -141,7 +141,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, s := range layout.Spaces {
-			if !s.Free(s.Spawns[0].At) {
+			if !s.Ground.Free(s.Spawns[0].At) {
 				t.Fatal("accepted a spawn point that is not free")
 			}
 		}

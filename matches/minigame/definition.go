@@ -42,6 +42,10 @@ type Definition struct {
 	NoBackfill, NoWalkIn bool
 	// NoRemoteWatch refuses plaza_watch, so that only passers-by can look on. It always holds in an instance.
 	NoRemoteWatch bool
+	// ObeyWalls holds avatars to the bounds, walls and obstacles of a space that has no map or navmesh. In one that has,
+	// they always are, and stay on the floor too. A report that the ground refuses never reaches [Steered.Move], and a
+	// motion that the game gives stops at a wall.
+	ObeyWalls bool
 	// Rematch lets those who played a round to its end ask for another, with plaza_rematch.
 	Rematch bool
 

@@ -43,7 +43,8 @@ type Round interface {
 	// Avatar returns where a player's avatar is now, and where it is going.
 	Avatar(seat int) space.Motion
 	// MoveAvatar sets the motion of a player's avatar. Like all motion in a round, it follows the round's clock, and
-	// walls do not stop it. When the player leaves the round, the avatar goes back to where it stood before.
+	// walls stop it only as [Definition.ObeyWalls] says. When the player leaves the round, the avatar goes back to where
+	// it stood before.
 	MoveAvatar(seat int, motion space.Motion)
 	// AnimateAvatar sets the animation of a player's avatar.
 	AnimateAvatar(seat int, anim uint32)

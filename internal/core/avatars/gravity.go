@@ -9,27 +9,20 @@ import (
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
-// reasons has what a player is told of each verdict.
-var reasons = [...]api.Correction_Reason{
-	ground.Blocked: api.Correction_BLOCKED, ground.Hovering: api.Correction_HOVERING, ground.Fallen: api.Correction_FELL,
-}
-
 // step checks a report against the ground and the studio, and returns why it is refused, or 0.
 func (w *walker) step(reported interest.Motion) api.Correction_Reason {
 	t := w.terrain
-	footing, verdict := t.ground.Step(w.footing, ground.Move{
-		To: units.Metres(reported.Position), Climb: float64(reported.Velocity.Z) / 100, Time: reported.Since,
-	}, t.limits)
+	footing, refusal := units.Step(t.ground, w.footing, reported, t.limits)
 	switch {
-	case verdict == ground.Hovering || verdict == ground.Fallen:
+	case refusal == api.Correction_HOVERING || refusal == api.Correction_FELL:
 		w.standAt(reported.Since, footing)
-	case verdict != ground.Accepted:
+	case refusal != 0:
 	case !t.allows(w.anchor, reported.Position):
 		return api.Correction_BLOCKED
 	default:
 		w.footing = footing
 	}
-	return reasons[verdict]
+	return refusal
 }
 
 // standAt stops the avatar where the ground has put it. The budget of distance stays as it is.
@@ -56,8 +49,8 @@ func (t terrain) floorUnder(footing ground.Footing) (_ interest.Vec, inAir bool)
 // drift returns the footing of an avatar that its last report's line has carried to a point. A velocity is the client's
 // word, so that line gets no further than a report could.
 func (w *walker) drift(to interest.Vec) (_ ground.Footing, possible bool) {
-	footing, verdict := w.terrain.ground.Step(w.footing, ground.Move{To: units.Metres(to), Climb: float64(w.motion.Velocity.Z) / 100}, w.terrain.limits)
-	return footing, verdict == ground.Accepted
+	footing, refusal := units.Step(w.terrain.ground, w.footing, interest.Motion{Position: to, Velocity: w.motion.Velocity}, w.terrain.limits)
+	return footing, refusal == 0
 }
 
 // summit returns how far a line that rises gets, before it is too high or meets a floor from below.

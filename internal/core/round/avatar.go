@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
@@ -29,10 +30,13 @@ type avatar struct {
 	correctedAt time.Duration
 	// owed is the reason of a correction that is yet to be sent.
 	owed api.Correction_Reason
+	// footing is that of the last report. keptAt is the round's clock, in milliseconds, at the last keepTo.
+	footing ground.Footing
+	keptAt  int64
 }
 
-// follow asks the game about a report, and takes its motion or owes a correction.
-func (a *avatar) follow(t *timeline, game minigame.Steered, player minigame.Player, move *api.Move) {
+// follow asks the ground and then the game about a report, and takes its motion or owes a correction.
+func (a *avatar) follow(t *timeline, on terrain, game minigame.Steered, player minigame.Player, move *api.Move) {
 	at := t.clock()
 	if sent := move.GetTime(); sent != 0 && sent < t.now.Milliseconds() {
 		at -= durationOf(t.now.Milliseconds() - max(sent, (t.now-maxReportAge).Milliseconds()))
@@ -42,10 +46,17 @@ func (a *avatar) follow(t *timeline, game minigame.Steered, player minigame.Play
 		Position: interest.VecFromProto(move.GetPosition()), Velocity: interest.VecFromProto(move.GetVelocity()),
 		Facing: move.GetFacing(), Since: at.Milliseconds(),
 	}
+	footing, refusal := a.step(on, motion)
+	if refusal != 0 {
+		a.stage.changing(a.Actor).Motion = interest.Motion{Position: units.Centimetres(footing.At()), Facing: a.Motion.Facing, Since: motion.Since}
+		a.reported, a.owed = false, refusal
+		return
+	}
 	switch accepted := game.Move(player, units.MotionAt(motion, motion.Since), at); {
 	case a.owed != 0: // The game has put the avatar somewhere itself.
 	case accepted:
 		a.stage.changing(a.Actor).Motion, a.reportedAt, a.reported = motion, at, true
+		a.footing, a.keptAt = footing, motion.Since
 	default:
 		a.stop()
 		a.owed = api.Correction_REFUSED

@@ -14,10 +14,12 @@ import (
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
@@ -41,9 +43,11 @@ type Setup struct {
 	Params          []byte
 	// Borrowed are entities of the space, at rest, by key.
 	Borrowed map[string]interest.Entity
-	Epoch    uint32
-	Seed     [32]byte
-	Ledger   Ledger
+	// Ground, if set, returns that of a space as it is now, or nil.
+	Ground func(space.ID) (*ground.Ground, ground.Limits)
+	Epoch  uint32
+	Seed   [32]byte
+	Ledger Ledger
 	// Guard makes each call to the studio's code. An error, which it has logged, aborts the round.
 	Guard   func(method string, call func()) error
 	Log     interface{ Error(format string, v ...any) }
@@ -80,7 +84,7 @@ func New(now time.Duration, setup Setup) *Round {
 	for team, size := range setup.Definition.Teams {
 		for range size.Size {
 			player := minigame.Player{Seat: len(r.roster.seats), Team: team}
-			r.roster.seats = append(r.roster.seats, &Seat{player: player, game: &r.game, time: &r.time})
+			r.roster.seats = append(r.roster.seats, &Seat{player: player, game: &r.game, time: &r.time, setup: &r.setup})
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(setup.Borrowed)) {
@@ -155,7 +159,9 @@ func (r *Round) changeSeat(s *Seat, next seats.Seat) {
 // Tick moves the round on. It may be called more often than the game's tick rate.
 func (r *Round) Tick() {
 	r.advancePhase()
+	on := r.setup.terrain()
 	for _, s := range r.roster.seats {
+		s.avatar.keepTo(on, r.time.clock().Milliseconds())
 		s.inbox.refused = 0
 		s.handleInputs()
 	}

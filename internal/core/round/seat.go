@@ -22,8 +22,9 @@ const (
 
 // Seat is the round's copy of a line of the ledger, with what passes between its player and the Game.
 type Seat struct {
-	game *guardedGame
-	time *timeline
+	game  *guardedGame
+	time  *timeline
+	setup *Setup
 
 	player               minigame.Player
 	state                api.Seat_State
@@ -68,7 +69,7 @@ func (s *Seat) bringOn(on *stage, entity interest.Entity) {
 func (s *Seat) vacate() {
 	s.tell(minigame.Left)
 	s.avatar.stage.remove(s.avatar.Actor)
-	*s = Seat{game: s.game, time: s.time, player: minigame.Player{Seat: s.player.Seat, Team: s.player.Team}}
+	*s = Seat{game: s.game, time: s.time, setup: s.setup, player: minigame.Player{Seat: s.player.Seat, Team: s.player.Team}}
 }
 
 var changeNames = [...]string{minigame.Joined: "joined", minigame.Dropped: "dropped", minigame.Returned: "returned", minigame.Left: "left"}
@@ -140,7 +141,9 @@ func (s *Seat) Move(move *api.Move) error {
 	if s.time.phase == api.GameStatus_PLAYING && !s.avatar.isStale(s.time.now, move) {
 		s.activeAt = s.time.clock()
 		s.time.revision++
-		s.game.call("Move", func(g minigame.Game) { s.avatar.follow(s.time, g.(minigame.Steered), s.player, move) })
+		s.game.call("Move", func(g minigame.Game) {
+			s.avatar.follow(s.time, s.setup.terrain(), g.(minigame.Steered), s.player, move)
+		})
 	}
 	return nil
 }

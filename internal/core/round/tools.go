@@ -91,6 +91,7 @@ func (t tools) MoveAvatar(seat int, motion space.Motion) {
 	a := t.avatar(seat)
 	t.move(a.Actor, motion)
 	a.reportedAt, a.reported, a.owed = t.Now(), false, api.Correction_TELEPORTED
+	a.keepTo(t.r.setup.terrain(), t.Now().Milliseconds())
 }
 
 func (t tools) AnimateAvatar(seat int, anim uint32) {
@@ -166,6 +167,7 @@ func (t tools) avatar(seat int) *avatar {
 	if a.Actor == nil {
 		panic(fmt.Sprintf("seat %d has no player", seat))
 	}
+	a.keepTo(t.r.setup.terrain(), t.Now().Milliseconds())
 	return a
 }
 

@@ -62,11 +62,11 @@ func (p *Places) Layout() *layout.Layout { return p.edition.Load().Layout }
 func (p *Places) rulesOf(id space.ID) *rules { return p.edition.Load().rules[kindOf(id)] }
 
 // Ground returns what the avatars of a running space are held to, or nil. It never waits.
-func (p *Places) Ground(id space.ID) *ground.Ground {
+func (p *Places) Ground(id space.ID) (*ground.Ground, ground.Limits) {
 	if s := p.spaces.find(id); s != nil {
-		return s.level.Load().Moves()
+		return s.level.Load().Moves(), p.config.Limits
 	}
-	return nil
+	return nil, ground.Limits{}
 }
 
 // SetLayout changes to another layout while people play, or returns an error and changes nothing. Spaces that it adds

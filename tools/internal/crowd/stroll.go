@@ -92,7 +92,7 @@ func (v *visitor) walk(ctx context.Context, goal space.Vec, tries int, reach flo
 	for range tries {
 		sin, cos := math.Sincos(v.random.Float64() * 2 * math.Pi)
 		to := from.Add(space.Vec{X: cos, Y: sin}.Scale(1 + v.random.Float64()*reach))
-		if v.town.InBounds(to) && v.town.Clear(from, to) && v.town.PortalOn(from, to) == nil &&
+		if v.town.Ground.Bounds().Contains(to) && v.town.Ground.Clear(from, to) && v.town.PortalOn(from, to) == nil &&
 			(best == nil || to.Sub(goal).Length() < best.Sub(goal).Length()) {
 			best = &to
 		}
