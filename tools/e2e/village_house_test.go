@@ -119,7 +119,9 @@ func visitManyHouses(t *testing.T, options stack.Options) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 5*patience)
 	defer cancel()
+	// With more at once than the machine can carry, the test would measure the queue for a core against Open's time limit.
 	var visits errgroup.Group
+	visits.SetLimit(50)
 	for i, p := range players {
 		visits.Go(func() (err error) {
 			var entry bot.Entry
