@@ -102,7 +102,7 @@ func TestABanMadeElsewhereHoldsForAsLongAsItStands(t *testing.T) {
 
 		// Her token stays good on this node, long after it has forgotten her, and after a restart.
 		for _, restart := range []bool{false, true} {
-			if time.Sleep(10 * time.Minute); restart {
+			if time.Sleep(2 * time.Minute); restart {
 				d.server.Restart()
 				d.ben.Reconnect()
 			}
@@ -162,7 +162,7 @@ func TestADeletedAccountIsGoneWithinTwentySeconds(t *testing.T) {
 				if err := d.overHTTP(d.ann.User, "plaza_status", `{"text": "I am ann"}`); err == nil {
 					d.Fatal("she has set a status")
 				}
-				time.Sleep(10 * time.Minute)
+				time.Sleep(2 * time.Minute)
 				d.wantErased(d.ann.User)
 			})
 		})
@@ -218,7 +218,7 @@ func TestASweepFindsThoseWhoWereDeletedWhileOffline(t *testing.T) {
 	inDuel(t, func(d duel) {
 		d.ann.MustCall("plaza_leave", nil, nil)
 		d.ann.Drop()
-		time.Sleep(10 * time.Minute)
+		time.Sleep(2 * time.Minute)
 		// More than a page, and a row that is not Plaza's.
 		for i := range 1500 {
 			d.db.Put("plaza_last_seen", fmt.Sprintf("00000000-0000-4000-8000-%012d", i), "", `{"version": 1, "at": 1}`)
@@ -229,16 +229,16 @@ func TestASweepFindsThoseWhoWereDeletedWhileOffline(t *testing.T) {
 			d.Fatalf("before the sweep she has %v", d.rowsOf(d.ann.User))
 		}
 		d.db.Inject(nakamatest.Fault{Call: "StorageList", About: "plaza_last_seen", Times: 1, Err: nakamatest.ErrDown})
-		time.Sleep(time.Hour)
+		time.Sleep(4 * time.Minute)
 		d.wantErased(d.ann.User)
 		if left := len(d.db.Objects("plaza_last_seen")); left != 2 || !slices.Contains(d.rowsOf(d.ben.User), "plaza_results") {
 			d.Fatalf("%d times are left, and ben has %v", left, d.rowsOf(d.ben.User))
 		}
-	})
+	}, "PLAZA_SWEEP_INTERVAL=5m")
 }
 
 func TestOldResultsAndStatusesGoOnlyIfAsked(t *testing.T) {
-	for _, keep := range []string{"", "20m"} {
+	for _, keep := range []string{"", "3m"} {
 		inDuel(t, func(d duel) {
 			muted, hidden := d.db.AddUser("muted"), d.db.AddUser("hidden")
 			d.must(d.overHTTP(muted, "plaza_status", `{"text": "I am muted"}`))
@@ -260,16 +260,16 @@ func TestOldResultsAndStatusesGoOnlyIfAsked(t *testing.T) {
 				return fmt.Sprint(len(d.db.Objects("plaza_results")), slices.Sorted(slices.Values(all)))
 			}
 			want := "1 [I am annfalse false I am benfalse false I am hiddentrue false I am mutedfalse true]"
-			if time.Sleep(19 * time.Minute); summary() != want {
+			if time.Sleep(2 * time.Minute); summary() != want {
 				d.Fatal(summary())
 			}
 			if keep != "" {
 				want = "0 [I am benfalse false false true true false]"
 			}
-			if time.Sleep(5 * time.Minute); summary() != want {
+			if time.Sleep(2 * time.Minute); summary() != want {
 				d.Fatal(summary())
 			}
-		}, "PLAZA_KEEP_RESULTS="+keep, "PLAZA_KEEP_STATUSES="+keep, "PLAZA_SWEEP_INTERVAL=2m")
+		}, "PLAZA_KEEP_RESULTS="+keep, "PLAZA_KEEP_STATUSES="+keep, "PLAZA_SWEEP_INTERVAL=30s")
 	}
 }
 

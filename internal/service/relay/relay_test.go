@@ -75,11 +75,11 @@ func (w *world) entry(key string) (found string) {
 	return found
 }
 
-// record subscribes, and returns what gives all that has come so far.
-func (w *world) record(topic string) (heard func() []string, cancel func()) {
+// record subscribes to "news", and returns what gives all that has come so far.
+func (w *world) record() (heard func() []string, cancel func()) {
 	var mu sync.Mutex
 	var all []string
-	cancel = w.Subscribe(topic, func(_ context.Context, world string, data []byte) error {
+	cancel = w.Subscribe("news", func(_ context.Context, world string, data []byte) error {
 		mu.Lock()
 		defer mu.Unlock()
 		all = append(all, world+":"+string(data))
@@ -150,8 +150,8 @@ func TestAnAskGetsTheAnswerOrUnavailable(t *testing.T) {
 
 func TestAPublicationReachesEveryWorldInOrder(t *testing.T) {
 	withTwoWorlds(t, func(t *testing.T, broker *relaytest.Broker, oak, elm *world) {
-		here, _ := oak.record("news")
-		there, cancel := elm.record("news")
+		here, _ := oak.record()
+		there, cancel := elm.record()
 		err := errors.Join(oak.Publish("news", []byte("a")), oak.Publish("other", nil), oak.Publish("news", []byte("b")))
 		synctest.Wait()
 		cancel()
@@ -168,7 +168,7 @@ func TestAPublicationReachesEveryWorldInOrder(t *testing.T) {
 func TestAWorldAloneHasTopicsWithLimits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		oak := start(t, nil, "oak")
-		heard, _ := oak.record("news")
+		heard, _ := oak.record()
 		oak.Subscribe("news", func(context.Context, string, []byte) error { panic("boom") })
 		if oak.Publish("", nil) == nil || oak.Publish("news", make([]byte, 32<<10+1)) == nil || oak.Publish("news", []byte("a")) != nil {
 			t.Fatal("the limits do not hold")
@@ -182,7 +182,7 @@ func TestAWorldAloneHasTopicsWithLimits(t *testing.T) {
 func TestASlowSubscriberMissesNothingAndNeverOverlaps(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		oak := start(t, nil, "oak")
-		others, _ := oak.record("news")
+		others, _ := oak.record()
 		steps := make(chan string, 4)
 		oak.Subscribe("news", func(_ context.Context, _ string, data []byte) error {
 			steps <- "begin " + string(data)
