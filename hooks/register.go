@@ -36,7 +36,7 @@ type registrar struct {
 }
 
 // Register takes Plaza's hooks. It displaces no hook that it can see. Session events add up, and displace nothing.
-func Register(server neighbours.Registry, lookAtSockets func(userID string), refreshFriends refresher, traffic sockets, seatMatched seater, hasInstances bool) error {
+func Register(server neighbours.Registry, lookAtSockets func(userID string), refreshFriends refresher, traffic sockets, seatMatched seater) error {
 	r := &registrar{Registry: server, refreshFriends: refreshFriends}
 	on := server.Initializer
 	sessionEvent := func(ctx context.Context, logger runtime.Logger, _ *nakama.Event) {
@@ -55,9 +55,6 @@ func Register(server neighbours.Registry, lookAtSockets func(userID string), ref
 	)
 	if r.free(neighbours.Sole, "MatchmakerMatched", "the property plaza_game does nothing; from Go, call Plaza.SeatMatched") {
 		err = errors.Join(err, registerMatchedSeater(server, seatMatched))
-	}
-	if hasInstances {
-		err = errors.Join(err, r.hideMatches())
 	}
 	return err
 }
@@ -118,16 +115,17 @@ func HideInstances(list *nakama.MatchList) {
 	list.Matches = slices.DeleteFunc(list.GetMatches(), func(m *nakama.Match) bool { return m.GetLabel().GetValue() == model.PrivateLabel })
 }
 
-// hideMatches has no second best, so the studio must choose to go without it.
-func (r *registrar) hideMatches() error {
-	if slices.Contains(r.Skipped, "ListMatches") {
-		return nil
+// HideMatches takes the hook after ListMatches if it is free, since a reload can bring instanced spaces. If another
+// module has it, unhidden says why there can be none: there is no second best, so the studio must choose to go without.
+func HideMatches(server neighbours.Registry) (unhidden, err error) {
+	if slices.Contains(server.Skipped, "ListMatches") {
+		return nil, nil
 	}
-	if holder := r.Holder(neighbours.Slot{When: neighbours.After, Name: "ListMatches"}); holder != "" {
+	if holder := server.Holder(neighbours.Slot{When: neighbours.After, Name: "ListMatches"}); holder != "" {
 		return fmt.Errorf("%s has the hook after ListMatches, which Plaza needs to hide instances: name it in PLAZA_SKIP_HOOKS, "+
-			"and have it drop the matches labelled %s, as Plaza.HideInstances does", holder, model.PrivateLabel)
+			"and have it drop the matches labelled %s, as Plaza.HideInstances does", holder, model.PrivateLabel), nil
 	}
-	return r.Initializer.RegisterAfterListMatches(
+	return nil, server.Initializer.RegisterAfterListMatches(
 		func(_ context.Context, logger runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, list *nakama.MatchList, _ *nakama.ListMatchesRequest) error {
 			return guard.Run(logger, "the hook after ListMatches", func() { HideInstances(list) })
 		})

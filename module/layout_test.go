@@ -1,6 +1,7 @@
 package module
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,5 +34,16 @@ func TestALevelMayBeEmbeddedAndASettingOverridesIt(t *testing.T) {
 	}
 	if _, _, err := (&Config{LayoutFS: embedded}).loadLayout(nil); err == nil || !strings.Contains(err.Error(), "must name a file") {
 		t.Errorf("files with no name gave %v", err)
+	}
+}
+
+func TestInstancesThatCouldNotBeHiddenAreRefused(t *testing.T) {
+	unhidden := errors.New("another module has the hook")
+	for instanced, want := range map[string]error{"false": nil, "true": unhidden} {
+		config := Config{LayoutJSON: []byte(`{"version": 1, "spaces": [{"name": "a", "instanced": ` + instanced + `,
+			"bounds": {"min": [0, 0], "max": [9, 9]}, "spawns": [{"at": [1, 1]}]}]}`)}
+		if _, _, err := config.layoutLoader(nil, unhidden)(); !errors.Is(err, want) {
+			t.Errorf("with instanced %s, got %v", instanced, err)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/operator"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 )
@@ -23,13 +24,18 @@ func reportMetrics(ctx context.Context, post delivery.Post, console *operator.Co
 		post.Nakama.MetricsCounterAdd("plaza_"+name, tags(label), more)
 	}
 	var before relay.Health
+	var spaces map[string]model.SpaceCount
 	guard.Every(ctx, post.Log, "metrics", metricsInterval, nil, func() {
 		census, own, relay := console.Census(), others.Own(), others.Health()
 		gauge("players", own.Population)
 		gauge("draining", oneIf(own.Draining))
 		post.Nakama.MetricsGaugeSet("plaza_frame_rate", nil, census.FrameRate)
 		gauge("instances", census.Instances)
-		for name, s := range census.Spaces {
+		for name := range spaces { // A reload may have taken one away, and its gauge would keep the last value.
+			gauge("avatars", census.Spaces[name].Players, "space", name)
+		}
+		spaces = census.Spaces
+		for name, s := range spaces {
 			gauge("avatars", s.Players, "space", name)
 		}
 		for name, game := range census.Games {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
@@ -17,14 +16,12 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/neighbours"
 	"github.com/nakama-plaza/plaza/internal/pace"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/accounts"
 	"github.com/nakama-plaza/plaza/internal/service/games"
-	"github.com/nakama-plaza/plaza/internal/service/levels"
 	"github.com/nakama-plaza/plaza/internal/service/once"
 	"github.com/nakama-plaza/plaza/internal/service/operator"
 	"github.com/nakama-plaza/plaza/internal/service/places"
@@ -66,10 +63,6 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	for _, game := range config.Games {
 		gameNames = append(gameNames, game.Name)
 	}
-	plan, rules, err := config.loadLayout(gameNames)
-	if err != nil {
-		return nil, err
-	}
 	nakamaConfig, err := initializer.GetConfig()
 	if err != nil {
 		return nil, err
@@ -79,26 +72,32 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	if registry.Neighbours, err = neighbours.Find(post.Nakama, initializer); err != nil {
 		post.Log.Warn("plaza: cannot see all other modules' hooks, and may displace some; name those in PLAZA_SKIP_HOOKS: %v", err)
 	}
+	unhidden, err := hooks.HideMatches(registry)
+	if err != nil {
+		return nil, err
+	}
+	loadLayout := config.layoutLoader(gameNames, unhidden)
+	plan, rules, err := loadLayout()
+	if err != nil {
+		return nil, err
+	}
 	inputLimit := ratelimit.Limit{PerSecond: float64(config.InputRate), Burst: 1.5 * float64(config.InputRate)}
 	frameBytes := delivery.FrameBytes(config.ByteBudget / places.TickRate)
 
-	catalogue, err := seating.NewCatalogue(plan, config.Games, seating.Defaults{
+	catalogue, err := seating.NewCatalogue(config.Games, seating.Defaults{
 		ConnectGrace: config.ConnectGrace, RejoinGrace: config.RejoinGrace, AdmissionPeriod: config.AdmissionPeriod,
 	})
 	if err != nil {
 		return nil, err
 	}
 	book := rooms.NewBook(rooms.Graces{Connect: config.ConnectGrace, Rejoin: config.RejoinGrace})
-	level := levels.New(plan, func(space string) bool {
-		avatars, _ := book.Census()
-		return avatars[space] > 0
-	})
 	seated := changes.NewQueue()
 	seatParts := seats.New(seats.Config{
 		Games: catalogue.Rules, MaxGames: config.MaxGames, TicketTTL: config.TicketTTL, Reserved: seated.Add, SpaceOf: book.SpaceOf,
 		NewGameID: seating.NewGameID, Waited: post.Stats.BackfillWait.Add, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	})
 	directory, ledgers := seatParts.Directory, seatParts.Ledgers
+	level := serveLayout(plan, book, seatParts.Stations)
 
 	others, err := config.joinWorlds(post.Log, nakamaConfig, directory.Draining)
 	if err != nil {
@@ -149,7 +148,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	parts.add(entrance.Run)
 
 	rounds := games.New(games.Config{
-		Games: catalogue.Definitions, Places: catalogue.Places, Rounds: ledgers, Ledgers: ledgers, HoldingOf: directory.HoldingOf,
+		Games: catalogue.Definitions, Rounds: ledgers, Ledgers: ledgers, HoldingOf: directory.HoldingOf,
 		Checkpoints: saved.checkpoints, Results: saved.results, Post: post,
 		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show,
 	})
@@ -159,7 +158,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	notes := reconnect.PlaceNotes{Log: post.Log, EachAvatar: spaces.EachAvatar, Store: saved.places.Set}
 	elsewhere := reconnect.Elsewhere{Log: post.Log, Worlds: others, Seated: directory.Seated, Awaited: saved.orphans.Awaited}
 	returns := &reconnect.Service{
-		Layout: plan, Post: post, Elsewhere: elsewhere, Spaces: spaces, Games: rounds,
+		Layout: level.Layout, Post: post, Elsewhere: elsewhere, Spaces: spaces, Games: rounds,
 		SpaceOf: book.SpaceOf, ReservePlace: entrance.Reserve, HoldingOf: directory.HoldingOf,
 		ClaimOrphan: saved.orphans.Claim, FormerPlace: saved.places.Former, MissedResult: saved.results.Missed,
 	}
@@ -172,8 +171,11 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	})
 	parts.addFinishing(seater.Run, seater.Finish)
 
+	reloader := loadLayout.reloader(post.Log, level, spaces, seatParts.Stations)
+	parts.add(reloader.Run)
+
 	console := operator.New(operator.Config{
-		World: config.World, Layout: plan, GameNames: gameNames, Post: post, Directory: directory, Ledgers: ledgers,
+		World: config.World, Layout: level.Layout, GameNames: gameNames, Post: post, Directory: directory, Ledgers: ledgers,
 		Rooms: book, Spaces: spaces, Games: rounds, Pace: governor, Presence: people.Online.Presence, RestoreGameOf: returns.RestoreGameOf,
 		CloseSockets: sockets.Close,
 	})
@@ -188,13 +190,12 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 		limitInput: hooks.InputLimiter(traffic),
 	}
 
-	hasInstances := slices.ContainsFunc(plan.Spaces, func(s *layout.Space) bool { return s.Instanced })
 	if err := errors.Join(
 		config.addRewards(ctx, saved, plaza, &parts),
-		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, traffic, hooks.MatchedSeater(seater.Backfill), hasInstances),
+		hooks.Register(registry, people.Online.Look, people.Loader.Refresh, traffic, hooks.MatchedSeater(seater.Backfill)),
 		rpc.Register(registry, post, stages.Err, config.AcceptBuild, entrance, seater.Desk, seater.Backfill, rounds, returns,
 			rpc.People{Online: people.Online, Friends: people.Friends, Statuses: people.Statuses, Messages: people.Messages},
-			rpc.Accounts{Admit: known.Admit, Sockets: sockets}, others, console, rpc.Levels{Current: level}),
+			rpc.Accounts{Admit: known.Admit, Sockets: sockets}, others, console, rpc.Levels{Current: level, Reloader: reloader}),
 		initializer.RegisterHttp(healthPath, serveHealth),
 	); err != nil {
 		return nil, err

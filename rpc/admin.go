@@ -56,6 +56,8 @@ func (a *admins) endpoints() []endpoint {
 			`{"draining": true}`, decoding(a.drain)},
 		{"plaza_admin_path", "Finds the shortest way between two points of a space, in metres.",
 			`{"space": "town", "from": [0, -30], "to": [40, 25]}`, needing(a.levels.path)},
+		{"plaza_admin_reload", "Reads this world's layout again. If the status is loading, ask again with the reload_id.",
+			`{"layout": true}`, needing(a.levels.reload)},
 	}
 }
 

@@ -81,11 +81,10 @@ func (t *Table) boot(definition minigame.Definition) {
 		t.t.Fatal(err)
 	}
 	d.ConnectGrace, d.RejoinGrace, d.AdmissionPeriod = time.Minute, cmp.Or(d.RejoinGrace, time.Hour), cmp.Or(d.AdmissionPeriod, -1)
-	rules := round.SeatRules(d)
-	rules.Stations = []seats.Station{{Name: station.Station}}
 	t.seats = seats.New(seats.Config{
-		Games: map[string]seats.Rules{d.Name: rules}, MaxGames: 1, TicketTTL: time.Minute, NewGameID: func() string { return gameID },
+		Games: map[string]seats.Rules{d.Name: round.SeatRules(d)}, MaxGames: 1, TicketTTL: time.Minute, NewGameID: func() string { return gameID },
 	})
+	t.seats.Stations.Set([]seats.Station{{Game: d.Name, Place: minigame.Place{Station: station.Station}}})
 	t.interval = time.Second / time.Duration(max(10, d.TickRate))
 	t.setup.Definition, t.setup.GameID, t.setup.Ledger, t.setup.Log = d, gameID, t.seats.Ledgers, logger{t}
 	t.setup.Guard = func(method string, call func()) error { return guard.Run(logger{t}, "game "+d.Name+" "+method, call) }

@@ -10,14 +10,20 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/model"
+	"github.com/nakama-plaza/plaza/matches/minigame"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 var graces = Graces{Connect: 30 * time.Second, Rejoin: time.Minute}
 
 var rules = map[string]Rules{
-	"duel":  {Teams: []Team{{2, 1}, {2, 1}}, Graces: graces, AdmissionPeriod: 2 * time.Minute, Stations: []Station{{"table", "town"}, {"porch", "garden"}}},
+	"duel":  {Teams: []Team{{2, 1}, {2, 1}}, Graces: graces, AdmissionPeriod: 2 * time.Minute},
 	"hunt":  {Teams: []Team{{1, 1}, {3, 2}}, Graces: graces, AdmissionPeriod: -1},
 	"relay": {Teams: []Team{{4, 1}, {3, 1}}, Graces: graces, AdmissionPeriod: -1},
+}
+
+func duelAt(name, in string, x float64) Station {
+	return Station{Game: "duel", Place: minigame.Place{Station: name, Space: space.ID{Name: in}, Position: space.Vec{X: x}}}
 }
 
 func party(users ...string) (group Group) {
@@ -63,6 +69,7 @@ func newTable(t *testing.T, maxGames int) *table {
 			return fmt.Sprint("round", rounds)
 		},
 	})
+	p.Stations.Set([]Station{duelAt("table", "town", 0), duelAt("porch", "garden", 0)})
 	return &table{t, p.Directory, p.Ledgers, p.Usher, p.Planner, p.Rematches, p.Ledgers.hall, p.Ledgers.queue, 0}
 }
 
@@ -101,7 +108,7 @@ func TestTeamsFillEvenlyAndNeverOverfill(t *testing.T) {
 	for _, user := range []string{"a", "b", "c", "d"} {
 		got = append(got, s.ask(user, ""))
 	}
-	id := Round{GameID: "round1", Game: "duel", Stand: Stand{Station: "table"}}
+	id := Round{GameID: "round1", Game: "duel", Stand: Stand{Station: "table"}, Site: s.games["round1"].Site}
 	if want := []Reservation{{id, 0, 0}, {id, 2, 1}, {id, 1, 0}, {id, 3, 1}}; !slices.Equal(got, want) {
 		t.Fatalf("got %v", got)
 	}

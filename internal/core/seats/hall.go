@@ -17,12 +17,14 @@ var ErrOutside = api.TooFar.Errorf("that game is in an instance, which all who a
 
 // hall owns the ledgers and the stations. Its callers hold the directory's lock.
 type hall struct {
-	config     Config
-	directory  *Directory
-	games      map[string]*ledger // by game id
-	atStation  map[Stand]*ledger
-	shelves    map[shelf][]*ledger // each oldest first
-	lastLedger uint64
+	config      Config
+	directory   *Directory
+	games       map[string]*ledger   // by game id
+	stations    map[string]Station   // by name
+	forBackfill map[string][]Station // by game
+	atStation   map[Stand]*ledger
+	shelves     map[shelf][]*ledger // each oldest first
+	lastLedger  uint64
 }
 
 // oldestFirst returns all ledgers.
@@ -53,23 +55,9 @@ func (h *hall) add(l *ledger) *ledger {
 	h.lastLedger++
 	l.serial = h.lastLedger
 	h.reshelve(l)
-	if h.games[l.GameID] = l; l.Station != "" {
-		h.atStation[l.Stand] = l
-	}
+	h.games[l.GameID] = l
+	h.takeStation(l)
 	return l
-}
-
-// freeStation picks a station with no round, in the preferred space if it can. It returns none if there is none.
-func (h *hall) freeStation(game, preferred string) (free Stand) {
-	for _, station := range h.config.Games[game].Stations {
-		if stand := (Stand{Station: station.Name}); h.atStation[stand] == nil {
-			if station.Space == preferred {
-				return stand
-			}
-			free = cmp.Or(free, stand)
-		}
-	}
-	return free
 }
 
 // checkFree makes sure that a group can ever fit the game, and that none of it has a seat or a ticket.

@@ -22,9 +22,6 @@ type Graces struct {
 // Team is the size of one team, and the least that it starts with.
 type Team struct{ Size, Min int }
 
-// Station is a place for a round.
-type Station struct{ Name, Space string }
-
 // Rules are what seating needs to know of a game.
 type Rules struct {
 	Teams []Team
@@ -36,8 +33,6 @@ type Rules struct {
 	Ranked bool
 	// ByInvitation means that only server code gives seats, so the game has no queue.
 	ByInvitation bool
-	// Stations are those that backfill may use.
-	Stations []Station
 }
 
 // CheckParty refuses a party that no team of a game could hold.
@@ -63,7 +58,7 @@ func (s Stand) Private() bool { return s.Instance != space.ID{} }
 type Round struct {
 	GameID, Game string
 	Stand
-	// Site is nil for a round that has the place of its station, and no parameters.
+	// Site is nil for a round with no place and no parameters. One that opens at a station gets the place of that.
 	Site *Site
 }
 

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/nakama-plaza/plaza/api"
-	"github.com/nakama-plaza/plaza/matches/minigame"
 )
 
 func TestARematchKeepsTheStationAndThePartyTogether(t *testing.T) {
@@ -13,7 +12,7 @@ func TestARematchKeepsTheStationAndThePartyTogether(t *testing.T) {
 	again.Rematch, s.config.Games = true, map[string]Rules{"hunt": rules["hunt"]}
 	s.config.Games["duel"] = again
 	table := Stand{Station: "table"}
-	site := &Site{Place: minigame.Place{Station: "table"}}
+	site := &Site{Place: duelAt("table", "town", 0).Place}
 	rematch := func(user string, want api.Token) Reservation {
 		t.Helper()
 		var reservation Reservation

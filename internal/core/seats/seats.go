@@ -36,6 +36,7 @@ type Parts struct {
 	Usher     *Usher
 	Planner   *Planner
 	Rematches *Rematches
+	Stations  *Stations
 }
 
 // New returns parts in which nobody holds anything.
@@ -44,5 +45,5 @@ func New(config Config) Parts {
 	hall := &hall{config: config, directory: directory, games: map[string]*ledger{}, atStation: map[Stand]*ledger{}, shelves: map[shelf][]*ledger{}}
 	queue, rematches := &queue{}, &Rematches{played: map[string]*past{}}
 	planner := &Planner{directory, hall, queue}
-	return Parts{directory, &Ledgers{directory, hall, queue, rematches}, &Usher{directory, hall, planner, rematches}, planner, rematches}
+	return Parts{directory, &Ledgers{directory, hall, queue, rematches}, &Usher{directory, hall, planner, rematches}, planner, rematches, &Stations{directory, hall}}
 }

@@ -48,7 +48,9 @@ func (u *Usher) Invite(now time.Duration, player Player, gameID string) error {
 // reserve gives a player who asks again the same seat, and extends nothing.
 func (u *Usher) reserve(now time.Duration, group Group, wanted Round, invited bool) (_ Reservation, err error) {
 	asker, l := group.Players[0].UserID, u.hall.find(wanted)
-	if l != nil {
+	if l != nil && wanted.GameID == "" && l.Game != wanted.Game {
+		return Reservation{}, api.Unavailable.Errorf("that station has just been given another game; try again")
+	} else if l != nil {
 		if seat := l.seatOf(asker); seat != nil && !l.finished && (group.Party == "" || group.Party == seat.Party) {
 			return l.reservation(asker), nil
 		}

@@ -38,9 +38,8 @@ type Rounds interface {
 
 // Config describes a Host.
 type Config struct {
-	// Games are complete, and by name. Places are by station.
+	// Games are complete, and by name.
 	Games       map[string]minigame.Definition
-	Places      map[string]minigame.Place
 	Rounds      Rounds
 	Ledgers     Ledgers
 	HoldingOf   func(now time.Duration, userID string) seats.Holding
@@ -131,9 +130,7 @@ func (h *Host) SiteOf(r seats.Round) *seats.Site {
 	if r.Site != nil {
 		return r.Site
 	}
-	place := h.config.Places[r.Station]
-	place.Space.Instance = r.Instance.Instance
-	return &seats.Site{Place: place}
+	return &seats.Site{}
 }
 
 // Shown reports whether a round is on the map. One that has lost its station keeps its place, and is not.
@@ -216,10 +213,7 @@ func (h *Host) Restore(ctx context.Context, c *round.Checkpoint) error {
 	terms, taken := c.Ledger(now)
 	place := c.Place.Place()
 	// The round keeps its own idea of its place, and is shown there only if the layout still agrees.
-	wanted := seats.Round{GameID: c.GameID, Game: c.Game, Site: &seats.Site{Place: place, Params: c.Params}}
-	if current := h.config.Places[place.Station]; current.Space.Name == place.Space.Name && current.Position == place.Position {
-		wanted.Station = place.Station
-	}
+	wanted := seats.Round{GameID: c.GameID, Game: c.Game, Stand: seats.Stand{Station: place.Station}, Site: &seats.Site{Place: place, Params: c.Params}}
 	if place.Space.Instance != "" {
 		wanted.Instance = place.Space
 	}

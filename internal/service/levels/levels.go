@@ -13,6 +13,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/ground"
+	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
@@ -91,8 +92,8 @@ func (c *Current) Path(name string, from, to space.Vec) (ground.Path, error) {
 	case path.Outcome == ground.Unfinished:
 		return path, api.BadRequest.Errorf("there is a way, but it is too long for one search; ask for it in parts")
 	case path.Outcome == ground.Unreachable:
-		end := path.Points[len(path.Points)-1]
-		return path, api.NotFound.Errorf("there is no way; the nearest that one can get is [%.2f, %.2f, %.2f]", end.X, end.Y, end.Z)
+		end := units.Metres(units.Centimetres(path.Points[len(path.Points)-1]))
+		return path, api.NotFound.Errorf("there is no way; the nearest that one can get is [%g, %g, %g]", end.X, end.Y, end.Z)
 	}
 	return path, nil
 }

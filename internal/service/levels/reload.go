@@ -12,6 +12,7 @@ import (
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/layout"
+	"github.com/nakama-plaza/plaza/matches/space"
 )
 
 const (
@@ -25,11 +26,13 @@ const (
 type ReloaderConfig struct {
 	Current *Current
 	Log     runtime.Logger
-	// Load reads the layout, and refuses one that the server could not start with.
-	Load func() (*layout.Layout, error)
-	// Adopt hands a layout to the services that keep parts of it. It calls commit once nothing can fail, and before any
-	// player hears of the change. If it fails, it has changed nothing.
-	Adopt func(ctx context.Context, plan *layout.Layout, commit func()) error
+	// Load reads the layout and finds the rules of its spaces. It refuses one that the server could not start with.
+	Load func() (*layout.Layout, map[string]space.Rules, error)
+	// SetSpaces hands a layout to the running spaces. It calls commit once nothing can fail, and before any player hears
+	// of the change. If it fails, it has changed nothing.
+	SetSpaces func(plan *layout.Layout, rules map[string]space.Rules, commit func()) error
+	// SetStations cannot fail.
+	SetStations func(*layout.Layout)
 }
 
 // Reloader reads the layout again, one reading at a time.
@@ -123,7 +126,7 @@ func (r *Reloader) Run(ctx context.Context) {
 
 func (r *Reloader) read(ctx context.Context) (Outcome, error) {
 	c := r.config
-	plan, err := c.Load()
+	plan, rules, err := c.Load()
 	if err == nil && plan.Hash == c.Current.Layout().Hash {
 		return Outcome{Status: "unchanged", LayoutHash: plan.Hash}, nil
 	}
@@ -131,7 +134,10 @@ func (r *Reloader) read(ctx context.Context) (Outcome, error) {
 		err = ctx.Err() // A shutdown has begun, and the services may have stopped.
 	}
 	if err == nil {
-		err = c.Adopt(ctx, plan, func() { c.Current.set(plan) })
+		err = c.SetSpaces(plan, rules, func() {
+			c.Current.set(plan)
+			c.SetStations(plan)
+		})
 	}
 	if err != nil {
 		c.Log.Warn("plaza: the layout was not reloaded, and stays as it was: %v", err)

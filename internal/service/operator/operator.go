@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,7 +39,7 @@ type rounds interface {
 // Config describes a Console.
 type Config struct {
 	World     string
-	Layout    *layout.Layout
+	Layout    func() *layout.Layout
 	GameNames []string
 	Post      delivery.Post
 	Directory *seats.Directory
@@ -74,8 +76,12 @@ func (o *Console) Census() model.Census {
 		FrameRate: places.TickRate / float64(o.config.Pace.Stride()), Instances: o.config.Spaces.Instances(),
 		Spaces: map[string]model.SpaceCount{}, Games: map[string]model.GameCount{}, Seats: map[string]int{},
 	}
-	for _, s := range o.config.Layout.Spaces {
-		census.Spaces[s.Name] = model.SpaceCount{Players: avatars[s.Name], Matches: matches[s.Name]}
+	names := slices.Collect(maps.Keys(avatars)) // A reload may have taken away a space that people are still in.
+	for _, s := range o.config.Layout().Spaces {
+		names = append(names, s.Name)
+	}
+	for _, name := range names {
+		census.Spaces[name] = model.SpaceCount{Players: avatars[name], Matches: matches[name]}
 	}
 	rounds := map[string]int{}
 	for _, round := range running {

@@ -27,7 +27,7 @@ const resultTimeout = time.Second
 
 // Service finds what players can go back to. It has no state of its own.
 type Service struct {
-	Layout    *layout.Layout
+	Layout    func() *layout.Layout
 	Post      delivery.Post
 	Elsewhere Elsewhere
 	Spaces    interface {
@@ -165,7 +165,7 @@ func (s *Service) returnToSpace(ctx context.Context, userID string) (*model.Entr
 		}
 		arrival.At = &interest.Motion{Position: interest.Vec{X: place.At[0], Y: place.At[1], Z: place.At[2]}, Facing: place.Facing % 360}
 	}
-	if first := s.Layout.Spaces[0]; s.Spaces.Check(id) != nil {
+	if first := s.Layout().Spaces[0]; s.Spaces.Check(id) != nil {
 		id, arrival.At = space.ID{Name: first.Name, Instance: first.InstanceFor(userID, "")}, nil
 	}
 	if admitted, err := s.Spaces.Readmit(ctx, space.Entrant{UserID: userID, Space: id, Via: space.ByReconnect}); !admitted {

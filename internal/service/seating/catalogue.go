@@ -14,40 +14,18 @@ import (
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
-// Catalogue is the games and stations of a world. Nothing changes it after start-up.
+// Catalogue is the games of a world. Nothing changes it after start-up.
 type Catalogue struct {
 	Definitions map[string]minigame.Definition // by game
 	Rules       map[string]seats.Rules         // by game
-	Places      map[string]minigame.Place      // by station
-	stations    map[string]station
-}
-
-type station struct {
-	game      string
-	instanced bool
 }
 
 // Defaults are the settings that a game's own can override.
 type Defaults struct{ ConnectGrace, RejoinGrace, AdmissionPeriod time.Duration }
 
 // NewCatalogue checks and completes the games.
-func NewCatalogue(plan *layout.Layout, games []minigame.Definition, settings Defaults) (Catalogue, error) {
-	c := Catalogue{
-		Definitions: map[string]minigame.Definition{}, Rules: map[string]seats.Rules{},
-		Places: map[string]minigame.Place{}, stations: map[string]station{},
-	}
-	stations := map[string][]seats.Station{}
-	for _, s := range plan.Spaces {
-		for _, at := range s.Stations {
-			c.stations[at.Name], c.Places[at.Name] = station{at.Game, s.Instanced}, minigame.Place{
-				Space: space.ID{Name: s.Name}, Station: at.Name,
-				Position: at.At, Radius: at.Radius, Facing: at.Facing, Props: at.Props,
-			}
-			if !s.Instanced {
-				stations[at.Game] = append(stations[at.Game], seats.Station{Name: at.Name, Space: s.Name})
-			}
-		}
-	}
+func NewCatalogue(games []minigame.Definition, settings Defaults) (Catalogue, error) {
+	c := Catalogue{Definitions: map[string]minigame.Definition{}, Rules: map[string]seats.Rules{}}
 	for _, given := range games {
 		d, err := round.Complete(given)
 		if err != nil {
@@ -58,11 +36,21 @@ func NewCatalogue(plan *layout.Layout, games []minigame.Definition, settings Def
 		}
 		d.ConnectGrace, d.RejoinGrace = cmp.Or(d.ConnectGrace, settings.ConnectGrace), cmp.Or(d.RejoinGrace, settings.RejoinGrace)
 		d.AdmissionPeriod = cmp.Or(d.AdmissionPeriod, settings.AdmissionPeriod)
-		rules := round.SeatRules(d)
-		rules.Stations = stations[d.Name]
-		c.Definitions[d.Name], c.Rules[d.Name] = d, rules
+		c.Definitions[d.Name], c.Rules[d.Name] = d, round.SeatRules(d)
 	}
 	return c, nil
+}
+
+// StationsOf lists the stations of a layout.
+func StationsOf(plan *layout.Layout) (stations []seats.Station) {
+	for _, s := range plan.Spaces {
+		for _, at := range s.Stations {
+			stations = append(stations, seats.Station{Game: at.Game, Instanced: s.Instanced, Place: minigame.Place{
+				Space: space.ID{Name: s.Name}, Station: at.Name, Position: at.At, Radius: at.Radius, Facing: at.Facing, Props: at.Props,
+			}})
+		}
+	}
+	return stations
 }
 
 // NewGameID returns a random id.

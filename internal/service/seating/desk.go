@@ -40,17 +40,17 @@ type Desk struct {
 
 // PlayAt reserves a seat at a station.
 func (d *Desk) PlayAt(ctx context.Context, asker model.Asker, name string) (model.Seat, error) {
-	station, known := d.catalogue.stations[name]
+	station, known := d.seats.Stations.Find(name)
 	if !known {
 		return model.Seat{}, api.NotFound.Errorf("there is no station %.64q", name)
 	}
-	round := seats.Round{Game: station.game, Stand: seats.Stand{Station: name}}
-	if in := d.catalogue.Places[name].Space.Name; station.instanced {
-		if round.Instance, _ = d.rooms.SpaceOf(asker.UserID); round.Instance.Name != in {
+	var instance space.ID
+	if in := station.Place.Space.Name; station.Instanced {
+		if instance, _ = d.rooms.SpaceOf(asker.UserID); instance.Name != in {
 			return model.Seat{}, api.TooFar.Errorf("that game is in %q, and you are not", in)
 		}
 	}
-	return d.walkIn(ctx, asker, round)
+	return d.walkIn(ctx, asker, station.RoundIn(instance))
 }
 
 // PlayIn reserves a seat in the round that a match runs.
