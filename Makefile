@@ -14,9 +14,9 @@ EXAMPLES := $(dir $(wildcard examples/*/go.mod))
 # Each tool is built and then run, because "go run" would not pass SIGTERM on to it.
 tool = @go -C tools build -o ../build/tools/$(1) ./cmd/$(1) && exec build/tools/$(1)
 
-run: ## Start a local server with bots in it.
+run: ## Start a local server with bots in it. With LAYOUT, run that level, and reload it on each save.
 	@echo "Building the runner ..."
-	$(call tool,run) -port $(PORT) -bots $(BOTS) -data "$(DATA)" -worlds $(WORLDS) -plugin "$(PLUGIN)"
+	$(call tool,run) -port $(PORT) -bots $(BOTS) -data "$(DATA)" -worlds $(WORLDS) -plugin "$(PLUGIN)" -layout "$(LAYOUT)"
 
 level: ## Check a level with no server and draw it, as in "make level LAYOUT=office.tmj".
 	@mkdir -p build && go run ./module/level -svg build/level.svg "$(LAYOUT)"

@@ -57,6 +57,8 @@ services:
     # Mount nothing over /nakama/data or /nakama/data/modules: it would hide the plugin.
     volumes:
       - ./local.yml:/nakama/data/local.yml:ro
+      # For a setting such as PLAZA_LAYOUT=levels/office.tmj. A folder, since a mounted file misses a save by rename.
+      - ${LEVELS:-./levels}:/nakama/levels:ro
     ports:
       - "7350:7350"
       - "127.0.0.1:7351:7351"

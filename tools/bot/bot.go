@@ -35,6 +35,7 @@ type Bot struct {
 	// changed is closed at the next change of state. It is nil while nobody waits.
 	changed   chan struct{}
 	lastInput uint64
+	lastWalk  uint32
 }
 
 // Connect opens a socket. The bot closes it if the server breaks the protocol.

@@ -23,6 +23,9 @@ type State struct {
 	Near        Scene
 	Corrections []*api.Correction
 	Portals     []*api.Portal
+	// Path is the latest. LayoutHash names the level that the space has now.
+	Path       *api.Path
+	LayoutHash string
 	// Speed is the top speed, and Letters are the studio's own messages.
 	Speed   uint32
 	Letters []*api.Payload
@@ -52,6 +55,9 @@ type State struct {
 
 	spaceMatch, gameMatch string
 	partial               *api.Snapshot
+	walkRefusal           *api.Refusal
+	// corrected counts the corrections of all spaces.
+	corrected int
 	// clockZero is the local time at which the server's clock read 0, plus the least delay seen.
 	clockZero time.Time
 }
@@ -172,6 +178,7 @@ func (b *Bot) receiveMatchData(data *matchData) error {
 		api.OpWelcome: blank[api.Welcome], api.OpCorrection: blank[api.Correction], api.OpPortal: blank[api.Portal],
 		api.OpPong: blank[api.Pong], api.OpRefusal: blank[api.Refusal], api.OpRemoved: blank[api.Removed],
 		api.OpGameUpdate: blank[api.GameUpdate], api.OpFrame: blank[api.Frame], api.OpSpeed: blank[api.Speed],
+		api.OpPath: blank[api.Path], api.OpLevelChanged: blank[api.LevelChanged],
 	}[data.Op]
 	if data.Op >= api.OpStudio {
 		b.state.Letters = keep(b.state.Letters, &api.Payload{Type: uint32(data.Op - api.OpStudio), Data: data.Data})
@@ -187,22 +194,29 @@ func (b *Bot) receiveMatchData(data *matchData) error {
 	switch message := message.(type) {
 	case *api.Welcome:
 		s.Welcome, s.spaceMatch, s.Near, s.Corrections, s.Portals = message, data.MatchID, Scene{}, nil, nil
-		s.Speed = message.GetSpeed()
+		s.Speed, s.LayoutHash = message.GetSpeed(), message.GetLayoutHash()
 		s.noteTime(message.GetTime())
 	case *api.Speed:
 		s.Speed = message.GetSpeed()
+	case *api.Path:
+		s.Path = message
+	case *api.LevelChanged:
+		s.LayoutHash = message.GetLayoutHash()
 	case *api.Correction:
 		if data.MatchID == s.gameMatch {
 			s.GameCorrections = keep(s.GameCorrections, message)
 		} else {
 			s.Corrections = keep(s.Corrections, message)
+			s.corrected++
 		}
 	case *api.Portal:
 		s.Portals = keep(s.Portals, message)
 	case *api.Pong:
 		s.Pongs = keep(s.Pongs, message)
 	case *api.Refusal:
-		s.Refusals = keep(s.Refusals, message)
+		if s.Refusals = keep(s.Refusals, message); message.GetOp() == api.OpWalkPath {
+			s.walkRefusal = message
+		}
 	case *api.Removed:
 		s.Removed[data.MatchID] = message
 	case *api.GameUpdate:

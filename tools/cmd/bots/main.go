@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/tools/bot"
 	"github.com/nakama-plaza/plaza/tools/internal/crowd"
 )
@@ -20,18 +19,14 @@ func main() {
 	flag.StringVar(&server.Address, "server", "127.0.0.1:7350", "the server's host and game port")
 	flag.StringVar(&server.Key, "key", "defaultkey", "the server key")
 	count := flag.Int("count", 36, "how many bots")
-	layoutPath := flag.String("layout", "", "the server's layout file (default the town)")
+	flag.String("layout", "", "not needed: the bots get the level from the server")
 	banner := flag.String("banner", "", "a line to print first")
 	flag.Parse()
 
-	plan, err := layout.Load(*layoutPath, nil)
-	if err != nil {
-		log.Fatal(err)
-	}
 	if *banner != "" {
 		fmt.Println(*banner)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	crowd.Run(ctx, server, plan, 0, *count, func(err error) { log.Print(err) })
+	crowd.Run(ctx, server, 0, *count, func(err error) { log.Print(err) })
 }

@@ -14,7 +14,11 @@ import (
 
 // serveDemo builds the demo and serves it on loopback. It returns the address to open, or why there is none: the server
 // is of use without it.
-func serveDemo(ctx context.Context, checkout stack.Checkout, plan *layout.Layout, serverKey string) string {
+func serveDemo(ctx context.Context, checkout stack.Checkout, layoutPath, serverKey string) string {
+	plan, err := layout.Load(layoutPath, nil)
+	if err != nil {
+		return "none: " + err.Error()
+	}
 	var dir string
 	if err := stack.Step("Building the demo", func() (err error) {
 		dir, err = demo.Build(ctx, checkout)

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/tools/bot"
 	"github.com/nakama-plaza/plaza/tools/internal/crowd"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
@@ -23,6 +23,7 @@ var (
 	bots   = flag.Int("bots", 36, "how many bots stroll and play")
 	plugin = flag.String("plugin", "", "the directory of a studio's plugin, to load in place of plaza.so")
 	worlds = flag.Int("worlds", 1, "how many worlds to run, each ten ports above the last")
+	level  = flag.String("layout", "", "a layout, map or navigation mesh to run, and to reload on each save")
 	data   = flag.String("data", "", "where to keep the database and logs (default .plaza)")
 )
 
@@ -32,7 +33,10 @@ type localConfig struct {
 	Socket  struct {
 		ServerKey string `yaml:"server_key"`
 	}
-	Runtime struct{ Env []string }
+	Runtime struct {
+		Env     []string
+		HTTPKey string `yaml:"http_key"`
+	}
 }
 
 func main() {
@@ -41,7 +45,13 @@ func main() {
 }
 
 func run(ctx context.Context, checkout stack.Checkout) error {
-	// Paths in local.yml are relative to the clone, for the bots as for the server.
+	if *level != "" {
+		if _, err := os.Stat(*level); err != nil {
+			return fmt.Errorf("LAYOUT: %w", err)
+		}
+		*level, _ = filepath.Abs(*level) // The file was found, so there is a working directory.
+	}
+	// Paths in local.yml are relative to the clone, for the runner as for the server.
 	if err := os.Chdir(checkout.Path()); err != nil {
 		return err
 	}
@@ -56,6 +66,15 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 		if err := stack.CheckPorts(portOf(i)); err != nil {
 			return fmt.Errorf("%w\nStop what holds it, or choose other ports: make run PORT=%d", err, *port+100)
 		}
+	}
+	files := &watcher{path: cmp.Or(*level, config.layoutPath()), out: os.Stdout}
+	if *level != "" {
+		err = files.awaitSound(ctx)
+	} else {
+		err = files.load()
+	}
+	if err != nil {
+		return err
 	}
 	if err := checkout.Build(ctx); err != nil {
 		return err
@@ -85,12 +104,12 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 	if err != nil {
 		return err
 	}
-	plan, err := config.layout()
-	if err != nil {
-		return err
+	var clients []bot.Server
+	for _, server := range servers {
+		clients = append(clients, bot.Server{Address: server.Address, Key: config.Socket.ServerKey})
 	}
-	defer sendBots(ctx, config, plan, servers)()
-	demoAddress := serveDemo(ctx, checkout, plan, config.Socket.ServerKey)
+	defer sendBots(ctx, clients)()
+	demoAddress := serveDemo(ctx, checkout, files.path, config.Socket.ServerKey)
 
 	fmt.Printf("\nPlaza is running, with %d bots. Ctrl-C stops it.\n\n  Demo      %s\n", *bots, demoAddress)
 	for i, server := range servers {
@@ -101,6 +120,10 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 			server.ConsoleAddress, config.Console.Username, config.Console.Password, server.Address, config.Socket.ServerKey, server.LogPath)
 	}
 	fmt.Printf("\n  Database  %s\n\n", clusterDir)
+	if files.path != "" {
+		fmt.Printf("Each save of %s, or of a file that it refers to, reloads the level.\n\n", files.path)
+		go files.follow(ctx, func(ctx context.Context) (string, error) { return reloadAll(ctx, clients, config.Runtime.HTTPKey) })
+	}
 	select {
 	case <-ctx.Done():
 		fmt.Println("\nStopping.")
@@ -119,14 +142,13 @@ func modules(checkout stack.Checkout) string {
 }
 
 // sendBots shares the bots out among the worlds.
-func sendBots(ctx context.Context, config localConfig, plan *layout.Layout, servers []*stack.Nakama) (stop func()) {
+func sendBots(ctx context.Context, servers []bot.Server) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	for i, server := range servers {
 		first, next := *bots*i/len(servers), *bots*(i+1)/len(servers)
 		running.Go(func() {
-			crowd.Run(ctx, bot.Server{Address: server.Address, Key: config.Socket.ServerKey}, plan, first, next-first,
-				func(err error) { fmt.Fprintln(os.Stderr, "Bot", err) })
+			crowd.Run(ctx, server, first, next-first, func(err error) { fmt.Fprintln(os.Stderr, "Bot", err) })
 		})
 	}
 	return func() {
@@ -135,19 +157,19 @@ func sendBots(ctx context.Context, config localConfig, plan *layout.Layout, serv
 	}
 }
 
-func (c localConfig) layout() (*layout.Layout, error) {
-	var path string
+func (c localConfig) layoutPath() (path string) {
 	for _, setting := range c.Runtime.Env {
 		if name, value, _ := strings.Cut(setting, "="); strings.TrimSpace(name) == "PLAZA_LAYOUT" {
 			path = strings.Trim(value, ` "'`)
 		}
 	}
-	return layout.Load(path, nil)
+	return path
 }
 
 func readConfig(path string) (localConfig, error) {
 	var config localConfig
 	config.Console.Username, config.Console.Password, config.Socket.ServerKey = "admin", "password", "defaultkey" // Nakama's own
+	config.Runtime.HTTPKey = "defaulthttpkey"
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return config, err

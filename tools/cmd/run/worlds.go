@@ -71,6 +71,9 @@ func startWorlds(ctx context.Context, checkout stack.Checkout, db *stack.Postgre
 			if broker != nil {
 				options.Settings = []string{"PLAZA_NATS_URL=nats://" + token + "@" + broker.Address, "PLAZA_WORLD=" + worldName(i)}
 			}
+			if *level != "" {
+				options.Settings = append(options.Settings, "PLAZA_LAYOUT="+*level)
+			}
 			server, err := checkout.StartNakama(ctx, db, options)
 			if err != nil {
 				return err

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/tools/bot"
 )
 
@@ -24,13 +23,13 @@ var names = []string{
 
 // Run keeps count bots in the layout's first space until ctx ends. Two in three are regulars at a station. A bot that
 // fails is reported and comes back. Their names are numbered from first.
-func Run(ctx context.Context, server bot.Server, plan *layout.Layout, first, count int, report func(error)) {
-	town := plan.Spaces[0]
+func Run(ctx context.Context, server bot.Server, first, count int, report func(error)) {
+	levels := &atlas{bySpace: map[string]*terrain{}}
 	var bots sync.WaitGroup
 	for i := range count {
-		v := &visitor{town: town, random: rand.New(rand.NewPCG(rand.Uint64(), uint64(i)))}
-		if station := i / botsPerStation; station < len(town.Stations) && i < count*2/3 {
-			v.station = town.Stations[station]
+		v := &visitor{atlas: levels, regularAt: -1, random: rand.New(rand.NewPCG(rand.Uint64(), uint64(i)))}
+		if i < count*2/3 {
+			v.regularAt = i / botsPerStation
 		}
 		name := fmt.Sprintf("%sBot%d", names[(first+i)%len(names)], (first+i)/len(names)+1)
 		bots.Go(func() {

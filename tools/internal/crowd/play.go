@@ -3,10 +3,11 @@ package crowd
 import (
 	"context"
 	"encoding/json"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/matches/games/duel"
 	"github.com/nakama-plaza/plaza/matches/games/tag"
 	"github.com/nakama-plaza/plaza/matches/space"
@@ -34,7 +35,8 @@ func (v *visitor) play(ctx context.Context) error {
 	}
 	seat, err := v.Play(ctx, v.station.Name)
 	if err != nil {
-		if token, _, _ := strings.Cut(err.Error(), ":"); token == string(api.Full) || token == string(api.Closed) {
+		// A reload may just have moved the station, or taken it away.
+		if slices.Contains([]api.Token{api.Full, api.Closed, api.TooFar, api.NotFound}, bot.Token(err)) {
 			return nil
 		}
 		return err
@@ -68,13 +70,13 @@ func (v *visitor) steer(s *bot.State, seat bot.Seat) any {
 	places := map[int]space.Vec{}
 	for number, other := range round.Game.GetSeats() {
 		if avatar := s.Game.Entities[interest.ID(other.GetAvatar())]; avatar != nil {
-			places[number] = metres(avatar.Motion.At(s.ServerTime()))
+			places[number] = units.Metres(avatar.Motion.At(s.ServerTime()))
 		}
 	}
 	own := places[seat.Seat]
 	delete(places, seat.Seat)
 	away := own.Sub(places[view.It])
-	direction := away.Scale(4 / max(away.Length(), 0.1)).Add(v.station.At.Sub(own).Scale(0.5)).
+	direction := away.Scale(4 / max(away.Length(), 0.1)).Add(metres(v.station.At).Sub(own).Scale(0.5)).
 		Add(space.Vec{X: v.random.NormFloat64(), Y: v.random.NormFloat64()})
 	if view.It == seat.Seat {
 		direction = space.Vec{X: 1000}
