@@ -26,7 +26,7 @@ func BenchmarkLoadTiles(b *testing.B) {
 	}
 }
 
-// manyShapes returns 16 spaces with so many walls, and as many spawn points.
+// manyShapes returns 15 spaces with so many walls, and as many spawn points.
 func manyShapes(count int) string {
 	var walls, spawns, spaces []string
 	for i := range count {
@@ -34,7 +34,7 @@ func manyShapes(count int) string {
 		walls = append(walls, fmt.Sprintf(`{"name": "wall-%d", "rect": {"min": [%d, %d], "max": [%d, %d]}}`, i, x, y, x+2, y+2))
 		spawns = append(spawns, fmt.Sprintf(`{"at": [%d.5, %d.5], "facing": 90}`, x+3, y+3))
 	}
-	for i := range 16 {
+	for i := range 15 {
 		spaces = append(spaces, fmt.Sprintf(`{"name": "s%d", "bounds": {"min": [0, 0], "max": [500, 500]}, "blocked": [%s], "spawns": [%s]}`,
 			i, strings.Join(walls, ","), strings.Join(spawns, ",")))
 	}
