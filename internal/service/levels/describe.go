@@ -66,6 +66,7 @@ func describe(b *binder, s *layout.Space) {
 	b.set("gravity", s.Ground.Gravity())
 	b.set("agent_radius", centimetres(s.AgentRadius))
 	b.set("speed", centimetres(s.Speed))
+	b.set("cell_size", centimetres(s.CellSize))
 	b.set("instanced", s.Instanced)
 	if s.PixelsPerMetre != 0 {
 		b.set("pixels_per_metre", s.PixelsPerMetre)

@@ -50,7 +50,7 @@ func TestALevelHasAllThatAClientDrawsAndCollidesWith(t *testing.T) {
 		ann.MustCall("plaza_enter", nil, &entry)
 		w.wantJSON("the first space", w.fetch(ann, ""), `{"space": "yard", "layout_hash": "`+entry["layout_hash"].(string)+`", "page": 0, "pages": 1,
 			"bounds": {"min": [-5000, -5000], "max": [5000, 5000], "height": [-100, 900]}, "gravity": false, "agent_radius": 25, "speed": 450,
-			"instanced": false, "props": {"sky": "<blue>"}, "spawns": [{"at": [0, 0, 0], "radius": 0, "facing": 0}],
+			"cell_size": 3200, "instanced": false, "props": {"sky": "<blue>"}, "spawns": [{"at": [0, 0, 0], "radius": 0, "facing": 0}],
 			"walls": [{"name": "shed", "corners": [[500, 500], [600, 500], [600, 700], [500, 700]], "height": [0, 250], "props": [1]}],
 			"portals": [{"name": "gate", "corners": [[900, 0], [1000, 0], [900, 100]], "to": "hall", "instance": "one"}],
 			"triggers": [{"name": "mud", "corners": [[-900, 0], [-800, 0], [-900, 100]], "props": {"slow": true}}],
