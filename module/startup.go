@@ -49,4 +49,9 @@ func logWhatIsServed(log runtime.Logger, plan *layout.Layout, world string, shar
 	}
 	log.Info("plaza: serving %d spaces, starting in %q, and the games %s; as the world %q, %s; protocol %s",
 		len(plan.Spaces), plan.Spaces[0].Name, strings.Join(games, ", "), world, company, api.Protocol)
+	for _, s := range plan.Spaces {
+		if len(s.Notes) > 0 {
+			log.Info("plaza: %d notes on the level of %q, which module/level lists; the last: %s", len(s.Notes), s.Name, s.Notes[len(s.Notes)-1])
+		}
+	}
 }

@@ -229,7 +229,7 @@ func TestAMistakeInATiledMapIsNamedWithItsPlace(t *testing.T) {
 		{tmx(1, 1, "") + tmx(1, 1, ""), `a second document starts here`},
 		{tmx(1, 1, objects(`<object x="1,5"/>`)), `m.tmx:5: "1,5" is not a value`},
 		{tmx(1, 1, objects("<object name=\"caf\xe9\"/>")), `m.tmx:5: this is not UTF-8`},
-		{tmj(1, 1, `{"type": "objectgroup", "objects": [{"x": "1"}]}`), `m.tmx:3: "Layers.Objects.X" must be a number`},
+		{tmj(1, 1, `{"type": "objectgroup", "objects": [{"x": "1"}]}`), `m.tmx:3: x must be a number`},
 		{tmx(2, 1, csvLayer("a", "1")), `m.tmx: layer "a": its data has 1 tiles, and its size calls for 2`},
 		{tmx(1, 1, csvLayer("a", "1,1")), `layer "a": its data has more than the 1 tiles`},
 		{tmx(2, 1, csvLayer("a", "1,-1")), `layer "a": tile 2 of its data is "-1"`},

@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"reflect"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/jsonc"
@@ -60,7 +62,8 @@ func DecodeJSON(name string, text []byte, into any) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset, err = int(syntax.Offset)-1, fmt.Errorf("not valid JSON: %w", err)
 	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset, err = int(mismatch.Offset)-1, fmt.Errorf("%q must be %s, and is %.40s", mismatch.Field, inWords(mismatch.Type), mismatch.Value)
+		key := strings.ToLower(mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:])
+		offset, err = int(mismatch.Offset)-1, fmt.Errorf("%s must be %s, and is of the type %.40s", cmp.Or(key, "the file"), inWords(mismatch.Type), mismatch.Value)
 	}
 	if err != nil {
 		return fmt.Errorf("%s:%d: %w", name, Line(text, offset), err)
