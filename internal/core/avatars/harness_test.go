@@ -141,7 +141,7 @@ func (w *yardTest) pass(length int64) {
 }
 
 func (p *player) send(message proto.Message) {
-	p.yardTest.sim.Players.Input(p.yardTest.now, p.visit, message)
+	_ = p.yardTest.sim.Players.Input(p.yardTest.now, p.visit, message)
 }
 
 func (p *player) move(position, velocity vec) {

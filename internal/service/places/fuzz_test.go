@@ -81,7 +81,7 @@ func FuzzSpaceMessages(f *testing.F) {
 		sim.Tick(now)
 		send := func(op int64, data []byte, ticks int) {
 			if message := decodeChecked(t, op, data); message != nil {
-				sim.Players.Input(now, visit, message)
+				_ = sim.Players.Input(now, visit, message)
 			}
 			for range ticks {
 				for now += 100; len(found) > 0; found = found[1:] {
