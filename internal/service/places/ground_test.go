@@ -144,7 +144,7 @@ func TestAnAvatarIsOnTheGroundAfterATeleportAndARestart(t *testing.T) {
 		ada := enter(s, "ada", "yard")
 		awaitRest(ada, vec{X: 500, Z: 200})
 		flag := yardOf(s).Markers()[0]
-		if flag.Name != "flag" || string(flag.Props) != `{"team":1}` {
+		if flag.Name != "flag" || string(flag.Props) != `{"team": 1}` {
 			t.Fatalf("got %+v", flag)
 		}
 		must(t, yardOf(s).Teleport(ada.ID, space.Vec{X: flag.At.X}))
@@ -166,7 +166,7 @@ type trusting struct {
 }
 
 func (trusting) Move(minigame.Player, space.Motion, time.Duration) bool { return true }
-func (trusting) View(minigame.Viewer) minigame.Message                  { return minigame.Message{} }
+func (trusting) View(minigame.Audience) minigame.Message                { return minigame.Message{} }
 
 func (g trusting) Input(player minigame.Player, _ minigame.Message) error {
 	g.round.MoveAvatar(player.Seat, space.Motion{Position: g.round.Avatar(player.Seat).Position, Velocity: space.Vec{X: 4}})
