@@ -150,7 +150,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	rounds := games.New(games.Config{
 		Games: catalogue.Definitions, Rounds: ledgers, Ledgers: ledgers, HoldingOf: directory.HoldingOf,
 		Checkpoints: saved.checkpoints, Results: saved.results, Post: post,
-		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show,
+		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show, Ground: spaces.Ground,
 	})
 	parts.add(rounds.Run)
 	parts.addMatches(stages, rounds.AwaitClosed)

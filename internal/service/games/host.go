@@ -12,6 +12,7 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/clock"
+	"github.com/nakama-plaza/plaza/internal/core/ground"
 	"github.com/nakama-plaza/plaza/internal/core/round"
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
@@ -50,6 +51,8 @@ type Config struct {
 	FrameBytes  int
 	// Show puts a game into a space, if that is running. It must not wait.
 	Show func(where space.ID, showing *scene.Showing, borrowed []string) bool
+	// Ground returns that of a space, if it is running. It must not wait.
+	Ground func(where space.ID) (*ground.Ground, ground.Limits)
 }
 
 // Host runs the games of one world.
