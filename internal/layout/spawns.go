@@ -43,7 +43,8 @@ var likeASpawn = regexp.MustCompile(`(?i)spawn|player|start`)
 
 // addAnySpawn takes a marker that is named like a spawn point, or else an open place.
 func (s *Space) addAnySpawn() bool {
-	at, found := space.Vec{}, false
+	var at space.Vec
+	var found bool
 	if i := slices.IndexFunc(s.Markers, func(m *Marker) bool {
 		return likeASpawn.MatchString(m.Name+" "+m.Class) && s.canSpawnAt(s.settled(m.At))
 	}); i >= 0 {
