@@ -27,7 +27,7 @@ func (w *walker) step(reported interest.Motion) api.Correction_Reason {
 
 // standAt stops the avatar where the ground has put it. The budget of distance stays as it is.
 func (w *walker) standAt(now int64, footing ground.Footing) {
-	w.footing, w.anchor, w.announced = footing, units.Centimetres(footing.At()), 0
+	w.footing, w.anchor, w.announced, w.walking, w.course = footing, units.Centimetres(footing.At()), 0, false, nil
 	w.motion = interest.Motion{Position: w.anchor, Facing: w.motion.Facing, Since: now}
 }
 
@@ -74,33 +74,22 @@ func (w *walker) refit(now int64, c change) (fits bool) {
 	w.advance(now)
 	g, at := w.terrain.ground, w.at(now)
 	_, inAir := w.terrain.floorUnder(w.footing)
-	// A point on a line that grazes a wall can round into it, and one in a jump can be over no floor.
-	if p := units.Metres(at); !g.Free(p) && (c.newPlan || !inAir || !g.Clear(p, p)) && !w.grazes(now) {
+	// One in a jump or on top of a wall can be over no floor, which only a new plan makes a reason to move it.
+	if p := units.Metres(at); !g.Clear(p, p) || c.newPlan && !g.Free(p) {
 		return false
 	}
 	if w.course != nil {
 		return true
 	}
-	if !w.walking && !w.terrain.passable(w.anchor, at) && w.terrain.passable(at, at) {
-		// It had gone by before the wall came.
+	if c.newPlan || !w.walking && !w.terrain.passable(w.anchor, at) {
+		// It had gone by before the wall came, or its last report may now be over no floor.
 		w.charge(now, at)
 		w.footing = g.Stand(units.Metres(at), now)
-	} else if !inAir || c.newPlan {
+	} else if !inAir {
 		w.footing = g.Stand(units.Metres(w.anchor), now)
 	}
-	if end := w.motion.At(w.end.Since); w.moving() && w.terrain.reach(at, end) != end {
+	if end := w.motion.At(w.end.Since); w.moving() && (g.Gravity() || w.terrain.reach(at, end) != end) {
 		w.planEnd(now, w.end.Since)
 	}
 	return true
-}
-
-// grazes reports whether the avatar is on its way, and a centimetre from free ground.
-func (w *walker) grazes(now int64) bool {
-	at := w.at(now)
-	for _, by := range [...]interest.Vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
-		if w.moving() && w.terrain.ground.Free(units.Metres(interest.Vec{X: at.X + by.X, Y: at.Y + by.Y, Z: at.Z})) {
-			return true
-		}
-	}
-	return false
 }

@@ -120,15 +120,21 @@ func (l *Level) since(old *Level) change {
 	return c
 }
 
-// closes reports whether the change has put anything in the way of a walk.
+// closes reports whether the change has put anything in the way of a walk, or taken its floor.
 func (c change) closes(g *ground.Ground, points []interest.Vec) bool {
 	for i := 1; i < len(points); i++ {
 		from, to := units.Metres(points[i-1]), units.Metres(points[i])
-		if !g.Clear(from, to) || c.newPlan && !g.Open([]space.Vec{from, to}) {
+		if !g.Clear(from, to) || c.newPlan && (!g.Open([]space.Vec{from, to}) || aloft(g, to)) {
 			return true
 		}
 	}
 	return false
+}
+
+// aloft reports whether gravity would bring down an avatar at a point.
+func aloft(g *ground.Ground, at space.Vec) bool {
+	_, inAir := terrain{ground: g}.floorUnder(g.Stand(at, 0))
+	return inAir
 }
 
 // SetLevel changes the ground under everyone's feet. The grid keeps the size of its cells.
@@ -158,9 +164,7 @@ func (a *avatar) refit(now int64, c change) {
 	}
 	switch fits := w.refit(now, c); {
 	case !fits:
-		if a.put(now, w.at(now), w.motion.Facing); a.stage == nil {
-			a.jump(now, w.motion, api.Correction_DISPLACED)
-		}
+		a.displace(now)
 	case w.course == nil:
 	case a.errand == nil: // A straight walk over slopes.
 		if rest := w.course.rest(now); c.closes(w.terrain.ground, rest) {
@@ -169,5 +173,12 @@ func (a *avatar) refit(now int64, c change) {
 		}
 	case a.errand.outdated(c, v.Level.Ground, w.course.rest(now)):
 		a.search(now)
+	}
+}
+
+// displace moves the avatar to the nearest ground.
+func (a *avatar) displace(now int64) {
+	if a.put(now, a.walker.at(now), a.walker.motion.Facing); a.stage == nil {
+		a.jump(now, a.walker.motion, api.Correction_DISPLACED)
 	}
 }

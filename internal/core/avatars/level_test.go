@@ -13,11 +13,9 @@ import (
 
 	"github.com/nakama-plaza/plaza/api"
 	"github.com/nakama-plaza/plaza/internal/core/ground"
-	"github.com/nakama-plaza/plaza/internal/core/rooms"
+	"github.com/nakama-plaza/plaza/internal/core/units"
 	"github.com/nakama-plaza/plaza/internal/layout"
-	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/space"
-	"github.com/nakama-plaza/plaza/streams/interest"
 )
 
 // planOf returns a layout whose first space has these keys.
@@ -208,57 +206,56 @@ func TestANewLayoutMovesOnlyThoseWhoseGroundIsGone(t *testing.T) {
 	}
 }
 
-type nowhere struct{}
-
-func (nowhere) Tell(string, model.Client, int64, proto.Message) {}
-func (nowhere) TellBytes(string, []model.Client, int64, []byte) {}
-func (nowhere) Subscribe(model.Client, uint32)                  {}
-func (nowhere) Unsubscribe(model.Client, uint32)                {}
-func (nowhere) Broadcast(uint32, []byte)                        {}
-func (nowhere) Send([]model.Client, []byte)                     {}
-
-// BenchmarkTick has 1,000 walkers among some walls and as many triggers, which stand 4 m apart however many there are.
-// Each picks a goal within 15 m every 4 s. Searches are made in the tick, so that their time counts.
-func BenchmarkTick(b *testing.B) {
-	for _, count := range []int{1000, 10_000} {
-		side := int(math.Ceil(math.Sqrt(float64(count))))
-		var walls, triggers []string
-		for i := range count {
-			x, y := i%side*4, i/side*4
-			walls = append(walls, fmt.Sprintf(`{"rect": {"min": [%d, %d], "max": [%d, %d]}}`, x+1, y+1, x+2, y+2))
-			triggers = append(triggers, fmt.Sprintf(`{"name": "t%d", "rect": {"min": [%d, %d], "max": [%d, %d]}}`, i, x+2, y+2, x+4, y+4))
-		}
-		level := levelOf(planOf(fmt.Sprintf(`"bounds": {"min": [0, 0], "max": [%d, %[1]d]}, "spawns": [{"at": [0, 0]}], "blocked": [%s], "triggers": [%s]`,
-			side*4, strings.Join(walls, ","), strings.Join(triggers, ","))), false)
-		b.Run(fmt.Sprint("straight/", count), func(b *testing.B) {
-			benchmarkTick(b, level, func(to *api.Vec) proto.Message { return &api.WalkTo{Target: to} })
+// TestWhateverHappensAvatarsEndOnTheGroundAndEachPathIsAnswered mixes all that can move an avatar or its ground.
+func TestWhateverHappensAvatarsEndOnTheGroundAndEachPathIsAnswered(t *testing.T) {
+	for _, seed := range []uint64{0, 1, 2, 3, 4, 5, 6, 7, 110, 356} {
+		random := rand.New(rand.NewPCG(seed, 9))
+		levels := []string{bridge, pillars(random, 60), pillars(random, 60)}
+		w := newYard(t, on(levels[seed%3]), func(c *Config) {
+			if seed%2 == 0 {
+				c.CheckMove = func(_ string, _, to space.Vec) space.Vec { return to }
+			}
 		})
-		b.Run(fmt.Sprint("paths/", count), func(b *testing.B) {
-			benchmarkTick(b, level, func(to *api.Vec) proto.Message { return &api.WalkPath{Target: to} })
-		})
-	}
-}
-
-func benchmarkTick(b *testing.B, level *Level, walk func(to *api.Vec) proto.Message) {
-	random, now := rand.New(rand.NewPCG(1, 2)), int64(1000)
-	sim, err := New(Config{
-		Level: level, Epoch: 1, Random: random, Crossed: func(string, *space.Trigger, bool) {},
-		Search: func(work func(), done func(int64)) { work(); done(now) },
-	}, nowhere{})
-	must(err)
-	homes := make([]vec, 1000)
-	for i := range homes {
-		homes[i] = vec{X: 1500 + random.Int32N(9600), Y: 1500 + random.Int32N(9600)}
-		visit := rooms.Visit{Client: model.Client{UserID: fmt.Sprint(i)}, Number: 1}
-		sim.Players.Arrive(now, "match", rooms.Admission{Visit: visit, Arrival: rooms.Arrival{At: &interest.Motion{Position: homes[i]}}})
-	}
-	sim.Tick(now)
-	for b.Loop() {
-		now += 100
-		for i := int(now / 100 % 40); i < len(homes); i += 40 {
-			goal := &api.Vec{X: homes[i].X + random.Int32N(3000) - 1500, Y: homes[i].Y + random.Int32N(3000) - 1500}
-			_ = sim.Players.Input(now, sim.Players.all[i].visit, walk(goal))
+		a, asked := w.arrive("a", ""), uint32(0)
+		within := func(reach int32) vec {
+			return vec{X: random.Int32N(2*reach) - reach, Y: random.Int32N(2*reach) - reach, Z: random.Int32N(reach / 4)}
 		}
-		sim.Tick(now)
+		for range 150 {
+			at, by := a.self().At(w.now), within(200)
+			switch x, y := float64(at.X+by.X)/100, float64(at.Y+by.Y)/100; random.IntN(10) {
+			case 0, 1, 2:
+				asked++
+				a.walkPath(within(1500), asked)
+			case 3:
+				a.send(&api.WalkTo{Target: within(1500).Proto()})
+			case 4, 5:
+				a.move(vec{X: at.X + by.X, Y: at.Y + by.Y, Z: at.Z + by.Z}, within(400))
+			case 6:
+				w.obstruct(box(fmt.Sprint(random.IntN(3)), x-1, y-1, x+1, y+1))
+			case 7:
+				w.clear(fmt.Sprint(random.IntN(3)))
+			case 8:
+				w.sim.Players.SetSpeed(w.now, "a", float64(random.IntN(4)*600))
+			default:
+				w.reload(levels[random.IntN(3)])
+			}
+			w.pass(int64(random.IntN(3)*random.IntN(4)) * 100)
+			if random.IntN(5) > 0 {
+				continue
+			}
+			w.pass(20_000)
+			rest, g := a.self(), w.ground()
+			floor, _ := g.Floor(units.Metres(rest.Position))
+			if rest.Velocity != (vec{}) || !g.Free(units.Metres(rest.Position)) || g.Gravity() && float64(rest.Position.Z) > floor*100+41 {
+				t.Errorf("seed %d: at %d the avatar has %+v, over a floor at %v", seed, w.now, rest, floor)
+			}
+			answered := map[uint32]bool{}
+			for _, path := range a.paths {
+				answered[path.GetNumber()] = true
+			}
+			if len(answered) != int(asked) {
+				t.Fatalf("seed %d: %d of %d paths are answered", seed, len(answered), asked)
+			}
+		}
 	}
 }

@@ -145,7 +145,10 @@ func (a *avatar) tookStep(s step, reason api.Correction_Reason) {
 func (a *avatar) walk(now int64) {
 	v := a.venue
 	if a.walker.land(now) {
-		a.cancelSteps()
+		// The floor that it was last over may have an obstacle on it now.
+		if a.cancelSteps(); aloft(v.Level.moves, units.Metres(a.walker.anchor)) {
+			a.put(now, a.walker.anchor, a.walker.motion.Facing)
+		}
 		a.jump(now, a.walker.motion, api.Correction_HOVERING)
 	} else if !a.unpublished && !a.walker.moving() {
 		return
@@ -153,6 +156,10 @@ func (a *avatar) walk(now int64) {
 	a.walker.advance(now)
 	for _, corner := range a.walker.turn(now) {
 		a.trailTo(now, corner)
+	}
+	// One that is sent back to where it last stood may find an obstacle there.
+	if at := units.Metres(a.walker.motion.Position); !a.walker.moving() && !v.Level.moves.Clear(at, at) {
+		a.displace(now)
 	}
 	// Someone who pushes against a wall reports again and again, and stays where they are.
 	if next, shown := a.walker.motion, motionOf(v.grid, a.entity); a.walker.moving() || shown.Velocity != next.Velocity ||

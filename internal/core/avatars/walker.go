@@ -25,6 +25,7 @@ const (
 	// driftTolerance is how far a report may lie from the published line and still count as no change.
 	driftTolerance = 30
 	maxFallSpeed   = 6000
+	longAgo        = math.MinInt64 / 2
 )
 
 // walker checks an avatar's movement, and holds the line that others are told of.
@@ -154,8 +155,8 @@ func (w *walker) pace(wanted float64) float64 {
 
 // follow leads an avatar that stands at the first of some points along the rest, as far as the studio allows.
 func (w *walker) follow(since int64, points []interest.Vec, speed float64) {
-	// The end of a line that meets a wall at a slant can round into it.
-	if last := units.Metres(points[len(points)-1]); len(points) > 1 && !w.terrain.ground.Clear(last, last) {
+	// The end of a line that meets a wall or an edge at a slant can round beyond it.
+	if len(points) > 1 && !w.terrain.ground.Free(units.Metres(points[len(points)-1])) {
 		points = points[:len(points)-1]
 	}
 	points, w.end = w.terrain.allowed(points), w.motion
@@ -237,17 +238,21 @@ func (w *walker) halt(now int64) {
 // settle moves the anchor to where others see the avatar.
 func (w *walker) settle(now int64) {
 	t, at := w.terrain, w.at(now)
-	if at != w.anchor && !t.passable(at, at) { // A line that grazes a wall can round into it.
-		if at = w.anchor; w.course != nil {
-			at = w.course.points[w.course.reached(now)]
-		}
+	// A line that grazes a wall can round into it.
+	if c := w.course; c != nil && !t.ground.Free(units.Metres(at)) {
+		at = c.points[c.reached(now)]
+	}
+	if at != w.anchor && !t.passable(at, at) {
+		at = w.anchor
 	}
 	if t.ground.Gravity() && !w.walking {
 		footing, _ := w.drift(at)
 		at, _ = t.floorUnder(footing)
 	}
-	w.charge(now, at)
-	w.footing, w.announced, w.walking = t.ground.Stand(units.Metres(at), now), 0, false
+	// A new layout may have lowered the floor under a walk.
+	w.footing, _ = t.ground.Land(t.ground.Stand(units.Metres(at), longAgo), now, t.limits)
+	w.charge(now, units.Centimetres(w.footing.At()))
+	w.announced, w.walking = 0, false
 }
 
 // charge moves the anchor, and pays for the way. A walk can be longer than what can be saved up, so the limit applies
