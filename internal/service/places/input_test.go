@@ -22,7 +22,7 @@ import (
 )
 
 func TestLongLinesInAStillTownAreAllHeard(t *testing.T) {
-	inVillage(t, module.Config{}, func(t *testing.T, s *server) {
+	inVillage(t, module.Config{}, func(_ *testing.T, s *server) {
 		players := crowd(s, 4)
 		for _, p := range players[1:] {
 			p.Say(strings.Repeat("語", 256))

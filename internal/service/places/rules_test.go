@@ -48,7 +48,7 @@ func TestAMessageIsAnsweredOrRefused(t *testing.T) {
 			return api.Forbidden.Errorf("not for you")
 		}
 		panic("no such type")
-	}}), func(t *testing.T, s *server) {
+	}}), func(_ *testing.T, s *server) {
 		ann := enter(s, "ann", "yard")
 		send := func(op int64, data []byte) { ann.Socket.SendMatchData(ann.Told().SpaceMatch, op, data) }
 		send(api.OpStudio+2, nil)
@@ -144,7 +144,7 @@ func TestFilteredSpeechKeepsItsOrderAndItsLimits(t *testing.T) {
 		}
 		return strings.ToUpper(text.Body), nil
 	}}
-	inVillage(t, config, func(t *testing.T, s *server) {
+	inVillage(t, config, func(_ *testing.T, s *server) {
 		ann, ben := enter(s, "ann", "yard"), enter(s, "ben", "yard")
 		for _, line := range []string{"a", "rude", "a long line"} {
 			ann.Say(line)
