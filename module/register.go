@@ -105,22 +105,22 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	}
 	topics, friendsChanged := relay.NewTopics(others), changes.NewQueue()
 	known, sockets := accounts.NewCache(db), accounts.NewSockets(post, nakamaConfig.GetSession().GetSingleSocket())
+	stages, backlog := shutdown.New(), shutdown.NewBacklog()
 	people := presence.New(presence.Config{
 		Post: post, DB: db, World: config.World, OfflineGrace: config.OfflineGrace, FriendRefresh: config.FriendRefresh,
 		Relay: others, Topics: topics, Asks: relay.NewAsks(others), Seats: directory, Rooms: book, FriendsChanged: friendsChanged,
-		Names: known.Names, FilterText: config.FilterText,
+		Names: known.Names, Backlog: backlog, FilterText: config.FilterText,
 	})
 
 	var parts partList
-	stages, backlog := shutdown.New(), shutdown.NewBacklog()
-	parts.add(people.Run)
+	parts.addFinishing(people.Run, people.Online.Flush)
 
 	saved, err := config.openStorage(ctx, db, storage.NewStore(post.Nakama, post.Log, config.World, others, backlog), seated, &parts)
 	if err != nil {
 		return nil, err
 	}
 
-	atShutdown := match.Shutdown{Begin: stages.Begin, End: stages.End}
+	atShutdown := match.Shutdown{Begin: stages.Begin, End: stages.End, Exit: ctx.Done()}
 	spaceMatches, spaceErr := matches.Register(initializer, post, "plaza_space", places.RoomPeriod, inputLimit, atShutdown)
 	gameMatches, gameErr := matches.Register(initializer, post, "plaza_game", 0, inputLimit, atShutdown)
 	backlogMatch, backlogErr := matches.Register(initializer, post, "plaza_backlog", 0, inputLimit, atShutdown)
@@ -150,7 +150,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	rounds := games.New(games.Config{
 		Games: catalogue.Definitions, Rounds: ledgers, Ledgers: ledgers, HoldingOf: directory.HoldingOf,
 		Checkpoints: saved.checkpoints, Results: saved.results, Post: post,
-		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show, Ground: spaces.Ground,
+		FrameBytes: frameBytes, Matches: gameMatches, Show: spaces.Show, NameOf: known.NameOf, Ground: spaces.Ground,
 	})
 	parts.add(rounds.Run)
 	parts.addMatches(stages, rounds.AwaitClosed)
@@ -177,7 +177,7 @@ func register(ctx context.Context, post delivery.Post, db *sql.DB, initializer r
 	console := operator.New(operator.Config{
 		World: config.World, Layout: level.Layout, GameNames: gameNames, Post: post, Directory: directory, Ledgers: ledgers,
 		Rooms: book, Spaces: spaces, Games: rounds, Pace: governor, Presence: people.Online.Presence, RestoreGameOf: returns.RestoreGameOf,
-		CloseSockets: sockets.Close,
+		CloseSockets: sockets.Close, ReadAccounts: known.Names,
 	})
 	enforcer := config.followAccounts(post, db, accountParts{
 		cache: known, sockets: sockets, topics: topics, people: people, console: console, records: saved.records,

@@ -43,7 +43,11 @@ type Match interface {
 
 // Shutdown is what every match calls as the server shuts down: Begin before it closes, and End after. The server waits
 // for its matches, so these can store things, and Nakama's one shutdown hook stays the studio's.
-type Shutdown struct{ Begin, End func() }
+type Shutdown struct {
+	Begin, End func()
+	// Exit is closed when the server's context ends, after which nothing is stored.
+	Exit <-chan struct{}
+}
 
 // Input is a message from a member.
 type Input struct {

@@ -18,6 +18,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/core/scene"
 	"github.com/nakama-plaza/plaza/internal/core/seats"
 	"github.com/nakama-plaza/plaza/internal/core/units"
+	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/matches/minigame"
 	"github.com/nakama-plaza/plaza/matches/space"
 	"github.com/nakama-plaza/plaza/streams/interest"
@@ -48,6 +49,8 @@ type Setup struct {
 	Epoch  uint32
 	Seed   [32]byte
 	Ledger Ledger
+	// NameOf, if set, names a player who sits down, in place of the socket's username.
+	NameOf func(model.Client) string
 	// Guard makes each call to the studio's code. An error, which it has logged, aborts the round.
 	Guard   func(method string, call func()) error
 	Log     interface{ Error(format string, v ...any) }

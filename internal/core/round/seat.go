@@ -50,6 +50,8 @@ func (s *Seat) take(line seats.Seat, on *stage, pauseBudget time.Duration) {
 	p.UserID, p.Username, p.Party, p.Bot, p.Data = line.UserID, line.Client.Username, line.Party, line.Bot, line.Data
 	if s.pauseLeft = pauseBudget; p.Bot {
 		p.Username = fmt.Sprint("Bot ", p.Seat+1)
+	} else if s.setup.NameOf != nil {
+		p.Username = s.setup.NameOf(line.Client)
 	}
 	if line.Attributes != nil {
 		s.attributes, _ = json.Marshal(line.Attributes) // They came from JSON.

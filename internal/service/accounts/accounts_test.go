@@ -214,6 +214,27 @@ func TestAKickClearsADeletedAccountAtOnce(t *testing.T) {
 	})
 }
 
+func TestAKickByIDErasesAnAccountThatWasDeletedWhileOffline(t *testing.T) {
+	inDuel(t, func(d duel) {
+		d.ann.MustCall("plaza_leave", nil, nil)
+		d.ann.Drop()
+		time.Sleep(3 * time.Minute)
+		kick := func() error {
+			defer time.Sleep(10 * time.Second)
+			return d.server.Admin("plaza_admin_kick", plazatest.JSON{"user_id": strings.ToUpper(d.ann.ID)}, nil)
+		}
+		if d.must(kick()); len(d.rowsOf(d.ann.User)) < 3 {
+			d.Fatalf("with her account still there she has %v", d.rowsOf(d.ann.User))
+		}
+		d.must(d.console.Nakama.AccountDeleteId(d.Context(), d.ann.ID, false))
+		lift := d.db.Inject(nakamatest.Fault{Call: "SQL", Err: nakamatest.ErrDown})
+		d.wantToken(kick(), api.Unavailable)
+		lift()
+		d.wantToken(kick(), api.NotFound)
+		d.wantErased(d.ann.User)
+	})
+}
+
 func TestASweepFindsThoseWhoWereDeletedWhileOffline(t *testing.T) {
 	inDuel(t, func(d duel) {
 		d.ann.MustCall("plaza_leave", nil, nil)
@@ -294,6 +315,18 @@ func TestARenameReachesTheAvatarAndFriends(t *testing.T) {
 			d.ann.Reconnect()
 			time.Sleep(time.Second)
 			wantName(name)
+		}
+	})
+}
+
+func TestASeatHasTheNameOfTheAccountAndNotOfTheToken(t *testing.T) {
+	inDuel(t, func(d duel) {
+		d.ann.MustCall("plaza_leave", nil, nil)
+		d.db.Rename(d.ann.ID, "anna")
+		time.Sleep(20 * time.Second)
+		d.ann.Play("tag")
+		if name := d.ann.Told().Game.Avatar(d.ann.ID).Name; name != "anna" {
+			d.Fatalf("her seat is named %q", name)
 		}
 	})
 }

@@ -66,7 +66,10 @@ func read(ctx context.Context, db *sql.DB, userIDs []string) (map[string]account
 			found[id] = account{bar: errBanned}
 		}
 	}
-	return found, rows.Err()
+	if err := rows.Err(); err != nil { // The rows that did not come must not pass for deleted accounts.
+		return nil, err
+	}
+	return found, nil
 }
 
 // Cache has the accounts of those who are here, or have called lately.

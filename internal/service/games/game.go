@@ -76,7 +76,7 @@ func (g *game) Open(now time.Duration, m match.Match) (int, string) {
 	log := config.Post.Log.WithField("game_id", g.listed.GameID)
 	setup := round.Setup{
 		Definition: g.definition, GameID: g.listed.GameID, MatchID: m.ID(), Place: g.site.Place, Params: g.site.Params, Epoch: g.epoch,
-		Ledger: config.Ledgers, Log: log, Journal: &g.journal, Ground: config.Ground,
+		Ledger: config.Ledgers, Log: log, Journal: &g.journal, NameOf: config.NameOf, Ground: config.Ground,
 		Guard: func(method string, call func()) error { return g.guarded(log, method, call) },
 	}
 	_, _ = rand.Read(setup.Seed[:]) // It never fails.

@@ -49,6 +49,8 @@ type Config struct {
 	Matches     match.Kind
 	Post        delivery.Post
 	FrameBytes  int
+	// NameOf, if set, names a player who sits down. It must not wait.
+	NameOf func(model.Client) string
 	// Show puts a game into a space, if that is running. It must not wait.
 	Show func(where space.ID, showing *scene.Showing, borrowed []string) bool
 	// Ground returns that of a space, if it is running. It must not wait.

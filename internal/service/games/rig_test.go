@@ -115,7 +115,8 @@ func (r *rig) boot() {
 		opened++
 		return fmt.Sprint("game-", opened)
 	}})
-	kind := must(matches.Register(r.server.Initializer, post, "plaza_game", 0, ratelimit.Limit{PerSecond: 40, Burst: 60}, match.Shutdown{Begin: func() {}, End: func() {}}))
+	kind := must(matches.Register(r.server.Initializer, post, "plaza_game", 0, ratelimit.Limit{PerSecond: 40, Burst: 60},
+		match.Shutdown{Begin: func() {}, End: func() {}, Exit: r.server.Context().Done()}))
 	r.Host = games.New(games.Config{
 		Games: map[string]minigame.Definition{d.Name: d}, Rounds: parts.Ledgers, Ledgers: parts.Ledgers, HoldingOf: parts.Directory.HoldingOf,
 		Checkpoints: r, Results: r, Matches: kind, Post: post, FrameBytes: 2000,

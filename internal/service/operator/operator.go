@@ -52,6 +52,8 @@ type Config struct {
 	RestoreGameOf func(ctx context.Context, userID string) error
 	// CloseSockets tells a user's sockets a cause, closes them, and counts them.
 	CloseSockets func(ctx context.Context, userID string, cause *api.Error) int
+	// ReadAccounts reads accounts as if their players had called, so that one that is deleted is erased.
+	ReadAccounts func(ctx context.Context, userIDs ...string) (names map[string]string, _ error)
 	// Presence finds a user on any world.
 	Presence func(userID string) (presence model.Presence, online bool)
 }

@@ -28,8 +28,7 @@ func (o *Console) Find(ctx context.Context, text string) (model.User, error) {
 		users, err = o.config.Post.Nakama.UsersGetUsername(ctx, []string{text})
 	}
 	if err != nil {
-		o.config.Post.Log.Warn("plaza: could not look a user up: %v", err)
-		return model.User{}, api.Unavailable.Errorf("the database cannot be reached just now; try again")
+		return model.User{}, o.unreachable(err)
 	}
 	if len(users) == 0 {
 		return model.User{}, api.NotFound.Errorf("there is no user %.128q", text)
@@ -37,13 +36,21 @@ func (o *Console) Find(ctx context.Context, text string) (model.User, error) {
 	return model.User{UserID: users[0].GetId(), Username: users[0].GetUsername()}, nil
 }
 
-// identify needs no database for the id of a user of whom this world knows.
+func (o *Console) unreachable(cause error) error {
+	o.config.Post.Log.Warn("plaza: could not look a user up: %v", cause)
+	return api.Unavailable.Errorf("the database cannot be reached just now; try again")
+}
+
+// identify needs no database for the id of a user of whom this world knows. Any other id is erased if it has no account.
 func (o *Console) identify(ctx context.Context, player string) (userID string, _ error) {
 	if id, isID := userid.Canonical(strings.TrimSpace(player)); isID {
 		where, _ := o.config.Rooms.SpaceOf(id)
 		_, online := o.config.Presence(id)
 		if online || where.Name != "" || o.config.Directory.HoldingOf(clock.Now(), id) != (seats.Holding{}) || len(o.config.Post.Sockets(id)) > 0 {
 			return id, nil
+		}
+		if _, err := o.config.ReadAccounts(ctx, id); err != nil {
+			return "", o.unreachable(err)
 		}
 	}
 	user, err := o.Find(ctx, player)

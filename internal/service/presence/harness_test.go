@@ -16,6 +16,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/service/accounts"
 	"github.com/nakama-plaza/plaza/internal/service/relay"
 	"github.com/nakama-plaza/plaza/internal/service/relay/relaytest"
+	"github.com/nakama-plaza/plaza/internal/shutdown"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -66,7 +67,7 @@ func (s *stage) start(name string, changed ...func(*Config)) *world {
 	config := Config{
 		Post: delivery.Post{Nakama: w.server.Nakama, Log: w.server.Log}, DB: w.server.SQL, World: name, OfflineGrace: grace, FriendRefresh: time.Minute,
 		Rooms: w, Seats: w, Relay: others, Topics: topics, Asks: relay.NewAsks(others), FriendsChanged: changes.NewQueue(),
-		Names: accounts.NewCache(w.server.SQL).Names,
+		Names: accounts.NewCache(w.server.SQL).Names, Backlog: shutdown.NewBacklog(),
 	}
 	for _, change := range changed {
 		change(&config)

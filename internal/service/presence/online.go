@@ -12,6 +12,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/service/presence/store"
+	"github.com/nakama-plaza/plaza/internal/shutdown"
 	"github.com/nakama-plaza/plaza/matches/space"
 )
 
@@ -105,13 +106,23 @@ func (o *Online) notify(work func(*online.Core, time.Duration) []online.Outgoing
 
 func (o *Online) save(ctx context.Context) {
 	guard.Every(ctx, o.db.Log, "saving last_seen", saveInterval, nil, func() {
-		for more := true; more; {
-			if err := o.inTurn(ctx, func() (err error) { more, err = o.saveBatch(ctx); return err }); err != nil {
+		defer o.config.Backlog.Hold()()
+		_ = shutdown.Insist(ctx, saveInterval, func() error {
+			err := o.Flush(ctx)
+			if err != nil && ctx.Err() == nil {
 				o.db.Log.Warn("plaza: could not store last_seen, and will try again: %v", err)
-				return
 			}
-		}
+			return err
+		})
 	})
+}
+
+// Flush stores the last_seen times that wait.
+func (o *Online) Flush(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		err = o.inTurn(ctx, func() (err error) { more, err = o.saveBatch(ctx); return err })
+	}
+	return err
 }
 
 func (o *Online) saveBatch(ctx context.Context) (more bool, err error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/ratelimit"
 	"github.com/nakama-plaza/plaza/internal/service/presence/store"
+	"github.com/nakama-plaza/plaza/internal/shutdown"
 )
 
 // Config describes a Service.
@@ -33,6 +34,8 @@ type Config struct {
 	Names func(ctx context.Context, userIDs ...string) (map[string]string, error)
 	// FriendsChanged gets those whose friends or blocks have changed.
 	FriendsChanged *changes.Queue
+	// Backlog makes a shutdown wait for last_seen.
+	Backlog *shutdown.Backlog
 	// FilterText is the studio's, and may be nil.
 	FilterText func(context.Context, api.Text) (string, error)
 }

@@ -3,6 +3,7 @@ package reconnect_test
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -139,6 +140,26 @@ func TestNothingSavedIsDeniedWhileTheProcessLingers(t *testing.T) {
 					back := p.Reconnect()
 					want(t, "the duel and the place", back.Game != nil && back.Game.GameID == seat.GameID && back.Space != nil && back.Space.Space == "yard", true)
 				}
+			})
+		})
+	}
+}
+
+func TestAShutdownStoresLastSeenAfterAnOutage(t *testing.T) {
+	for name, outage := range outages {
+		t.Run(name, func(t *testing.T) {
+			story(t, func(t *testing.T, server *plazatest.Server) {
+				ann := server.Player("ann")
+				time.Sleep(time.Minute)
+				lift := server.DB.Inject(outage)
+				leftAt := time.Now().Unix()
+				ann.Drop()
+				time.Sleep(time.Minute)
+				time.AfterFunc(2*time.Second, lift)
+				server.Shutdown()
+				var seen struct{ At int64 }
+				want(t, "reading", json.Unmarshal([]byte(server.DB.Objects("plaza_last_seen")[0].GetValue()), &seen), nil)
+				want(t, "her leaving is stored", seen.At >= leftAt, true)
 			})
 		})
 	}
