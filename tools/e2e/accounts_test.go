@@ -57,7 +57,8 @@ func TestWhatOneWorldDoesToAnAccountHoldsOnAnother(t *testing.T) {
 	requireToken(t, api.Banned, overHTTP(cy, nil))
 	requireToken(t, api.Deleted, overHTTP(ada, nil))
 	elsewhere.request(http.MethodPost, "/account/"+cy.UserID+"/unban", object{}, nil)
-	require.NoError(t, overHTTP(cy, nil))
+	// A call waits only a second to learn that a ban is lifted. The stand-in's test has the first call succeed.
+	eventually(t, "the end of the ban", func() bool { return overHTTP(cy, nil) == nil })
 	awaitRows("Ben's stored result", "collection = 'plaza_results' AND "+holding(ben), 1)
 	awaitRows("Ada's erasure", holding(ada), 0)
 
