@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// promptTimeout is the longest that a tick waits for one call.
+	// promptTimeout is the longest that a move or a line waits for one call.
 	promptTimeout = 100 * time.Millisecond
 	// A call that takes longer than slowCall runs up its player's debt, by restFactor times as long as it took. While
 	// that is above maxDebt, the function is not called for the player.
@@ -19,8 +19,8 @@ const (
 	maxDebt    = 4 * time.Second
 )
 
-// Prompt runs a studio's function for a tick that waits for the answer. Slow calls for one player can take about a
-// fiftieth of the tick's time at most.
+// Prompt runs a studio's function that must answer at once. Slow calls for one player can take about a fiftieth of
+// the time at most.
 type Prompt struct {
 	callback Callback
 

@@ -93,21 +93,31 @@ func (s *Server) Stall(period time.Duration) {
 // Shutdown is SIGTERM. It returns when the process has exited, with the time that took.
 func (s *Server) Shutdown() time.Duration {
 	began := time.Now()
-	if s.awake() && s.config.Grace > 0 {
-		ctx, cancel := context.WithTimeoutCause(s.ctx, s.config.Grace, runtime.ErrGracePeriodExpired)
-		defer cancel()
-		hookDone, matchesDone := make(chan struct{}), s.matches.terminate()
-		go func() {
-			defer close(hookDone)
-			if hook := s.hooks.shutdown; hook != nil {
-				hook(ctx, s.Log, s.SQL, s.Nakama)
-			}
-		}()
-		for _, done := range []<-chan struct{}{matchesDone, hookDone} {
-			select {
-			case <-done:
-			case <-ctx.Done():
-			}
+	if !s.awake() {
+		return time.Since(began)
+	} else if s.config.Grace == 0 {
+		// Matches are stopped with no callback, a moment before InitModule's context ends.
+		for _, m := range s.matches.all() {
+			m.stop()
+		}
+		took := time.Since(began)
+		time.Sleep(time.Millisecond)
+		s.Crash()
+		return took
+	}
+	ctx, cancel := context.WithTimeoutCause(s.ctx, s.config.Grace, runtime.ErrGracePeriodExpired)
+	defer cancel()
+	hookDone, matchesDone := make(chan struct{}), s.matches.terminate()
+	go func() {
+		defer close(hookDone)
+		if hook := s.hooks.shutdown; hook != nil {
+			hook(ctx, s.Log, s.SQL, s.Nakama)
+		}
+	}()
+	for _, done := range []<-chan struct{}{matchesDone, hookDone} {
+		select {
+		case <-done:
+		case <-ctx.Done():
 		}
 	}
 	s.Crash()
