@@ -13,8 +13,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
 // TestTheGodotKit runs clients/godot/tests/live. It is not parallel, because an engine that is starved takes its link
@@ -26,7 +24,7 @@ func TestTheGodotKit(t *testing.T) {
 	}
 	t.Run("village", func(t *testing.T) {
 		t.Parallel()
-		runGodot(t, nil, "village", ownServer(t, stack.Options{Modules: buildExample(t, "village", false)}).Address)
+		runGodot(t, nil, "village", singleSocketVillage(t).Address)
 	})
 	t.Run("worlds", func(t *testing.T) {
 		t.Parallel()

@@ -33,6 +33,11 @@ func typescriptPort(t *testing.T, server *stack.Nakama) int {
 	return number
 }
 
+// singleSocketVillage starts examples/village on a server that allows each user one socket.
+func singleSocketVillage(t *testing.T) *stack.Nakama {
+	return ownServer(t, stack.Options{Modules: buildExample(t, "village", false), Flags: []string{"--session.single_socket=true"}})
+}
+
 // typescriptRun runs one file of clients/typescript/test/server. The SDK's timers would keep Node alive after it.
 func typescriptRun(t *testing.T, name string, env ...string) {
 	t.Log(runIn(t, checkout.Path("clients", "typescript"), env, "node", "--experimental-websocket", "--no-warnings",
@@ -43,7 +48,7 @@ func typescriptRun(t *testing.T, name string, env ...string) {
 func TestTypeScriptKit(t *testing.T) {
 	typescriptNeeds(t, "npm")
 	runIn(t, checkout.Path(), nil, "make", "build-typescript-tests")
-	village := ownServer(t, stack.Options{Modules: buildExample(t, "village", false)})
+	village := singleSocketVillage(t)
 	worlds := twoWorlds(t).worlds
 	options := studioOptions("", "PLAZA_REJOIN_GRACE=60", newWorld())
 	restarting := ownServer(t, options)

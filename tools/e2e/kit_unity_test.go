@@ -39,7 +39,7 @@ func TestTheUnityKit(t *testing.T) {
 		t.Skip("it needs .NET 10; see clients/unity/README.md")
 	}
 	runIn(t, checkout.Path("clients", "unity", "Tests~", "Runner"), nil, "dotnet", "build", "--disable-build-servers", "--verbosity", "quiet")
-	village := ownServer(t, stack.Options{Modules: buildExample(t, "village", false)})
+	village := singleSocketVillage(t)
 	// The kit refreshes a token that has ten seconds left, so with these it does so on every reconnect.
 	brief := studioOptions("", "PLAZA_REJOIN_GRACE=60")
 	brief.Flags = []string{"--session.token_expiry_sec", "10"}
@@ -48,6 +48,7 @@ func TestTheUnityKit(t *testing.T) {
 	for story, server := range map[string]*stack.Nakama{
 		"TwoPlayersMeet": patient, "AnHonestRunnerIsNeverCorrected": patient, "ASleepASecondDeviceAndALogout": patient,
 		"AGameSurvivesACutAndASilentLink": ownServer(t, brief), "TwoRacersSteerALap": village,
+		"UnderSingleSocketTheOlderDeviceStops": village,
 	} {
 		t.Run(story, func(t *testing.T) {
 			t.Parallel()

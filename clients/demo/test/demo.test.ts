@@ -210,6 +210,8 @@ test("a visit to the town", async (t) => {
     await cy.reads("#toasts", "<b>Closing</b> soon");
     await operate("kick", { username: cy.name });
     await cy.reads("#banner", "You were sent out of town.");
+    await operate("kick", { username: ben.name, disconnect: true });
+    await ben.reads("#banner", "An operator has ended your visit.");
   });
 
   await step(t, "nothing went to another host, and nothing went wrong", async () => {

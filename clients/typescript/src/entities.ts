@@ -51,7 +51,8 @@ class TrackedEntity implements Entity {
     if (!sighting.outdated) this.#track.follow(seen.motion, seen.jumped ?? false, renderTime);
     return (
       !sameMotion(seen.motion, old.seen.motion) || this.game !== oldGame || sighting.anchorKey !== old.anchorKey || sighting.seat !== old.seat ||
-      seen.anim !== old.seen.anim || seen.away !== old.seen.away || !sameBytes(seen.look, old.seen.look) || !sameBytes(seen.state, old.seen.state)
+      seen.name !== old.seen.name || seen.anim !== old.seen.anim || seen.away !== old.seen.away ||
+      !sameBytes(seen.look, old.seen.look) || !sameBytes(seen.state, old.seen.state)
     );
   }
 

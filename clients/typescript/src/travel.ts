@@ -33,7 +33,7 @@ export class Travel {
     );
   }
 
-  /** Takes a Welcome. The space that the player is in can send another, as when it has been rebuilt. */
+  /** Takes a Welcome. A join that was repeated brings another, which can come after the entry has ended. */
   welcome(welcome: Welcome, entering: Pick<EntryReply, "match_id" | "layout_hash"> | undefined = this.entering): void {
     const { player } = this;
     if (!entering) return;

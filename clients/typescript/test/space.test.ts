@@ -198,3 +198,9 @@ test("the server's time and the round trip are measured", async (t) => {
   assert.equal(s.plaza.roundTrip, 80);
   assertNear(s.plaza.serverTime, s.time, 1);
 });
+
+test("a second spawn of an id renames its entity", async (t) => {
+  const s = await Script.inTown(t, {}, [ADA]);
+  s.frame({ spawns: [{ ...ADA, name: "Adele" }] });
+  assert.deepEqual(s.take(true), ["updated Adele"]);
+});

@@ -4,7 +4,7 @@ import { attempt, byId, toast } from "./dom.js";
 
 const OUTAGE_MS = 3000;
 const ENDINGS: Record<string, string | undefined> = {
-  kicked: "You were sent out of town.",
+  kicked: "An operator has ended your visit.",
   banned: "This account is banned.",
   deleted: "This account has been deleted.",
 };

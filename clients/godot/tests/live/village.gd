@@ -2,6 +2,23 @@ extends "rig.gd"
 ## On examples/village.
 
 
+func test_under_single_socket_the_older_device_stops_and_no_request_is_on_a_thread() -> void:
+	var ada := await connect_player("twin", "town")
+	var threaded := []
+	var note := func(request: HTTPRequest) -> void: threaded.append(request.use_threads)
+	var adapter: NakamaHTTPAdapter = Nakama.get_client_adapter()
+	adapter.child_entered_tree.connect(note)
+	ada.transport.close()
+	await hears(ada, "state_changed CONNECTED", 2)
+	adapter.child_entered_tree.disconnect(note)
+	await get_tree().process_frame
+	equal([false in threaded, true in threaded, adapter.use_threads], [true, false, true])
+	ada.signals.take()
+	await connect_player("twin")
+	await hears(ada, "state_changed TAKEN_OVER")
+	equal(ada.signals.count("socket_changed"), 0)
+
+
 func test_a_portal_into_an_instance_and_back() -> void:
 	var ada := await connect_player("homebody", "town")
 	succeeds(ada.walk_to(Vector3(-11.5, 0, 0)))

@@ -113,6 +113,12 @@ func test_what_is_unknown_or_not_ours_is_skipped() -> void:
 	equal(signals.take(), ["corrected (0.0, 0.0, 0.0) -90° 0"])
 
 
+func test_a_second_spawn_of_an_id_renames_its_entity() -> void:
+	enter_town()
+	near_frame({spawns = [player(2, "ben", 300).merged({name = "benno"}, true)]})
+	equal(signals.take(), ["updated benno"])
+
+
 func test_a_portal_leads_to_another_space() -> void:
 	enter_town()
 	server.answers["plaza_enter"] = [{"match_id": "house.1"}, PlazaError.parse("forbidden: locked")]

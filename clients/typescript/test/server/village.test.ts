@@ -14,6 +14,28 @@ describe("in the village", { concurrency: true }, () => {
     assert.deepEqual([ada.plaza.space?.name, ada.plaza.space?.instance, ada.plaza.speed], ["house", ada.id, 4]);
   });
 
+  test("under single_socket the older device stops, and a drop is still mended", async (t) => {
+    const phone = await Person.arrive(t, port, "town");
+    await phone.recoverFrom(() => phone.device.network.cut());
+    const sockets = phone.log("socketChanged");
+    await Person.arrive(t, port, undefined, phone.device.account);
+    await until("the takeover", () => phone.plaza.state === "taken_over");
+    assert.deepEqual(sockets, []);
+  });
+
+  test("a second kit on the socket gets a view, and a kick with disconnect closes it", async (t) => {
+    const { device } = await Person.arrive(t, port, "town");
+    const ada = new Person(device);
+    t.after(() => ada.plaza.close());
+    await ada.plaza.resume();
+    assert.equal(ada.plaza.self?.userId, ada.id);
+    const states = ada.log("stateChanged");
+    const body = JSON.stringify({ user_id: ada.id, reason: "why", disconnect: true });
+    await fetch(`http://127.0.0.1:${port}/v2/rpc/plaza_admin_kick?http_key=defaulthttpkey&unwrap`, { method: "POST", body });
+    await until("the stop", () => ada.plaza.state === "closed");
+    assert.equal(states.at(-1)?.[1]?.message, "kicked: why");
+  });
+
   test("a seat that server code gives is joined", async (t) => {
     const ada = await Person.arrive(t, port, "town");
     const joins = ada.log("gameJoined");

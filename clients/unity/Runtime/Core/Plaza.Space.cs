@@ -31,7 +31,7 @@ namespace NakamaPlaza
         /// <summary>An entity has come into <see cref="Entities"/>.</summary>
         public event Action<Entity>? Spawned;
 
-        /// <summary>An entity's look, state, animation, away mark or game has changed. Its motion raises nothing: read it on each frame.</summary>
+        /// <summary>An entity's name, look, state, animation, away mark or game has changed. Its motion raises nothing: read it on each frame.</summary>
         public event Action<Entity>? Updated;
 
         /// <summary>An entity has left <see cref="Entities"/>.</summary>

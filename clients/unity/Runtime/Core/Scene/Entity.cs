@@ -67,7 +67,7 @@ namespace NakamaPlaza
             }
             GameStatus? game = source.View.GameOf(record);
             bool same = Look.AsSpan().SequenceEqual(record.Look) && State.AsSpan().SequenceEqual(record.State)
-                && (Anim, Away, Game?.GameId) == (record.Anim, record.Away, game?.GameId) && (record.Game?.SameAs(Game) ?? true);
+                && (Name, Anim, Away, Game?.GameId) == (record.Name, record.Anim, record.Away, game?.GameId) && (record.Game?.SameAs(Game) ?? true);
             (Source, _record, Game) = (source, record, game);
             (Look, State, Anim, Away) = (record.Look, record.State, record.Anim, record.Away);
             return !same;

@@ -101,6 +101,17 @@ internal static partial class Stories
         Equal(game.GameId, stage.Await(ada.Plaza.BackfillAsync(friendId: ben.Account.UserId))!.GameId);
     }
 
+    public static void UnderSingleSocketTheOlderDeviceStops(Stage stage)
+    {
+        Player ada = stage.Enter("ada", "town");
+        ada.Network.Cut();
+        stage.Hear(ada, "state Connected");
+        ada.Journal.Lines.Clear();
+        stage.Connect(ada.Account);
+        stage.Hear(ada, "state TakenOver");
+        Equal(0, ada.Journal.Count("socket"));
+    }
+
     public static void ASleepASecondDeviceAndALogout(Stage stage)
     {
         Player ada = stage.Enter("ada", "speech"), ben = stage.Enter("ben", "speech");

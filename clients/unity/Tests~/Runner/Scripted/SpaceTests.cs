@@ -2,6 +2,14 @@ namespace NakamaPlaza.Tests;
 
 internal static class SpaceTests
 {
+    public static void ASecondSpawnOfAnIdRenamesItsEntity()
+    {
+        var rig = Rig.InTown();
+        rig.Socket.Cell(FrameOf(7, 2, 1).Each(14, Avatar(2, "ben").Text(4, "benno")));
+        rig.Step();
+        rig.Journal.Expect("updated benno");
+    }
+
     public static void TheWelcomeMayComeBeforeOrAfterTheReplyToTheJoin()
     {
         var rig = new Rig();
