@@ -48,7 +48,7 @@ func TestTheUnityKit(t *testing.T) {
 	for story, server := range map[string]*stack.Nakama{
 		"TwoPlayersMeet": patient, "AnHonestRunnerIsNeverCorrected": patient, "ASleepASecondDeviceAndALogout": patient,
 		"AGameSurvivesACutAndASilentLink": ownServer(t, brief), "TwoRacersSteerALap": village,
-		"UnderSingleSocketTheOlderDeviceStops": village,
+		"UnderSingleSocketTheOlderDeviceStops": village, "TheLevelAndAPathRoundItsWall": patient,
 	} {
 		t.Run(story, func(t *testing.T) {
 			t.Parallel()

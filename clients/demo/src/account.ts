@@ -22,7 +22,7 @@ function deviceId(): string {
   }
 }
 
-export async function fetchJson<T>(path: string): Promise<T> {
+async function fetchJson<T>(path: string): Promise<T> {
   const response = await fetch(path);
   if (!response.ok) throw new Error(`${path} gave ${response.status}`);
   return (await response.json()) as T;

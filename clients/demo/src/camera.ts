@@ -10,15 +10,17 @@ export class Camera {
   height = 0;
   pixelsPerMetre = 24;
   density = 1;
+  /** A level whose tiles are a metre wide is seen from nearer, and its figures keep their size on the screen. */
+  zoom = 1;
 
   /** Reports whether the scale has changed. */
-  fit(canvas: HTMLCanvasElement): boolean {
+  fit(canvas: HTMLCanvasElement, zoom: number): boolean {
     const [width, height, density] = [canvas.clientWidth, canvas.clientHeight, Math.min(devicePixelRatio, 2)];
-    if (width === this.width && height === this.height && density === this.density) return false;
+    if (width === this.width && height === this.height && density === this.density && zoom === this.zoom) return false;
     const before = this.pixelsPerMetre * this.density;
     // The server shows at least 28 m each way, so the window keeps within about that.
-    const pixelsPerMetre = Math.round(Math.max(width / 56, height / (62 * TILT), 17));
-    Object.assign(this, { width, height, density, pixelsPerMetre });
+    const pixelsPerMetre = Math.round(zoom * Math.max(width / 56, height / (62 * TILT), 17));
+    Object.assign(this, { width, height, density, zoom, pixelsPerMetre });
     [canvas.width, canvas.height] = [Math.round(width * density), Math.round(height * density)];
     return pixelsPerMetre * density !== before;
   }
@@ -42,7 +44,7 @@ export class Camera {
 
   toScreen({ x, y }: Point, height = 0): Point {
     const { origin, pixelsPerMetre } = this;
-    return { x: origin.x + x * pixelsPerMetre, y: origin.y - (y * TILT + height) * pixelsPerMetre };
+    return { x: origin.x + x * pixelsPerMetre, y: origin.y - (y * TILT + height / this.zoom) * pixelsPerMetre };
   }
 
   toWorld({ x, y }: Point): Point {

@@ -2,6 +2,8 @@ import type { Camera } from "./camera.js";
 import { distance, type Point } from "./layout.js";
 
 const ARRIVED_METRES = 0.4;
+/** A pointer that is down for longer than this steers. A shorter press is a click. */
+const CLICK_MS = 300;
 const KEYS: Record<string, [number, number] | undefined> = {
   ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0], KeyW: [0, 1], KeyS: [0, -1], KeyA: [-1, 0], KeyD: [1, 0],
 };
@@ -13,6 +15,7 @@ export class Controls {
   readonly #keys = new Set<string>();
   /** Where on the screen a pointer is being held. */
   #held: Point | undefined;
+  #pressedAt = 0;
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -26,11 +29,12 @@ export class Controls {
     canvas.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       canvas.setPointerCapture(event.pointerId);
+      this.#pressedAt = performance.now();
       point(event);
       used();
     });
     canvas.addEventListener("pointermove", (event) => {
-      if (this.#held) point(event);
+      if (this.#held) this.#held = { x: event.clientX, y: event.clientY };
     });
     for (const name of ["pointerup", "pointercancel"]) canvas.addEventListener(name, () => (this.#held = undefined));
     addEventListener("keydown", (event) => {
@@ -44,9 +48,14 @@ export class Controls {
     addEventListener("blur", () => this.#keys.clear());
   }
 
+  /** Whether the player leads the avatar step by step. */
+  get steering(): boolean {
+    return this.#keys.size > 0 || (this.#held !== undefined && performance.now() - this.#pressedAt > CLICK_MS);
+  }
+
   /** A direction of length 1, or 0 to stand still. */
   direction(from: Point): Point {
-    if (this.#held) this.target = this.camera.toWorld(this.#held);
+    if (this.#held && this.steering) this.target = this.camera.toWorld(this.#held);
     if (this.target && distance(this.target, from) < ARRIVED_METRES) this.target = undefined;
     const way = this.target ? { x: this.target.x - from.x, y: this.target.y - from.y } : { x: 0, y: 0 };
     for (const code of this.#keys) {

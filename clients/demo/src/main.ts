@@ -1,9 +1,11 @@
 import type { Session } from "@heroiclabs/nakama-js";
 import { type Payload, Plaza } from "@nakama-plaza/client";
-import { fetchJson, signIn } from "./account.js";
+import { signIn } from "./account.js";
+import { paintWalls } from "./art/imported.js";
+import { Atlas } from "./atlas.js";
 import { Camera } from "./camera.js";
 import { Controls } from "./controls.js";
-import { contains, type Layout, MEADOW, titleOf } from "./layout.js";
+import { contains, MEADOW, titleOf } from "./layout.js";
 import { Renderer } from "./renderer.js";
 import { Seats } from "./seats.js";
 import { compose } from "./stage.js";
@@ -23,14 +25,15 @@ const PANEL_INTERVAL_MS = 150;
 const LONGEST_FRAME_SECONDS = 0.25;
 
 /** Wires the parts together, and returns what to do on each frame. */
-function assemble(plaza: Plaza, session: Session, layout: Layout): (now: number, seconds: number) => void {
+function assemble(plaza: Plaza, session: Session): (now: number, seconds: number) => void {
   const canvas = byId("town") as HTMLCanvasElement;
-  const [camera, walker] = [new Camera(), new Walker()];
+  const [camera, layout] = [new Camera(), new Atlas(plaza)];
   const controls = new Controls(canvas, camera, () => {
     byId("hint").hidden = true;
     showSheet();
     attempt(() => seats.stopWatching());
   });
+  const walker = new Walker(plaza, controls);
   const seats: Seats = new Seats(plaza, controls, (event: Payload) => {
     if (stage.round) panel.announce(stage, stage.round, event);
   });
@@ -43,9 +46,6 @@ function assemble(plaza: Plaza, session: Session, layout: Layout): (now: number,
   setUpChat(plaza, labels);
   setUpGames(plaza, session, layout, seats);
   attempt(() => people.start());
-  plaza.on("corrected", ({ position, facing }) => {
-    [walker.position, walker.facing, controls.target] = [position, facing, undefined];
-  });
   plaza.on("publicEventReceived", (round, event) => panel.announce(stage, round, event));
   plaza.on("refused", (error) => {
     // A steer that was under way as the round ended is nobody's fault.
@@ -54,20 +54,19 @@ function assemble(plaza: Plaza, session: Session, layout: Layout): (now: number,
   });
 
   return (now, seconds) => {
-    const here = layout.spaces.find(({ name }) => name === plaza.space?.name) ?? MEADOW;
+    const here = layout.spaces.find(({ name }) => name === plaza.space?.name);
     const walks = plaza.canMove && !plaza.game;
     const position = walks ? walker.position : (plaza.self?.positionAt(plaza.serverTime) ?? walker.position);
     const direction = controls.direction(position);
-    walker.walk(here, walks ? direction : { x: 0, y: 0 }, plaza.speed, seconds);
-    if (walks) plaza.move(walker.position, { facing: walker.facing });
-    if (walks && seconds > 0 && walker.pace < plaza.speed / 20) controls.target = undefined;
+    walker.update(walks ? here : undefined, direction, seconds);
     seats.step(position, direction, now);
 
     // Between two spaces, the last picture stays.
-    if (!plaza.space && !plaza.game) return;
+    if (!here && !plaza.game) return;
     stage = compose(plaza, layout, walker, seats.watch);
     camera.follow(stage.focus, seconds);
     renderer.draw(stage, now / 1000, (pen) => {
+      if (stage.plan === here) paintWalls(pen, walker.obstacles, "#e2765f");
       xray.drawOnGround(pen, stage.plan);
       if (controls.target) pen.ring("#d9573fb0", 0.14, controls.target.x, controls.target.y, 0.55 + 0.1 * Math.sin(now / 120));
     });
@@ -76,19 +75,19 @@ function assemble(plaza: Plaza, session: Session, layout: Layout): (now: number,
     if (now - panelsAt < PANEL_INTERVAL_MS) return;
     panelsAt = now;
     setText(byId("place-name"), titleOf(stage.plan));
-    setText(byId("street"), stage.plan.triggers?.find((area) => contains(area, stage.focus))?.props?.title ?? "");
+    setText(byId("street"), stage.plan.triggers?.find((area) => contains(area, stage.focus))?.props.title ?? "");
     panel.update(stage);
     people.update();
-    xray.update(here, position, now);
+    xray.update(here ?? MEADOW, position, now);
   };
 }
 
 async function main(): Promise<void> {
-  const [layout, { client, session }] = await Promise.all([fetchJson<Layout>("layout.json"), signIn(), document.fonts.load("600 1em Fredoka")]);
+  const [{ client, session }] = await Promise.all([signIn(), document.fonts.load("600 1em Fredoka")]);
   const socket = createSocket(client);
   await socket.connect(session, false);
-  const plaza = new Plaza(client, session, socket, { axes: "plaza", createSocket });
-  const frame = assemble(plaza, session, layout);
+  const plaza = new Plaza(client, session, socket, { axes: "plaza", followLevel: true, createSocket });
+  const frame = assemble(plaza, session);
   const enterTown = async (): Promise<void> => {
     if (!plaza.space) await plaza.enter();
   };

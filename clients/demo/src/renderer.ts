@@ -10,6 +10,7 @@ import type { Actor, Stage } from "./stage.js";
 
 const TILE_PIXELS = 512;
 const TILES_KEPT = 96;
+const IMPORTED_ZOOM = 1.5;
 
 /** Draws the town. The ground and the props are painted once, and kept as pictures. */
 export class Renderer {
@@ -30,7 +31,7 @@ export class Renderer {
 
   /** `onGround` draws in the layout's coordinates, under all that stands. */
   draw(stage: Stage, seconds: number, onGround: (pen: Pen) => void): void {
-    if (this.camera.fit(this.canvas) || stage.plan !== this.#plan) {
+    if (this.camera.fit(this.canvas, stage.plan.imported ? IMPORTED_ZOOM : 1) || stage.plan !== this.#plan) {
       [this.#plan, this.#props] = [stage.plan, propsOf(stage.plan, this.layout)];
       this.#tiles.clear();
       this.#pictures.clear();
@@ -99,6 +100,7 @@ export class Renderer {
   #drawActor({ entity, position, facing, pace }: Actor, seconds: number): void {
     const pen = this.#pen;
     pen.at(position.x, -position.y * TILT, () => {
+      pen.ctx.scale(1 / this.camera.zoom, 1 / this.camera.zoom);
       if (entity.kind === Tag.Star) paintStar(pen, seconds);
       else if (entity.kind === Duel.Card) paintCard(pen, fromJson<Card>(entity.state), seconds);
       else if (entity.kind === "player") this.#drawPlayer(entity, facing, pace, seconds);

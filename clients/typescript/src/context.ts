@@ -15,6 +15,6 @@ export interface Context extends Surroundings {
   corrected(by: Reporter, reason: CorrectionReason): void;
 }
 
-const reasons: CorrectionReason[] = ["unknown", "too_fast", "blocked", "teleported", "game_began", "game_ended", "refused"];
+const reasons: CorrectionReason[] = ["unknown", "too_fast", "blocked", "teleported", "game_began", "game_ended", "refused", "hovering", "fell", "displaced"];
 
 export const reasonOf = (number: number): CorrectionReason => reasons[number] ?? "unknown";

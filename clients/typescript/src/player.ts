@@ -7,6 +7,7 @@ import { Entities } from "./entities.js";
 import { DISMISSALS, PlazaError, type Token } from "./errors.js";
 import { Friends } from "./friends.js";
 import type { OwnGame } from "./game.js";
+import { Levels } from "./levels.js";
 import { type Cargo, Link } from "./link.js";
 import { Outlook } from "./outlook.js";
 import { PortalOffer } from "./portal.js";
@@ -17,7 +18,9 @@ import { Travel } from "./travel.js";
 import type { CorrectionReason, Entity, PlazaEvents, PlazaOptions, Result } from "./types.js";
 import type { Visit } from "./visit.js";
 import { Watches } from "./watches.js";
-import { Correction, Frame, GameUpdate, type NoticeType, Op, Pong, Portal, Refusal, Removed, Speed, StreamMode, Welcome } from "./wire/messages.js";
+import {
+  Correction, Frame, GameUpdate, LevelChanged, type NoticeType, Obstacles, Op, Path, Pong, Portal, Refusal, Removed, Speed, StreamMode, Welcome,
+} from "./wire/messages.js";
 import { decode, fromBase64 } from "./wire/protobuf.js";
 import type { PresenceNews } from "./wire/replies.js";
 
@@ -36,6 +39,7 @@ export class Player implements Context, Cargo {
   readonly entities: Entities;
   readonly watches = new Watches(this);
   readonly friends: Friends;
+  readonly levels: Levels;
   readonly travel = new Travel(this);
   readonly ticket = new Ticket(this.clock, (notice) => this.emit("noticed", notice));
   visit: Visit | undefined;
@@ -53,6 +57,7 @@ export class Player implements Context, Cargo {
     this.axes = new Axes(options.axes, options.unitsPerMetre);
     this.entities = new Entities(this, emit);
     this.friends = new Friends(emit);
+    this.levels = new Levels(this, options.followLevel ?? false);
     [this.#selfKey, this.#followsPortals] = [avatarKey(session.user_id ?? ""), options.followPortals ?? true];
     this.#outlook = new Outlook(this.clock, this.#selfKey);
     this.link = new Link(client, session, socket, options, this.clock, emit, this);
@@ -87,6 +92,9 @@ export class Player implements Context, Cargo {
     else if (op === Op.Correction) (visit ?? game)?.correct(decode(Correction, data));
     else if (op === Op.Speed && visit) visit.reporter.topSpeed = decode(Speed, data).speed;
     else if (op === Op.Portal && visit) this.#portal(decode(Portal, data));
+    else if (op === Op.Path) visit?.takePath(decode(Path, data));
+    else if (op === Op.Obstacles) visit?.changeObstacles(decode(Obstacles, data));
+    else if (op === Op.LevelChanged && visit) this.levels.follow((visit.space = { ...visit.space, ...decode(LevelChanged, data) }));
     else if (op === Op.Pong) this.#pong(decode(Pong, data), visit ?? game);
     else if (op === Op.Refusal) this.#refusal(data, game);
     else if (op === Op.Removed) this.#removed(data, visit, game);
@@ -167,6 +175,8 @@ export class Player implements Context, Cargo {
       this.visit = undefined;
       this.link.connection.cancel(visit.matchId, reason);
       this.#offer.forget();
+      this.levels.forget();
+      visit.clearObstacles();
       this.show();
       this.emit("exited", visit.space, reason);
     });

@@ -3,9 +3,9 @@ import { Emitter, type Listenable } from "./emitter.js";
 import { checkSize, checkUint32, PlazaError } from "./errors.js";
 import { each } from "./motion.js";
 import { Player } from "./player.js";
-import type { Entity, Friend, Game, LinkState, PlazaEvents, PlazaOptions, Point, Space, Watch, World } from "./types.js";
-import { Emote, Op, Say, WalkTo } from "./wire/messages.js";
-import { encode } from "./wire/protobuf.js";
+import type { Area, Entity, Friend, Game, Level, LinkState, Path, PlazaEvents, PlazaOptions, Point, Space, Watch, World } from "./types.js";
+import { Emote, Op, Say, WalkPath, WalkTo } from "./wire/messages.js";
+import { encode, type Schema } from "./wire/protobuf.js";
 
 /**
  * One player in a Plaza world, on the game's own Nakama client and connected socket.
@@ -41,6 +41,12 @@ export class Plaza implements Listenable<PlazaEvents> {
   get bytesReceived(): number { return this.#player.bytesReceived; }
   /** The space that you are in. */
   get space(): Space | undefined { return this.#player.visit?.space; }
+  /** With `followLevel`, the level of your space once it has come. */
+  get level(): Level | undefined { return this.#player.levels.current; }
+  /** What server code has put in the way in your space, by key. Collide with them as with walls. */
+  get obstacles(): ReadonlyMap<string, Area> { return this.#player.visit?.obstacles ?? new Map(); }
+  /** The way of your last `walkPath`, until a move, a correction or a drop ends that walk. */
+  get path(): Path | undefined { return this.#player.visit?.live ? this.#player.visit.path : undefined; }
   /** What is near, and all of your own game. */
   get entities(): ReadonlySet<Entity> { return this.#player.entities.all; }
   /** Your avatar as others see it. */
@@ -76,6 +82,11 @@ export class Plaza implements Listenable<PlazaEvents> {
     return this.#player.travel.enter(where);
   }
 
+  /** Fetches the level of a space, of yours, or else of the layout's first. It waits out a drop, and keeps up to 16 by their hash. */
+  loadLevel(space?: string): Promise<Level> {
+    return this.#player.levels.load(space);
+  }
+
   /** Takes your avatar out of its space. */
   leaveSpace(): Promise<void> {
     return this.#player.travel.leaveSpace();
@@ -94,10 +105,12 @@ export class Plaza implements Listenable<PlazaEvents> {
 
   /** Has the server walk your avatar straight to a point, or to the first wall. Draw `self` meanwhile: `move` ends the walk. */
   walkTo(target: Point, speed = 0): void {
-    const { axes, visit } = this.#player;
-    const message = { target: each(axes.toWire("target", target), Math.round), speed: checkUint32("speed", Math.ceil(axes.lengthToWire("speed", speed))) };
-    this.#tellSpace(Op.WalkTo, encode(WalkTo, message));
-    visit?.reporter.yield();
+    this.#walk(target, speed, Op.WalkTo, WalkTo);
+  }
+
+  /** Has the server walk your avatar to a point by the shortest way. `pathFound` follows. Draw `path` meanwhile: `move` ends the walk. */
+  walkPath(target: Point, speed = 0): void {
+    this.#walk(target, speed, Op.WalkPath, WalkPath);
   }
 
   /** Sets your avatar's animation number. Only a change is sent, so you can call it on every frame. */
@@ -179,6 +192,13 @@ export class Plaza implements Listenable<PlazaEvents> {
   /** Leaves this world for the one at an address. Call `enter` next. If it cannot be reached, nothing changes. */
   switchWorld(address: string): Promise<void> {
     return this.#player.travel.switchWorld(address);
+  }
+
+  #walk(target: Point, speed: number, op: number, schema: Schema): void {
+    const { axes, visit } = this.#player;
+    const message = { target: each(axes.toWire("target", target), Math.round), speed: checkUint32("speed", Math.ceil(axes.lengthToWire("speed", speed))) };
+    this.#tellSpace(op, encode(schema, { ...message, number: visit?.endWalk() }));
+    visit?.reporter.yield();
   }
 
   #tellSpace(op: number, data: Uint8Array): void {

@@ -37,13 +37,14 @@ export class Travel {
   welcome(welcome: Welcome, entering: Pick<EntryReply, "match_id" | "layout_hash"> | undefined = this.entering): void {
     const { player } = this;
     if (!entering) return;
-    const space = { name: welcome.space, instance: welcome.instance, layoutHash: entering.layout_hash };
+    const space = { name: welcome.space, instance: welcome.instance, layoutHash: welcome.layoutHash || entering.layout_hash };
     const old = player.visit;
     if (old?.space.name !== space.name || old.space.instance !== space.instance) player.exit("left");
     if (!player.visit) player.emit("entered", space);
     player.visit ??= new Visit(player, space);
     player.visit.space = space;
     player.visit.welcome(entering.match_id, welcome);
+    player.levels.follow(space);
     if (this.anim !== 0 || old === player.visit) this.sendAnim();
   }
 

@@ -1,6 +1,9 @@
 import type { Client, Session, Socket } from "@heroiclabs/nakama-js";
 import type { Listenable } from "./emitter.js";
 import type { PlazaError, Token } from "./errors.js";
+import type { Area, Level, Path } from "./level-types.js";
+
+export type * from "./level-types.js";
 
 /**
  * - `three`: y is up, and a facing is the `rotation.y` of a model that looks along +z.
@@ -26,6 +29,8 @@ export interface PlazaOptions {
   unitsPerMetre?: number;
   /** Whether to go through a portal on stepping into it. Default true. */
   followPortals?: boolean;
+  /** Whether to keep `level` loaded, for each space and after each change. Default false. */
+  followLevel?: boolean;
   /** Your game's build, which server code may refuse. */
   build?: string;
   /** The server's `PLAZA_INPUT_RATE`, which the kit stays below. Default 40. */
@@ -79,7 +84,8 @@ export interface Entity {
 }
 
 /** Why the server has placed your avatar. `entered` is for a resumed space too. */
-export type CorrectionReason = "entered" | "too_fast" | "blocked" | "teleported" | "game_began" | "game_ended" | "refused" | "unknown";
+export type CorrectionReason =
+  | "entered" | "too_fast" | "blocked" | "teleported" | "game_began" | "game_ended" | "refused" | "hovering" | "fell" | "displaced" | "unknown";
 
 /** Where your avatar really is. */
 export interface Correction { readonly position: Vector; readonly facing: number; readonly reason: CorrectionReason }
@@ -244,6 +250,11 @@ export interface PlazaEvents extends EntityEvents {
   portalReached: [portal: Portal];
   /** Put your avatar there. */
   corrected: [correction: Correction];
+  /** With `followLevel`: `level` has come, for a new space or after the server has read its layout again. */
+  levelChanged: [level: Level];
+  obstaclesChanged: [obstacles: ReadonlyMap<string, Area>];
+  /** The answer to your last `walkPath`. Another comes whenever the server changes that walk. */
+  pathFound: [path: Path];
   emoted: [entity: Entity, emote: number];
   spoke: [entity: Entity, text: string];
   spaceMessageReceived: [message: Payload];

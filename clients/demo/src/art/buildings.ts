@@ -51,7 +51,7 @@ export function building(area: Area): Prop {
   const { left, right, south, north } = boxOf(area);
   const foot = { x: (left + right) / 2, y: south };
   const [half, depth] = [(right - left) / 2, (north - south) * TILT];
-  const color = /^#[0-9a-f]{6}$/i.test(area.props?.color ?? "") ? (area.props?.color ?? "") : "#d98c7a";
+  const color = /^#[0-9a-f]{6}$/i.test(area.props.color ?? "") ? (area.props.color ?? "") : "#d98c7a";
   const roof = mix(color, "#b5533c", 0.18);
   const local = ({ x, y }: { x: number; y: number }, height = 0): number[] => [x - foot.x, (south - y) * TILT - height];
   const ridge = -WALL_HEIGHT - depth * 0.5 - 1.6;
@@ -78,7 +78,7 @@ export function building(area: Area): Prop {
       paintRoof(pen, outlineOf(area).flatMap((corner) => local(corner, WALL_HEIGHT - 0.3)), roof);
       for (const { x, y } of outlineOf(area)) pen.oval(mix(roof, "#ffffff", 0.35), x - foot.x, (south - y) * TILT - WALL_HEIGHT + 0.3, 0.35);
     }
-    if (area.props?.title) pen.sign(area.props.title, 0, -3.65, 0.8);
+    if (area.props.title) pen.sign(area.props.title, 0, -3.65, 0.8);
   };
   const smoke = (pen: Pen, seconds: number): void => {
     for (let i = 0; i < 3; i++) {
@@ -86,12 +86,12 @@ export function building(area: Area): Prop {
       pen.oval(`rgb(255 255 255 / ${0.7 * (1 - age)})`, chimney + age * age * 1.5, ridge - 1.8 - age * 2.6, 0.3 + age * 0.6);
     }
   };
-  return { foot, reach: [half + 1.5, depth + WALL_HEIGHT + 3, 1.2], paint, animate: area.rect && smoke };
+  return { foot, reach: [half + 1.5, depth + WALL_HEIGHT + 3, 1.2], paint, animate: area.rect ? smoke : undefined };
 }
 
 /** A clock tower, a windmill or a lighthouse. */
 export function tower(area: Area): Prop {
-  const [kind, radius, top] = [area.props?.kind, area.circle?.radius ?? 4, -11];
+  const [kind, radius, top] = [area.props.kind, area.circle?.radius ?? 4, -11];
   const neck = radius * (kind === "tower" ? 0.9 : 0.62);
   const paint = (pen: Pen): void => {
     pen.oval(SHADOW, 0.7, 0.5, radius + 0.4, (radius + 0.4) * TILT);

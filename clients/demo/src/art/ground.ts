@@ -1,12 +1,13 @@
 // All that lies flat. It is drawn in the layout's own coordinates, a tile at a time.
 
 import { type Area, type Box, boxOf, centreOf, contains, isIndoors, outlineOf, type Plan, pointOf, radiusOf, type Station } from "../layout.js";
+import { paintImported } from "./imported.js";
 import { chance, choose, flat, type Pen, PETALS, WOOD } from "./pen.js";
 
 const ROAD = "#f0dfb6";
 const KERB = "#dcc596";
 
-const ofKind = (areas: Area[] | undefined, ...kinds: string[]): Area[] => (areas ?? []).filter(({ props }) => kinds.includes(props?.kind ?? ""));
+const ofKind = (areas: Area[] | undefined, ...kinds: string[]): Area[] => (areas ?? []).filter(({ props }) => kinds.includes(props.kind ?? ""));
 
 /** Visits one point in each square of a grid, scattered within it, in and a little around a box. */
 function scatter(box: Box, spacing: number, visit: (x: number, y: number, luck: number) => void): void {
@@ -18,7 +19,8 @@ function scatter(box: Box, spacing: number, visit: (x: number, y: number, luck: 
 }
 
 export function paintGround(pen: Pen, plan: Plan, tile: Box): void {
-  if (isIndoors(plan)) paintFloor(pen, plan, tile);
+  if (plan.imported) paintImported(pen, plan, plan.imported, tile);
+  else if (isIndoors(plan)) paintFloor(pen, plan, tile);
   else paintOutdoors(pen, plan, tile);
   for (const station of plan.stations ?? []) paintStation(pen, station);
   for (const portal of plan.portals ?? []) {

@@ -94,7 +94,7 @@ function stall(area: Area): Prop {
 /** A hedge, a counter, or anything of a kind that the demo does not know. */
 function block(area: Area): Prop {
   const { left, right, south, north } = boxOf(area);
-  const [foot, hedge] = [{ x: (left + right) / 2, y: south }, area.props?.kind === "hedge"];
+  const [foot, hedge] = [{ x: (left + right) / 2, y: south }, area.props.kind === "hedge"];
   const color = hedge ? "#5fae66" : "#d98ab5";
   const paint = (pen: Pen): void => {
     for (let height = 0; height < 1.35; height += 0.1) {
@@ -106,7 +106,7 @@ function block(area: Area): Prop {
     }
   };
   // A shape that can be stood inside of is drawn as far back as it goes, so that it hides nobody.
-  return { foot, depth: area.polygon && north, reach: [(right - left) / 2 + 0.5, (north - south) * TILT + 2, 0.5], paint };
+  return { foot, depth: area.rect || area.circle ? undefined : north, reach: [(right - left) / 2 + 0.5, (north - south) * TILT + 2, 0.5], paint };
 }
 
 function stationProps(station: Station): Prop[] {
@@ -170,14 +170,14 @@ function streetLights({ triggers = [], blocked = [], stations = [] }: Plan): Pro
     ![...triggers, ...blocked].some((area) => contains(area, at)) && stations.every((s) => Math.max(Math.abs(s.at[0] - at.x), Math.abs(s.at[1] - at.y)) > radiusOf(s) + 2);
   return triggers.flatMap((area) => {
     const [{ left, right, south, north }, centre] = [boxOf(area), centreOf(area)];
-    if (area.props?.kind === "paving") {
+    if (area.props.kind === "paving") {
       const posts = [18, 54, 78, 102, 126, 162, 198, 234, 306, 342].map((degrees) => {
         const [angle, radius] = [(degrees * Math.PI) / 180, (right - left) * (degrees % 180 > 40 && degrees % 180 < 140 ? 0.39 : 0.46)];
         return { x: centre.x + radius * Math.cos(angle), y: centre.y + radius * Math.sin(angle) };
       });
       return [...posts.map(lantern), ...[1, 2, 3].map((i) => bunting(posts[i] ?? centre, posts[i + 1] ?? centre, 2.8))];
     }
-    if (area.props?.kind !== "road") return [];
+    if (area.props.kind !== "road") return [];
     const eastWest = right - left > north - south;
     const spots: Point[] = [];
     for (let along = (eastWest ? left : south) + 6; along < (eastWest ? right : north); along += 14) {
@@ -206,9 +206,10 @@ const BY_KIND: Record<string, ((area: Area) => Prop) | undefined> = {
 
 export function propsOf(plan: Plan, layout: Layout): Prop[] {
   const { blocked = [], portals = [], stations = [] } = plan;
+  if (plan.imported) return stations.flatMap(stationProps);
   const isDoor = (portal: Area): boolean => blocked.some((area) => contains(area, { x: centreOf(portal).x, y: boxOf(portal).north + 0.1 }));
   return [
-    ...blocked.filter(({ props }) => props?.kind !== "water").map((area) => (BY_KIND[area.props?.kind ?? ""] ?? block)(area)),
+    ...blocked.filter(({ props }) => props.kind !== "water").map((area) => (BY_KIND[area.props.kind ?? ""] ?? block)(area)),
     ...stations.flatMap(stationProps),
     ...portals.filter((portal) => !isDoor(portal)).map((portal) => gate(portal, layout)),
     ...(isIndoors(plan) ? [backWall(plan)] : [...streetLights(plan), ...woods(plan)]),

@@ -71,9 +71,9 @@ export class People {
     };
     const line = row(
       username,
-      !online ? "offline" : game ? `playing ${game}` : plan ? `in ${titleOf(plan)}` : "online",
+      !online ? "offline" : game ? `playing ${game}` : space ? `in ${plan ? titleOf(plan) : space}` : "online",
       online && joinable && !this.plaza.game && button("Join", () => this.seats.playAnywhere({ friendId: userId })),
-      online && plan && !this.plaza.game && button("Jump to", jump, "main"),
+      online && space !== "" && !this.plaza.game && button("Jump to", jump, "main"),
     );
     line.prepend(el("span", online ? "dot online" : "dot"));
     return line;

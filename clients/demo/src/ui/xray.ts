@@ -10,7 +10,7 @@ const RATE_WINDOW_MS = 2000;
 /** The server keeps an avatar in its cell until it is this far past the border. */
 const CELL_MARGIN = 2;
 
-const sizeOf = (plan: Plan): number => plan.cell_size ?? 32;
+const sizeOf = (plan: Plan): number => plan.cellSize ?? 32;
 
 /** The switch that shows the cells, what is in view, and what that costs. */
 export class Xray {
@@ -54,7 +54,7 @@ export class Xray {
     pen.ctx.setTransform(scale, 0, 0, -scale, -min[0] * scale, max[1] * scale);
     pen.box("#bfe2a8", min[0], min[1], max[0] - min[0], max[1] - min[1]);
     for (const area of plan.triggers ?? []) pen.shape("#f5e8cf", flat(outlineOf(area)));
-    for (const area of plan.blocked ?? []) pen.shape(area.props?.kind === "water" ? "#7ccae6" : (area.props?.color ?? "#8ab87c"), flat(outlineOf(area)));
+    for (const area of plan.blocked ?? []) pen.shape(area.props.kind === "water" ? "#7ccae6" : (area.props.color ?? "#8ab87c"), flat(outlineOf(area)));
     this.#drawCells(pen, plan, { left: min[0], right: max[0], south: min[1], north: max[1] }, 1.5 / scale);
     for (const { kind, position } of this.plaza.entities) if (kind !== "game") pen.oval(BLUE, position.x, position.y, 4 / scale);
     const self = this.plaza.self?.position;

@@ -28,6 +28,12 @@ signal despawned(entity: PlazaEntity)
 signal portal_reached(portal: String, space: String, instance: String)
 ## Put your avatar here. It comes on entering too.
 signal corrected(position: Vector3, facing: float, reason: Correction)
+## With [member follow_level]: [member level] has come, for a new space or after the server has read its layout again.
+signal level_changed(level: PlazaLevel)
+## [member obstacles] has changed.
+signal obstacles_changed
+## The answer to your last [method walk_path]. Another comes whenever the server changes that walk.
+signal path_found(path: PlazaPath)
 ## Someone in view has shown an emote.
 signal emoted(entity: PlazaEntity, id: int)
 ## Someone in view has spoken. The text is a player's: do not show it as BBCode.
@@ -52,12 +58,15 @@ signal message_received(from: String, text: String, id: String)
 ## TAKEN_OVER means that another device has your avatar or seat. It and CLOSED last until [method resume].
 enum State { CLOSED, CONNECTED, RECONNECTING, TAKEN_OVER }
 ## Why your avatar was put somewhere. PLACED is on entering, on coming back, or for a reason from a later server.
-enum Correction { PLACED, TOO_FAST, BLOCKED, TELEPORTED, GAME_BEGAN, GAME_ENDED, REFUSED }
+enum Correction { PLACED, TOO_FAST, BLOCKED, TELEPORTED, GAME_BEGAN, GAME_ENDED, REFUSED, HOVERING, FELL, DISPLACED }
 
 const _Core := preload("internal/core.gd")
+const _Schema := preload("internal/schema.gd")
 
 ## Whether your avatar goes through a portal by itself.
 @export var follow_portals := true
+## Whether to keep [member level] loaded, for each space and after each change.
+@export var follow_level := false
 ## Your game's version, which server code can refuse.
 @export var build := ""
 ## The most messages a second to send. Keep it under the server's [code]PLAZA_INPUT_RATE[/code].
@@ -95,6 +104,22 @@ var space: String:
 var instance: String:
 	get:
 		return _core.space.instance
+## With [member follow_level], the level of your space once it has come; or else null.
+var level: PlazaLevel:
+	get:
+		return _core.levels.current if _core.levels.current != null and _core.levels.current.space == space else null
+## The last 16 levels that were loaded, by space. For reading only.
+var levels: Dictionary[String, PlazaLevel]:
+	get:
+		return _core.levels.by_space
+## What server code has put in the way in your space, by key. Collide with them as with walls.
+var obstacles: Dictionary[String, PlazaLevel.Area]:
+	get:
+		return _core.space.obstacles
+## The way of your last [method walk_path], until a move, a correction or a drop ends that walk; or else null.
+var path: PlazaPath:
+	get:
+		return _core.space.path
 ## What is near, and all of your own game. The array is read-only, and a change brings a new one.
 var entities: Array[PlazaEntity]:
 	get:
@@ -162,6 +187,11 @@ func enter(space_name := "", options := {}) -> PlazaError:
 	return await _core.space.enter(options.merged({"space": space_name}))
 
 
+## Puts the level of a space, of yours, or else of the layout's first, in [member levels]. It waits out a drop.
+func load_level(space_name := "") -> PlazaError:
+	return await _core.levels.fetch(space if space_name.is_empty() else space_name)
+
+
 ## Takes your avatar out of the space.
 func leave_space() -> PlazaError:
 	return _core.space.leave()
@@ -176,7 +206,13 @@ func move(position: Vector3, facing := 0.0, velocity := Vector3.INF) -> PlazaErr
 ## Has the server walk your avatar straight to a point, at the top speed if [param pace] is 0. Meanwhile, draw
 ## [member avatar] and do not call [method move].
 func walk_to(target: Vector3, pace := 0.0) -> PlazaError:
-	return _core.space.walk_to(target, pace)
+	return _core.space.walk(_Schema.Op.WALK_TO, target, pace)
+
+
+## Has the server walk your avatar to a point by the shortest way. [signal path_found] follows. Meanwhile, draw your
+## avatar from [member path] and do not call [method move].
+func walk_path(target: Vector3, pace := 0.0) -> PlazaError:
+	return _core.space.walk(_Schema.Op.WALK_PATH, target, pace)
 
 
 ## Sets your avatar's animation number. Only a change is sent, so you can call it on every frame.

@@ -34,6 +34,17 @@ func test_a_wall_corrects_and_the_walk_goes_on() -> void:
 	near(ada.avatar.facing, atan2(1.0, -1.0), 0.05, "she looks the way that she went")
 
 
+func test_the_level_and_a_path_round_its_wall() -> void:
+	var ada := await connect_player("pathfinder", "walls")
+	ada.follow_level = true
+	await hears(ada, "level_changed")
+	check(Vector3(3, 0, -5) in ada.level.walls[0].corners, "the wall's corner")
+	succeeds(ada.walk_path(Vector3(5, 0, 0)))
+	await hears(ada, "path_found")
+	equal([ada.path.outcome, ada.path.points.size() > 2], [PlazaPath.Outcome.REACHED, true])
+	await sees_at(ada, ada, Vector3(5, 0, 0))
+
+
 func test_speech_emotes_and_the_studios_messages() -> void:
 	var ada := await connect_player("talker", "reports")
 	var ben := await connect_player("listener", "reports")

@@ -75,3 +75,53 @@ export interface PresenceNews {
   notices?: { type: string; game?: string; text?: string }[];
   seat?: SeatReply;
 }
+
+export interface AreaEntry {
+  name?: string;
+  corners?: number[][];
+  height?: number[];
+  to?: string;
+  spawn?: string;
+  instance?: string;
+  props?: unknown;
+}
+
+export interface PlaceEntry {
+  name?: string;
+  at?: number[];
+  facing?: number;
+  radius?: number;
+  portal_only?: boolean;
+  game?: string;
+  id?: string;
+  class?: string;
+  layer?: string;
+  shape?: string;
+  points?: number[][];
+  props?: unknown;
+}
+
+/** A page of `plaza_layout`, or all of them merged. */
+export interface LayoutReply {
+  layout_hash?: string;
+  space?: string;
+  cursor?: string;
+  overflow?: string[];
+  bounds?: { min?: number[]; max?: number[]; height?: number[] };
+  gravity?: boolean;
+  instanced?: boolean;
+  agent_radius?: number;
+  speed?: number;
+  cell_size?: number;
+  pixels_per_metre?: number;
+  props?: unknown;
+  walls?: AreaEntry[];
+  boxes?: number[][];
+  vertices?: number[][];
+  faces?: number[][];
+  portals?: AreaEntry[];
+  triggers?: AreaEntry[];
+  spawns?: PlaceEntry[];
+  stations?: PlaceEntry[];
+  markers?: PlaceEntry[];
+}

@@ -117,6 +117,15 @@ describe("on the real server", { concurrency: true }, () => {
     });
   }
 
+  test("the level has its wall, and a path leads round it", async (t) => {
+    const ada = await arrive(t, "walls");
+    assert.ok((await ada.plaza.loadLevel()).walls[0]?.corners.some(({ x, y }) => x === 3 && y === 5));
+    ada.plaza.walkPath({ x: 5, y: 0 });
+    const { outcome, points } = await until("the path", () => ada.plaza.path);
+    assert.deepEqual([outcome, points.length > 2], ["reached", true]);
+    await ada.seesAt(ada, { x: 5, y: 0 });
+  });
+
   test("a passer-by and a player each get a public event once, and see a far entity once", async (t) => {
     const [ada, ben] = [await arrive(t, "stage"), await arrive(t, "stage")];
     const [own, passing, despawns] = [ada.log("publicEventReceived"), ben.log("publicEventReceived"), ada.log("despawned")];

@@ -12,6 +12,12 @@ namespace NakamaPlaza
         /// <summary>The server has placed your avatar: on arrival, around a game, or to refuse a move. Put it there.</summary>
         public event Action<Correction>? Corrected;
 
+        /// <summary>The answer to your last <see cref="WalkPath"/>. Another comes whenever the server changes that walk.</summary>
+        public event Action<WalkedPath>? PathFound;
+
+        /// <summary>The way of your last <see cref="WalkPath"/>, until a move, a correction or a drop ends that walk; or else null.</summary>
+        public WalkedPath? Path => _visit?.Live == true ? _visit.Path : null;
+
         /// <summary>Your avatar's top speed in this space, in metres a second; or 0 in no space.</summary>
         public float Speed => (_visit?.Speed ?? 0) / 100f;
 
@@ -42,6 +48,7 @@ namespace NakamaPlaza
             float topSpeed = game == null ? _visit!.Speed : float.PositiveInfinity; // A game keeps its limits to itself.
             if (_reckoner.Step(time, place, pace, degrees, topSpeed) is not (Vec at, Vec along)) return;
             var motion = new Motion(at, along, degrees, (long)_loop.Server.At(time));
+            _visit?.EndWalk();
             if (game == null) Tell(Op.Move, ClientMessages.Move(motion, _visit!.LastCorrection));
             else game.Link.Send(game.MatchId, Op.Move, ClientMessages.Move(motion, game.LastCorrection));
         }
@@ -54,14 +61,14 @@ namespace NakamaPlaza
         /// <param name="speed">Metres a second, or 0 for the top speed.</param>
         /// <returns>False if it was not sent, since you are in no space, a game has your avatar, or the link is down.</returns>
         /// <exception cref="ArgumentOutOfRangeException">A number is NaN or beyond 100,000, or the speed is negative.</exception>
-        public bool WalkTo(Point target, float speed = 0)
-        {
-            var goal = Vec.Round(target.ToServer(nameof(target)));
-            if (!(speed >= 0 && speed * 100 <= Vec.Limit)) throw new ArgumentOutOfRangeException(nameof(speed), speed, "A speed must be from 0 to 100,000.");
-            if (!OwnsAvatar) return false;
-            _reckoner.Yield();
-            return Tell(Op.WalkTo, ClientMessages.WalkTo(goal, speed > 0 ? Math.Max(1, (uint)MathF.Round(speed * 100)) : 0));
-        }
+        public bool WalkTo(Point target, float speed = 0) => Walk(Op.WalkTo, target, speed);
+
+        /// <summary>
+        /// Has the server walk your avatar to a target by the shortest way. <see cref="PathFound"/> follows. Meanwhile, draw your avatar
+        /// from <see cref="Path"/>, and do not call <see cref="Move"/>.
+        /// </summary>
+        /// <inheritdoc cref="WalkTo"/>
+        public bool WalkPath(Point target, float speed = 0) => Walk(Op.WalkPath, target, speed);
 
         /// <summary>Sets your avatar's animation number. Only a change is sent, so you may call it on every frame.</summary>
         /// <returns>False if you are in no space, a game has your avatar, or the link is down.</returns>
@@ -81,6 +88,25 @@ namespace NakamaPlaza
         /// <returns>False if it was not sent, since you are in no space or the link is down.</returns>
         /// <exception cref="PlazaException">"bad_request" for text too long for the socket.</exception>
         public bool Say(string text) => Tell(Op.Say, ClientMessages.Say(text));
+
+        private bool Walk(long op, Point target, float speed)
+        {
+            var goal = Vec.Round(target.ToServer(nameof(target)));
+            if (!(speed >= 0 && speed * 100 <= Vec.Limit)) throw new ArgumentOutOfRangeException(nameof(speed), speed, "A speed must be from 0 to 100,000.");
+            if (!OwnsAvatar) return false;
+            _reckoner.Yield();
+            _visit!.EndWalk();
+            uint pace = speed > 0 ? Math.Max(1, (uint)MathF.Round(speed * 100)) : 0;
+            return Tell(op, op == Op.WalkTo ? ClientMessages.WalkTo(goal, pace) : ClientMessages.WalkPath(goal, pace, _visit.Walk));
+        }
+
+        private void TakePath(Visit visit, Proto.Path message)
+        {
+            if (message.Number != visit.Walk) return;
+            var path = new WalkedPath(_loop.Server, message);
+            visit.Path = path.Points.Count > 0 ? path : null;
+            Events.Raise(() => PathFound, path);
+        }
 
         private void TakeSpaceCorrection(Visit visit, Correction correction)
         {

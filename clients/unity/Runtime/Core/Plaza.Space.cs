@@ -141,6 +141,9 @@ namespace NakamaPlaza
                     case Op.Pong: TakePong(_visit.Viewer, message); break;
                     case Op.Correction: TakeSpaceCorrection(_visit, new Correction(Proto.Correction.Read(message.Data))); break;
                     case Op.Speed: _visit.Speed = Proto.Speed.Read(message.Data).Value; break;
+                    case Op.Path: TakePath(_visit, Proto.Path.Read(message.Data)); break;
+                    case Op.Obstacles: TakeObstacles(_visit, Proto.Obstacles.Read(message.Data)); break;
+                    case Op.LevelChanged: _visit.Space.LayoutHash = Proto.LevelChanged.Read(message.Data).LayoutHash; break;
                     case Op.Portal: TakePortal(_visit, new Portal(Proto.Portal.Read(message.Data))); break;
                     case >= Op.Studio and <= Op.Studio + uint.MaxValue:
                         Events.Raise(() => SpaceMessageReceived, new Payload((uint)(message.Op - Op.Studio), message.Data));
@@ -160,7 +163,8 @@ namespace NakamaPlaza
                 Events.Raise(() => Entered, _visit.Space);
             }
             _visit.Begin(_link, arrival.MatchId, welcome);
-            _visit.Space.LayoutHash = arrival.LayoutHash;
+            _visit.Space.LayoutHash = welcome.LayoutHash.Length > 0 ? welcome.LayoutHash : arrival.LayoutHash;
+            ClearObstacles(_visit);
             arrival.Space = _visit.Space;
             if (SteeredGame == null) Correct(new Correction(Motion.Of(welcome.Motion)));
         }
@@ -218,6 +222,7 @@ namespace NakamaPlaza
         {
             if (_visit is not Visit visit) return;
             _visit = null;
+            ClearObstacles(visit);
             _roster.Show(null, _game?.Viewer);
             Events.Raise(() => Exited, visit.Space, token);
         }

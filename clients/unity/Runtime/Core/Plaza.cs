@@ -25,6 +25,7 @@ namespace NakamaPlaza
             _link = new Link(loop, connection, options.Build);
             _backoff = new Backoff(random);
             _friends = new FriendList(friend => Events.Raise(() => FriendChanged, friend));
+            _levels = new LevelCache(loop, AwaitLinkAsync);
             _ticket = new Ticket(loop, notice => Events.Raise(() => Noticed, notice));
             _roster = new Roster(loop, (change, entity) => Events.Raise(() => change switch
             {
@@ -119,6 +120,7 @@ namespace NakamaPlaza
             if (State != LinkState.Connected) return;
             _ticket.Update();
             FollowPortal();
+            FollowLevel();
             UpdateWatches();
             LearnFriends();
         }

@@ -8,6 +8,15 @@ static func to_metres(centimetres: Vector3i) -> Vector3:
 	return Vector3(centimetres.x, centimetres.z, -centimetres.y) / 100.0
 
 
+## Converts points that are lists of two or three centimetres.
+static func list_to_metres(points: Array) -> PackedVector3Array:
+	var converted := PackedVector3Array()
+	for point: Array in points:
+		var axes := point + [0, 0, 0]
+		converted.append(to_metres(Vector3i(axes[0], axes[1], axes[2])))
+	return converted
+
+
 static func to_centimetres(metres: Vector3) -> Vector3i:
 	return Vector3i(roundi(metres.x * 100.0), roundi(-metres.z * 100.0), roundi(metres.y * 100.0))
 

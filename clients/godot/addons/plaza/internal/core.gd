@@ -5,6 +5,7 @@ const Axes := preload("axes.gd")
 const Friends := preload("friends.gd")
 const Games := preload("games.gd")
 const Json := preload("json.gd")
+const Levels := preload("levels.gd")
 const Link := preload("link.gd")
 const Member := preload("member.gd")
 const Recovery := preload("recovery.gd")
@@ -19,6 +20,7 @@ const Worlds := preload("worlds.gd")
 var link: Link
 var worlds: Worlds
 var space: Space
+var levels: Levels
 var games: Games
 var watches: Watches
 var friends: Friends
@@ -34,6 +36,7 @@ func _init(plaza: Plaza) -> void:
 	link = Link.new(plaza)
 	worlds = Worlds.new(link)
 	space = Space.new(link, worlds)
+	levels = Levels.new(link, space)
 	games = Games.new(link, worlds)
 	watches = Watches.new(link)
 	friends = Friends.new(link)
@@ -72,6 +75,7 @@ func close() -> void:
 func tick() -> void:
 	link.tick()
 	space.tick()
+	levels.tick()
 	games.tick()
 	watches.tick()
 	link.check_life()

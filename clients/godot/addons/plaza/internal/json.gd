@@ -27,6 +27,10 @@ static func object(from: Dictionary, key: String) -> Dictionary:
 	return from[key] if from.get(key) is Dictionary else {}
 
 
+static func list(from: Dictionary, key: String) -> Array:
+	return from[key] if from.get(key) is Array else []
+
+
 static func objects(from: Dictionary, key: String) -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
 	if from.get(key) is Array:

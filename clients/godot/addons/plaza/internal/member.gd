@@ -8,6 +8,8 @@ const Motion := preload("motion.gd")
 const Mover := preload("mover.gd")
 const Schema := preload("schema.gd")
 
+signal reported
+
 const _JOIN_TRIES := 10
 const _GREETING_WAIT := 1000
 ## A busy match is never silent, and the clock needs its pongs all the same.
@@ -93,6 +95,7 @@ func tick() -> void:
 func report() -> void:
 	var motion := mover.take_report(_link.now(), top_speed) if _link.has_room() else null
 	if motion != null:
+		reported.emit()
 		_link.tell(match_id, Schema.Op.MOVE, {
 			position = Axes.to_wire(motion.position), velocity = Axes.to_wire(motion.velocity), facing = motion.facing,
 			time = maxi(0, roundi(_link.clock.to_server(motion.since))), correction = mover.correction,

@@ -17,7 +17,10 @@ signal removed(reason: PlazaError)
 
 var name := ""
 var instance := ""
+var layout_hash := ""
 var speed := 0.0
+var obstacles: Dictionary[String, PlazaLevel.Area] = {}
+var path: PlazaPath
 ## A game has the avatar.
 var is_held := false
 var member: Member
@@ -26,6 +29,8 @@ var _link: Link
 var _worlds: Worlds
 var _epoch := 0
 var _avatar := 0
+## Rises as a walk begins or ends, so that the answer to an earlier one is told apart.
+var _walk := 0
 var _is_entering := false
 ## The link fell during a join, so the server may have the avatar.
 var _was_entering := false
@@ -43,6 +48,8 @@ func _init(link: Link, worlds: Worlds) -> void:
 	_link = link
 	_worlds = worlds
 	member = Member.new(link)
+	member.reported.connect(_end_walk)
+	link.socket_ended.connect(_end_walk)
 	link.caught_up.connect(_doubt_hold)
 
 
@@ -109,6 +116,9 @@ func forget(reason: PlazaError) -> void:
 	var former := name
 	name = ""
 	instance = ""
+	layout_hash = ""
+	_end_walk()
+	_clear_obstacles()
 	speed = 0.0
 	is_held = false
 	member.drop_out()
@@ -116,14 +126,17 @@ func forget(reason: PlazaError) -> void:
 	_link.raise(_link.plaza.exited, [former, reason])
 
 
-func walk_to(target: Vector3, pace: float) -> PlazaError:
+## Sends WALK_TO or WALK_PATH.
+func walk(op: Schema.Op, target: Vector3, pace: float) -> PlazaError:
 	var error := Axes.check("target", target)
 	if error == null and not (pace >= 0.0 and pace * 100.0 <= Axes.MAX_CENTIMETRES):
 		error = PlazaError.new(&"bad_request", "the pace is %s; it must be 0, or metres a second" % pace)
 	if error != null:
 		return error
-	error = _tell(Schema.Op.WALK_TO, {target = Axes.to_wire(Axes.to_centimetres(target)), speed = ceili(pace * 100.0)})
+	var goal := Axes.to_wire(Axes.to_centimetres(target))
+	error = _tell(op, {target = goal, speed = ceili(pace * 100.0), number = _walk + 1})
 	if error == null:
+		_end_walk()
 		member.mover.rest()
 	return error
 
@@ -163,6 +176,14 @@ func receive(match_id: String, op: int, message: Dictionary) -> void:
 			_correct(message)
 		Schema.Op.SPEED:
 			_set_speed(message.speed)
+		Schema.Op.PATH when message.number == _walk:
+			var found := PlazaPath.new(message, _link.clock.server_time)
+			path = null if found.points.is_empty() else found
+			_link.raise(_link.plaza.path_found, [found])
+		Schema.Op.OBSTACLES:
+			_change_obstacles(message)
+		Schema.Op.LEVEL_CHANGED:
+			layout_hash = message.layout_hash
 		Schema.Op.PORTAL:
 			_link.raise(_link.plaza.portal_reached, [message.name, message.space, message.instance])
 			if _link.plaza.follow_portals:
@@ -199,6 +220,9 @@ func _welcome(match_id: String, welcome: Dictionary) -> void:
 		_awaited = ""
 	name = welcome.space
 	instance = welcome.instance
+	layout_hash = welcome.layout_hash
+	_end_walk()
+	_clear_obstacles()
 	is_held = welcome.in_game
 	_epoch = welcome.epoch
 	_avatar = welcome.avatar
@@ -213,11 +237,34 @@ func _welcome(match_id: String, welcome: Dictionary) -> void:
 
 
 func _correct(correction: Dictionary) -> void:
+	path = null
 	if correction.reason in [Plaza.Correction.GAME_BEGAN, Plaza.Correction.GAME_ENDED]:
 		is_held = correction.reason == Plaza.Correction.GAME_BEGAN
 		_doubts_hold = false
 		_anim = -1
 	placed.emit(member.correct(correction))
+
+
+func _end_walk() -> void:
+	path = null
+	_walk += 1
+
+
+func _change_obstacles(changes: Dictionary) -> void:
+	for key: String in changes.removed:
+		obstacles.erase(key)
+	for added: Dictionary in changes.added:
+		obstacles[added.key] = PlazaLevel.Area.new({
+			"name": added.key, "height": [] if added.floor == added.ceiling else [added.floor, added.ceiling],
+			"corners": (added.corners as Array).map(func(corner: Dictionary) -> Array: return [corner.x, corner.y]),
+		})
+	if not changes.more:
+		_link.raise(_link.plaza.obstacles_changed)
+
+
+func _clear_obstacles() -> void:
+	if not obstacles.is_empty():
+		_change_obstacles({added = [], removed = obstacles.keys(), more = false})
 
 
 func _doubt_hold() -> void:

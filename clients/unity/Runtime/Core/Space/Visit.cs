@@ -1,4 +1,5 @@
 #nullable enable
+using System.Collections.Generic;
 
 namespace NakamaPlaza
 {
@@ -35,6 +36,18 @@ namespace NakamaPlaza
         /// <summary>The portal that the avatar has stepped into, until it is through or has been refused. A drop ends neither.</summary>
         public Portal? Offer { get; set; }
 
+        public LevelInfo? Level { get; set; }
+
+        /// <summary>The hash for which <see cref="Level"/> was last asked for.</summary>
+        public string? FollowedHash { get; set; }
+
+        public Dictionary<string, LevelArea> Obstacles { get; } = new();
+
+        public WalkedPath? Path { get; set; }
+
+        /// <summary>Rises as a walk begins or ends, so that the answer to an earlier one is told apart.</summary>
+        public uint Walk { get; private set; }
+
         public bool Live => !Link.Lost;
 
         public void Begin(Link link, string matchId, Proto.Welcome welcome)
@@ -42,11 +55,14 @@ namespace NakamaPlaza
             (Link, MatchId, Epoch, Speed, InGame) = (link, matchId, welcome.Epoch, welcome.Speed, welcome.InGame);
             (LastCorrection, Anim) = (0, null);
             Viewer.Restart();
+            EndWalk();
         }
+
+        public void EndWalk() => (Path, Walk) = (null, Walk + 1);
 
         public void Take(Correction correction)
         {
-            LastCorrection = correction.Number;
+            (LastCorrection, Path) = (correction.Number, null);
             if (correction.Reason is CorrectionReason.GameBegan or CorrectionReason.GameEnded)
             {
                 (InGame, Anim) = (correction.Reason == CorrectionReason.GameBegan, null);

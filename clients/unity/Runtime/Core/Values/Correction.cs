@@ -19,6 +19,12 @@ namespace NakamaPlaza
         GameEnded,
         /// <summary>A steered game refused the move.</summary>
         Refused,
+        /// <summary>It was too high, or too long in the air.</summary>
+        Hovering,
+        /// <summary>It fell further than the server allows.</summary>
+        Fell,
+        /// <summary>An obstacle or a changed level took its place.</summary>
+        Displaced,
     }
 
     /// <summary>Where the server has your avatar. Put it there.</summary>

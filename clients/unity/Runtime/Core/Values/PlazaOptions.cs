@@ -12,6 +12,9 @@ namespace NakamaPlaza
         /// <summary>Whether the kit goes through a portal by itself. The default is true.</summary>
         public bool FollowPortals { get; set; } = true;
 
+        /// <summary>Whether to keep <see cref="Plaza.Level"/> loaded, for each space and after each change. The default is false.</summary>
+        public bool FollowLevel { get; set; }
+
         /// <summary>Is given whatever your event handlers throw. The default logs it to Unity's console.</summary>
         public Action<Exception>? LogException { get; set; }
     }

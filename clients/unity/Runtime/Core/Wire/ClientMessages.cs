@@ -24,6 +24,9 @@ namespace NakamaPlaza
 
         public static byte[] WalkTo(Vec target, uint speed) => new Proto.WalkTo { Target = target.ToProto(), Speed = speed }.Write().ToArray();
 
+        public static byte[] WalkPath(Vec target, uint speed, uint number) =>
+            new Proto.WalkPath { Target = target.ToProto(), Speed = speed, Number = number }.Write().ToArray();
+
         public static byte[] Animate(uint anim) => new Proto.Animate { Anim = anim }.Write().ToArray();
 
         public static byte[] Emote(uint id) => new Proto.Emote { Id = id }.Write().ToArray();

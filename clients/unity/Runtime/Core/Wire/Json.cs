@@ -20,6 +20,11 @@ namespace NakamaPlaza
 
         public int Int => (int)Long;
 
+        public float Real => _value is double real ? (float)real : Long;
+
+        /// <summary>The dictionaries, lists and values that it is made of.</summary>
+        public object? Plain => _value;
+
         public bool Bool => _value is true;
 
         public byte[] Bytes => Convert.FromBase64String(Text);
@@ -28,6 +33,8 @@ namespace NakamaPlaza
 
         public Json this[string key] =>
             new(_value is Dictionary<string, object?> members && members.TryGetValue(key, out object? member) ? member : null);
+
+        public Json this[int index] => new(_value is List<object?> items && index < items.Count ? items[index] : null);
 
         /// <exception cref="FormatException">The text is not JSON.</exception>
         public static Json Parse(string? text) => new(string.IsNullOrWhiteSpace(text) ? null : JsonParser.Parse(text));

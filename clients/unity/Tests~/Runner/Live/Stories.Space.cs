@@ -101,6 +101,16 @@ internal static partial class Stories
         Equal(game.GameId, stage.Await(ada.Plaza.BackfillAsync(friendId: ben.Account.UserId))!.GameId);
     }
 
+    public static void TheLevelAndAPathRoundItsWall(Stage stage)
+    {
+        Player ada = stage.Enter("ada", "walls");
+        True(stage.Await(ada.Plaza.LoadLevelAsync()).Walls[0].Corners.Contains(new Point(3, 0, 5)));
+        ada.Plaza.WalkPath(new Point(5, 0, 0));
+        stage.Until(() => ada.Plaza.Path != null);
+        True(ada.Plaza.Path is { Outcome: PathOutcome.Reached, Points.Count: > 2 });
+        stage.Until(() => Distance(ada.Plaza.Self!.Position, new Point(5, 0, 0)) < 0.02);
+    }
+
     public static void UnderSingleSocketTheOlderDeviceStops(Stage stage)
     {
         Player ada = stage.Enter("ada", "town");

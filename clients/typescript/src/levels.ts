@@ -1,0 +1,83 @@
+import { PlazaError, toPlazaError } from "./errors.js";
+import { mergePage, toLevel } from "./level.js";
+import type { Player } from "./player.js";
+import type { Level, Space } from "./types.js";
+import type { LayoutReply } from "./wire/replies.js";
+
+const MAX_CACHED = 16;
+const MAX_CALLS = 20_000;
+const MAX_FAILURES_IN_A_ROW = 40;
+const WAIT_MS = 250;
+/** After this many pages, the rest come at half the server's rate of calls, which leaves room for the game's. */
+const QUICK_PAGES = 20;
+const PAGE_MS = 100;
+const PASSING = ["closed", "rate_limited", "unavailable", "timeout", "disconnected"];
+
+const sleep = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Fetches levels, keeps them by space and hash, and follows that of the player's space. */
+export class Levels {
+  readonly #bySpace = new Map<string, Level>();
+  #current: Level | undefined;
+  /** The space and hash that were last followed. */
+  #followed: Space | undefined;
+
+  constructor(
+    private readonly player: Player,
+    private readonly follows: boolean,
+  ) {}
+
+  get current(): Level | undefined {
+    return this.#current?.space === this.player.visit?.space.name ? this.#current : undefined;
+  }
+
+  async load(space = this.player.visit?.space.name ?? ""): Promise<Level> {
+    const known = this.#bySpace.get(space);
+    const level = known && known.layoutHash === this.player.visit?.space.layoutHash ? known : toLevel(this.player.axes, await this.#fetch(space));
+    // The map's order is that of last use.
+    this.#bySpace.delete(level.space);
+    this.#bySpace.set(level.space, level);
+    for (const old of this.#bySpace.keys()) if (this.#bySpace.size > MAX_CACHED) this.#bySpace.delete(old);
+    return level;
+  }
+
+  /** Notes the player's space or its hash, which may be new. */
+  follow(space: Space): void {
+    if (!this.follows || (space.name === this.#followed?.name && space.layoutHash === this.#followed.layoutHash)) return;
+    this.#followed = space;
+    this.player.travel.unasked(this.load(space.name).then((level) => {
+      if (this.#followed === space && level !== this.#current) this.player.emit("levelChanged", (this.#current = level));
+    }));
+  }
+
+  forget(): void {
+    this.#current = this.#followed = undefined;
+  }
+
+  async #fetch(space: string): Promise<LayoutReply> {
+    const { link } = this.player;
+    let [whole, cursor, failures] = [{} as LayoutReply & Record<string, unknown>, undefined as string | undefined, 0];
+    for (let calls = 0; calls < MAX_CALLS; calls++) {
+      while (link.state === "reconnecting") await sleep(WAIT_MS);
+      const connection = link.ready;
+      try {
+        const page = await connection.rpc<LayoutReply>("plaza_layout", { space, cursor });
+        mergePage(whole, page);
+        [cursor, failures] = [page.cursor, 0];
+      } catch (failure) {
+        const error = toPlazaError(failure);
+        if (!PASSING.includes(error.token) || ++failures > MAX_FAILURES_IN_A_ROW) throw error;
+        // The level has changed since the first page.
+        if (error.token === "closed") [whole, cursor] = [{}, undefined];
+        await sleep(WAIT_MS);
+        continue;
+      }
+      if (!cursor) {
+        if (whole.overflow) mergePage(whole, JSON.parse(whole.overflow.join("")) as object);
+        return whole;
+      }
+      if (calls >= QUICK_PAGES) await sleep(PAGE_MS);
+    }
+    throw new PlazaError("internal", "the level's pages have no end");
+  }
+}
