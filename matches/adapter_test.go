@@ -29,6 +29,7 @@ const (
 	opRemove
 	opLoss
 	opStall
+	opRemoveTooEarly
 )
 
 // recorder is a handler that writes down its calls, and the match that it runs in.
@@ -114,6 +115,10 @@ func (r *recorder) Receive(_ time.Duration, input match.Input) error {
 		return match.RefuseInput(7, api.BadRequest.Errorf("no"))
 	case opPanic:
 		panic("on purpose")
+	case opRemoveTooEarly:
+		m := r.match.(*adapter)
+		m.dispatcher = tooEarly{m.dispatcher}
+		fallthrough
 	case opRemove:
 		r.match.SetLabel("removed")
 		r.match.Remove(input.From, api.Kicked.Errorf("out"))

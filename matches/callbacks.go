@@ -23,6 +23,7 @@ type adapter struct {
 	log        runtime.Logger
 	dispatcher runtime.MatchDispatcher
 	intake     intake
+	kicks      kicks
 	// batch is kept for its memory. justLeft has those who have gone since the last tick.
 	batch    []entry
 	justLeft []model.Client
@@ -93,6 +94,7 @@ func (m *adapter) MatchJoinAttempt(_ context.Context, _ runtime.Logger, _ *sql.D
 	refusal := api.Internal.Errorf("the match failed")
 	state := m.guarded("MatchJoinAttempt", dispatcher, func() bool {
 		client := delivery.ClientOf(presence)
+		m.kicks.settle(client.SessionID)
 		if err := m.admit(clock.Now(), client); err != nil {
 			refusal = guard.Public(m.log, err)
 			m.kind.post.Stats.Refused(refusal.Token)
@@ -119,6 +121,7 @@ func (m *adapter) MatchLeave(_ context.Context, _ runtime.Logger, _ *sql.DB, _ r
 	return m.guarded("MatchLeave", dispatcher, func() bool {
 		for _, presence := range presences {
 			m.depart(clock.Now(), presence.GetSessionId(), presence.GetReason() != runtime.PresenceReasonLeave)
+			m.kicks.settle(presence.GetSessionId())
 		}
 		return true
 	})

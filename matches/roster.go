@@ -8,6 +8,7 @@ import (
 	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/nakama-plaza/plaza/api"
+	"github.com/nakama-plaza/plaza/internal/clock"
 	"github.com/nakama-plaza/plaza/internal/delivery"
 	"github.com/nakama-plaza/plaza/internal/guard"
 	"github.com/nakama-plaza/plaza/internal/match"
@@ -30,6 +31,7 @@ var errTooManyJoins = api.RateLimited.Errorf("join at most %g matches a second",
 // Remove says why first, since Nakama's kick tells the client nothing.
 func (m *adapter) Remove(client model.Client, cause *api.Error) {
 	if member := m.intake.members[client.SessionID]; member != nil {
+		m.kicks.add(clock.Now(), client)
 		m.intake.remove(member)
 		m.kind.post.TellRemoved(m.id, client, cause)
 		m.kick(client)
@@ -108,6 +110,9 @@ func (m *adapter) refuse(to model.Client, op int64, err error) {
 
 // sweep drops members whom the tracker does not have, and kicks sockets that a kick has missed.
 func (m *adapter) sweep(now time.Duration) {
+	if missed := m.kicks.missed(now); missed != nil {
+		m.kick(missed...)
+	}
 	if now-m.sweptAt < sweepInterval {
 		return
 	}

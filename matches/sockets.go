@@ -75,10 +75,14 @@ func (s *Sockets) Input(ctx context.Context, matchID string, op int64, data []by
 }
 
 // Joining is for the hook before a join. Nakama runs no callback for a socket that it lists in the match already, so
-// such a one is admitted again from here. If it has only just left, the join waits until Nakama knows that.
+// such a one is admitted again from here. If it has only just left or been removed, the join waits until
+// Nakama knows that.
 func (s *Sockets) Joining(ctx context.Context, matchID string) {
 	m, from := s.member(ctx, matchID)
 	if from == nil {
+		if m, sessionID := s.find(ctx, matchID); m != nil {
+			m.kicks.await(sessionID)
+		}
 		return
 	}
 	tracked, _ := s.post.Members(matchID) // Only an id that is not a match's fails.
