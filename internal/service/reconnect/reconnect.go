@@ -75,8 +75,10 @@ func (s *Service) Reconnect(ctx context.Context, userID, sessionID string) (back
 		}
 	}
 	back.Space, err = s.returnToSpace(ctx, userID)
-	if _, elsewhere := errors.AsType[*model.Redirect](err); back.Game != nil && (elsewhere || errors.Is(err, rooms.ErrFull)) {
-		back.Space, err = nil, nil // The seat here comes first.
+	_, elsewhere := errors.AsType[*model.Redirect](err)
+	shutOut := errors.Is(err, rooms.ErrFull) || errors.Is(err, seats.ErrDraining)
+	if back.Game != nil && elsewhere || shutOut && (back.Game != nil || back.Ticket != nil || back.Result != nil) {
+		back.Space, err = nil, nil // The error would hide what they have here.
 	}
 	return back, err
 }
