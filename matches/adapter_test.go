@@ -1,6 +1,7 @@
 package matches
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,7 +51,7 @@ func withMatch(t *testing.T, test func(*recorder)) {
 		r := &recorder{T: t, db: nakamatest.NewDatabase(t)}
 		r.server = nakamatest.NewServer(r.db, nakamatest.Config{})
 		post := delivery.Post{Nakama: r.server.Nakama, Log: r.server.Log, Stats: &stats.Stats{}}
-		shutdown := match.Shutdown{Begin: func() { r.note("begin") }, End: func() { r.note("end") }}
+		shutdown := match.Shutdown{Begin: func() { r.note("begin") }, End: func() { r.note("end") }, Exit: r.server.Context().Done()}
 		var err, startErr error
 		r.kind, err = Register(r.server.Initializer, post, "recorder", 0, ratelimit.Limit{PerSecond: 20, Burst: 30}, shutdown)
 		if r.id, startErr = r.kind.Start(t.Context(), r); err != nil || startErr != nil {
@@ -240,5 +241,16 @@ func TestManyCallersStartOneMatchAndAFailureClosesItsHandler(t *testing.T) {
 		}
 		callers.Wait()
 		r.want("close unavailable", "true", "true", "true")
+	})
+}
+
+func TestAMatchThatNakamaStopsIsClosedIfTheServerGoesOn(t *testing.T) {
+	withMatch(t, func(r *recorder) {
+		ctx, stop := context.WithCancel(r.Context())
+		r.kind.waiting.Store("stopped", r)
+		(&adapter{kind: r.kind}).MatchInit(ctx, r.server.Log, nil, nil, map[string]any{keyParam: "stopped"})
+		stop()
+		time.Sleep(exitWait)
+		r.want("close unavailable")
 	})
 }

@@ -3,6 +3,7 @@ package matches
 import (
 	"context"
 	"database/sql"
+	"sync/atomic"
 	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
@@ -14,6 +15,9 @@ import (
 	"github.com/nakama-plaza/plaza/internal/match"
 	"github.com/nakama-plaza/plaza/internal/model"
 )
+
+// exitWait is far longer than Nakama takes from stopping its matches to ending the server's context.
+const exitWait = time.Second
 
 // adapter is the Nakama side of one match.
 type adapter struct {
@@ -29,6 +33,8 @@ type adapter struct {
 	justLeft []model.Client
 	rollCall match.RollCall
 	sweptAt  time.Duration
+	// ended means that a callback has ended the match.
+	ended atomic.Bool
 }
 
 func (m *adapter) ID() string { return m.id }
@@ -54,9 +60,21 @@ func (m *adapter) guarded(name string, dispatcher runtime.MatchDispatcher, callb
 		m.close(api.Internal.Errorf("the match failed; the server's log has the cause"))
 	}
 	if !alive {
+		m.ended.Store(true)
 		return nil
 	}
 	return m
+}
+
+// awaitExit holds up the closing of a match that Nakama has stopped. With no grace left, it stops all just before it exits,
+// and an aborted result must not then replace a saved round.
+func (m *adapter) awaitExit() {
+	if !m.ended.Load() {
+		select {
+		case <-m.kind.shutdown.Exit:
+		case <-time.After(exitWait):
+		}
+	}
 }
 
 func (m *adapter) close(cause *api.Error) {
@@ -81,6 +99,7 @@ func (m *adapter) MatchInit(ctx context.Context, logger runtime.Logger, _ *sql.D
 		m.kind.running.Store(m.id, m)
 		// Nakama can stop a match with no callback. It always cancels the context.
 		context.AfterFunc(ctx, func() {
+			m.awaitExit()
 			m.kind.running.Delete(m.id)
 			m.close(api.Unavailable.Errorf("the server stopped this match"))
 		})

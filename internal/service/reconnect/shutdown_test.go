@@ -164,3 +164,15 @@ func TestAShutdownStoresLastSeenAfterAnOutage(t *testing.T) {
 		})
 	}
 }
+
+func TestAShutdownWithNoGraceIsLikeACrash(t *testing.T) {
+	story(t, func(t *testing.T, server *plazatest.Server) {
+		server.Options.Nakama.Grace = -1
+		server.StartAgain()
+		ann, _, seat := duellists(server)
+		server.Restart()
+		want(t, "results", len(server.DB.Objects("plaza_results")), 0)
+		back := ann.Reconnect()
+		want(t, "the duel and the place", back.Game != nil && back.Game.GameID == seat.GameID && back.Space != nil, true)
+	})
+}
