@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/tools/internal/demo"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
@@ -19,10 +18,8 @@ func TestTheDemo(t *testing.T) {
 	browser := typescriptNeeds(t, cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
 	dir, err := demo.Build(t.Context(), checkout)
 	require.NoError(t, err)
-	plan, err := layout.Load("", nil)
-	require.NoError(t, err)
 	server := ownServer(t, stack.Options{})
-	site := httptest.NewServer(demo.Handler(dir, plan, typescriptPort(t, server), "defaultkey"))
+	site := httptest.NewServer(demo.Handler(dir, typescriptPort(t, server), "defaultkey"))
 	defer site.Close()
 
 	source := checkout.Path("clients", "demo")

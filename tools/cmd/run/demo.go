@@ -7,18 +7,13 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/tools/internal/demo"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
 // serveDemo builds the demo and serves it on loopback. It returns the address to open, or why there is none: the server
 // is of use without it.
-func serveDemo(ctx context.Context, checkout stack.Checkout, layoutPath, serverKey string) string {
-	plan, err := layout.Load(layoutPath, nil)
-	if err != nil {
-		return "none: " + err.Error()
-	}
+func serveDemo(ctx context.Context, checkout stack.Checkout, serverKey string) string {
 	var dir string
 	if err := stack.Step("Building the demo", func() (err error) {
 		dir, err = demo.Build(ctx, checkout)
@@ -33,7 +28,7 @@ func serveDemo(ctx context.Context, checkout stack.Checkout, layoutPath, serverK
 	if err != nil {
 		return "none: " + err.Error()
 	}
-	server := &http.Server{Handler: demo.Handler(dir, plan, *port, serverKey), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: demo.Handler(dir, *port, serverKey), ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(ctx, func() { server.Close() })
 	go func() { _ = server.Serve(listener) }() // It ends when it is closed.
 	return "http://" + listener.Addr().String()

@@ -109,7 +109,7 @@ func run(ctx context.Context, checkout stack.Checkout) error {
 		clients = append(clients, bot.Server{Address: server.Address, Key: config.Socket.ServerKey})
 	}
 	defer sendBots(ctx, clients)()
-	demoAddress := serveDemo(ctx, checkout, files.path, config.Socket.ServerKey)
+	demoAddress := serveDemo(ctx, checkout, config.Socket.ServerKey)
 
 	fmt.Printf("\nPlaza is running, with %d bots. Ctrl-C stops it.\n\n  Demo      %s\n", *bots, demoAddress)
 	for i, server := range servers {

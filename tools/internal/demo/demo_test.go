@@ -10,26 +10,22 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/nakama-plaza/plaza/internal/layout"
 	"github.com/nakama-plaza/plaza/tools/internal/stack"
 )
 
 func TestHandler(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "index.html"), []byte("the page"), 0o644))
-	plan, err := layout.Load("", nil)
-	require.NoError(t, err)
 	get := func(host, path string) *httptest.ResponseRecorder {
 		request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
 		request.Host = host
-		Handler(dir, plan, 7450, `a "key"`).ServeHTTP(response, request)
+		Handler(dir, 7450, `a "key"`).ServeHTTP(response, request)
 		return response
 	}
 
 	page := get("town.test:8080", "/")
 	require.Equal(t, "the page", page.Body.String())
 	require.Contains(t, page.Header().Get("Content-Security-Policy"), "default-src 'self'; connect-src 'self' http://town.test:7450 ws://town.test:7450;")
-	require.Equal(t, plan.JSON, get("localhost", "/layout.json").Body.Bytes())
 	require.JSONEq(t, `{"host": "127.0.0.1", "port": 7450, "key": "a \"key\""}`, get("127.0.0.1:80", "/server.json").Body.String())
 	require.Equal(t, http.StatusNotFound, get("localhost", "/missing.js").Code)
 	for _, host := range []string{"", "*", "a; script-src *", "[::1]:8080"} {

@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-
-	"github.com/nakama-plaza/plaza/internal/layout"
 )
 
 // hostName is what a Content-Security-Policy can name. That leaves out IPv6 addresses.
@@ -16,15 +14,15 @@ var hostName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*$`)
 const policy = "default-src 'self'; connect-src 'self' http://%[1]s:%[2]d ws://%[1]s:%[2]d; " +
 	"object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-// Handler serves the demo's files from dir, the layout as /layout.json, and where Nakama is as /server.json: on the
+// Handler serves the demo's files from dir, and where Nakama is as /server.json: on the
 // page's own host, at gamePort. The browser is told to let the page reach nothing else.
-func Handler(dir string, plan *layout.Layout, gamePort int, serverKey string) http.Handler {
+func Handler(dir string, gamePort int, serverKey string) http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServer(http.Dir(dir)))
-	routes.HandleFunc("GET /layout.json", func(w http.ResponseWriter, _ *http.Request) { serveJSON(w, plan.JSON) })
 	routes.HandleFunc("GET /server.json", func(w http.ResponseWriter, r *http.Request) {
 		server, _ := json.Marshal(map[string]any{"host": hostOf(r), "port": gamePort, "key": serverKey}) // Strings and an int always encode.
-		serveJSON(w, server)
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(server) // It fails only if the browser has gone.
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host := hostOf(r)
@@ -40,8 +38,3 @@ func Handler(dir string, plan *layout.Layout, gamePort int, serverKey string) ht
 }
 
 func hostOf(r *http.Request) string { return (&url.URL{Host: r.Host}).Hostname() }
-
-func serveJSON(w http.ResponseWriter, content []byte) {
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(content) // It fails only if the browser has gone.
-}
