@@ -84,13 +84,16 @@ func (c Checkout) nakamaCommand(ctx context.Context, db *Postgres, args ...strin
 
 func (n *Nakama) serving() bool {
 	client := http.Client{Timeout: time.Second}
-	for _, url := range []string{"http://" + n.Address + "/healthcheck", "http://" + n.ConsoleAddress + "/"} {
+	// Both pass through a gateway to a gRPC server, which can start to listen later than its gateway does.
+	for url, want := range map[string]int{
+		"http://" + n.Address + "/healthcheck": http.StatusOK, "http://" + n.ConsoleAddress + "/v2/console/status": http.StatusUnauthorized,
+	} {
 		response, err := client.Get(url)
 		if err != nil {
 			return false
 		}
 		response.Body.Close()
-		if response.StatusCode != http.StatusOK {
+		if response.StatusCode != want {
 			return false
 		}
 	}
