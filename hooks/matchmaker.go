@@ -30,7 +30,7 @@ type seating interface {
 
 // MatchedSeater returns the body of the matchmaker's hook. It returns "" for players of whom none asked for a game of
 // Plaza's, and Nakama then does what it would have with no hook.
-func MatchedSeater(seats seating) seater {
+func MatchedSeater(seats seating) func(context.Context, []runtime.MatchmakerEntry) (string, error) {
 	return func(ctx context.Context, entries []runtime.MatchmakerEntry) (string, error) {
 		var games []string
 		var parties []model.Party
