@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -71,6 +72,10 @@ type room struct {
 	visits map[string]rooms.Visit // by session id
 	// lastLine is closed when a socket's latest line has been through the filter.
 	lastLine map[string]chan struct{}
+	// welcomed is the number of the last visit that the space has taken in. The evictions of later ones wait in due, so
+	// that no Welcome follows a Removed.
+	welcomed atomic.Uint64
+	due      []rooms.Eviction
 }
 
 func (r *room) Open(_ time.Duration, m match.Match) (int, string) {
@@ -94,7 +99,10 @@ func (r *room) Admit(now time.Duration, client model.Client) error {
 	if nameOf := r.set.config.NameOf; nameOf != nil {
 		admission.Username = nameOf(client)
 	}
-	r.space.loop.insist(func(sim *avatars.Sim, now int64) { sim.Players.Arrive(now, r.match.ID(), admission) })
+	r.space.loop.insist(func(sim *avatars.Sim, now int64) {
+		defer r.welcomed.Store(admission.Number)
+		sim.Players.Arrive(now, r.match.ID(), admission)
+	})
 	r.space.loop.wake.Signal()
 	// A device that is taken over goes before the new one is counted, so the match never shows one too many.
 	r.Tick(now)
@@ -179,8 +187,13 @@ func (r *room) Freeze(time.Duration) {}
 // Tick removes the sockets whose visits have been ended by later ones.
 func (r *room) Tick(time.Duration) bool {
 	evictions, open := r.set.book.Poll(r.id)
+	evictions, r.due = append(r.due, evictions...), nil
 	for _, eviction := range evictions {
 		if r.visits[eviction.SessionID] == eviction.Visit {
+			if open && eviction.Number > r.welcomed.Load() {
+				r.due = append(r.due, eviction)
+				continue
+			}
 			r.forget(eviction.Client)
 			r.match.Remove(eviction.Client, eviction.Cause)
 		}
