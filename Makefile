@@ -26,6 +26,7 @@ build: ## Build build/nakama and build/modules/plaza.so.
 
 test: build ## Run every test, and first install what the kits need.
 	go test -race ./...
+	go test -count=1 ./internal/histories -histories 2000
 	for example in $(EXAMPLES); do go -C $$example test ./... || exit 1; done
 	.ci/with --anyway compose node chromium godot unity -- go -C tools test -count=1 -parallel 8 -timeout 20m ./...
 
@@ -48,8 +49,13 @@ bench: ## Measure Plaza and its peers on the real server.
 	$(call tool,bench) $(BENCH_FLAGS)
 
 drill: ## Run the drills at full size, or one, as in "make drill DRILL=Flood".
+ifneq ($(filter Histories,$(or $(DRILL),Histories)),)
+	go test -count=1 -timeout 45m ./internal/histories -from 2001 -histories 20000
+endif
+ifneq ($(DRILL),Histories)
 	@grep -qs '^func TestDrill$(DRILL)' tools/e2e/drill_*_test.go || { echo "There is no drill $(DRILL); docs/performance.md lists them."; exit 1; }
 	go -C tools test -count=1 -v -timeout 45m ./e2e -run '^TestDrill$(DRILL)' -full
+endif
 
 lint: lint-bench ## Check formatting, go vet, golangci-lint, and that generated code and go.mod files are current.
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }

@@ -22,7 +22,7 @@ var layers = []struct {
 	}},
 	{"services", []string{"internal/service/"}},
 	{"edges", []string{"hooks/", "matches/", "rpc/"}},
-	{"module", []string{"module/", "internal/plazatest/"}},
+	{"module", []string{"module/", "internal/plazatest/", "internal/histories"}},
 }
 
 // outside has what the two lowest layers may not import, since it does I/O.
