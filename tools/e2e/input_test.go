@@ -152,12 +152,13 @@ func TestAFlooderIsRemovedAndItsNeighbourLosesNothing(t *testing.T) {
 
 func TestRPCsWorkOverSocketHTTPAndConsole(t *testing.T) {
 	t.Parallel()
-	ada := connect(t, stock, "ada")
+	server := ownServer(t, stack.Options{}) // It counts the players of a match.
+	ada := connect(t, server, "ada")
 	var entries [2]bot.Entry
 	require.NoError(t, ada.RPC(bounded(t), "plaza_enter", `"{\"space\": \"arcade\", \"protocol\": \"1.3\"}"`, &entries[0]))
 	require.NoError(t, ada.Request(bounded(t), http.MethodPost, "/v2/rpc/plaza_enter?unwrap", object{"space": "arcade"}, &entries[1]))
 
-	console := bot.Server{Address: stock.ConsoleAddress}
+	console := bot.Server{Address: server.ConsoleAddress}
 	var session struct{ Token string }
 	require.NoError(t, console.Request(bounded(t), http.MethodPost, "/v2/console/authenticate", "", object{"username": "admin", "password": "password"}, &session))
 	var explorer struct {

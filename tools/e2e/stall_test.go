@@ -37,7 +37,7 @@ func TestAStoppedProcessLosesNoSpeech(t *testing.T) {
 
 func TestAJoinOnASocketThatIsInTheSpaceIsWelcomed(t *testing.T) {
 	t.Parallel()
-	ada := connect(t, stock, "ada")
+	ada := connect(t, ownServer(t, stack.Options{}), "ada")
 	matchID := ada.enter("arcade").MatchID
 	first := read(ada, func(s *state) *api.Welcome { return s.Welcome })
 	ada.mustCall("plaza_enter", object{"space": "arcade"})
