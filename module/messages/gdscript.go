@@ -7,7 +7,7 @@ import (
 )
 
 var gdscript = language{
-	name: "GDScript", flag: "gd", header: "# %s", codecFile: "plaza_codec.gd",
+	name: "GDScript", flag: "gd", header: "# %s", sharedFiles: []string{"plaza_codec.gd"},
 	fileName: func(name string) string { return snake(name) + "_messages" },
 	funcs: func(*catalogue) template.FuncMap {
 		return template.FuncMap{

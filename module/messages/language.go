@@ -24,9 +24,9 @@ type language struct {
 	name, flag string
 	// header makes a file's first line from its text.
 	header string
-	// fileName gives the file of a catalogue, and codecFile is the one in codecs.
-	fileName  func(name string) string
-	codecFile string
+	// fileName gives the file of a catalogue. sharedFiles are copied from codecs.
+	fileName    func(name string) string
+	sharedFiles []string
 	// funcs are for its template, beside those that all have.
 	funcs func(c *catalogue) template.FuncMap
 }
@@ -35,13 +35,14 @@ var languages = []language{typescript, csharp, gdscript}
 
 // render returns the text of each file, by its path.
 func (l language) render(folder, namespace string, catalogues []*catalogue) (map[string]string, error) {
-	codec, err := assets.ReadFile("codecs/" + l.codecFile)
-	if err != nil {
-		return nil, err
-	}
 	header := fmt.Sprintf(l.header, mark+". DO NOT EDIT.") + "\n"
-	files := map[string]string{
-		filepath.Join(folder, l.codecFile): header + strings.Replace(string(codec), "namespace GameMessages", "namespace "+namespace, 1),
+	files := map[string]string{}
+	for _, name := range l.sharedFiles {
+		code, err := assets.ReadFile("codecs/" + name)
+		if err != nil {
+			return nil, err
+		}
+		files[filepath.Join(folder, name)] = header + strings.Replace(string(code), "namespace GameMessages", "namespace "+namespace, 1)
 	}
 	shared := template.FuncMap{
 		"literal": literal, "snake": snake, "camel": camel, "namespace": func() string { return namespace },

@@ -57,7 +57,8 @@ func TestAStudiosModuleIsWrittenAndChecked(t *testing.T) {
 	for path, want := range map[string]string{
 		"web/my-game.ts": "/** Lap is one time round. */\nexport interface MessagesLap {", "web/race.ts": "export const LapView = new codec.ViewType(2, lapCodec);",
 		"unity/Assets/MyGameMessages.cs": "EventType<Lap> LapEvent = new(1, ", "unity/Assets/PlazaCodec.cs": "namespace Studio.Net",
-		"godot/race_messages.gd": "signal lap_view_changed(value: LapMsg)", "godot/plaza_codec.gd": "class Record",
+		"unity/Assets/PlazaMessageTypes.cs": "namespace Studio.Net",
+		"godot/race_messages.gd":            "signal lap_view_changed(value: LapMsg)", "godot/plaza_codec.gd": "class Record",
 	} {
 		if text, err := readFile(path); !strings.Contains(text, want) {
 			t.Errorf("%s lacks %q: %v\n%s", path, want, err, text)

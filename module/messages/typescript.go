@@ -7,7 +7,7 @@ import (
 )
 
 var typescript = language{
-	name: "TypeScript", flag: "ts", header: "// %s", codecFile: "plaza-codec.ts",
+	name: "TypeScript", flag: "ts", header: "// %s", sharedFiles: []string{"plaza-codec.ts"},
 	fileName: func(name string) string { return strings.ReplaceAll(snake(name), "_", "-") },
 	funcs: func(c *catalogue) template.FuncMap {
 		t := typescriptFile{c}

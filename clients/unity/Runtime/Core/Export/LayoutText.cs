@@ -20,13 +20,11 @@ namespace NakamaPlaza
             return $"{{\n{string.Join(",\n", members.Select(member => Member(member.Key, member.Value)))}\n{indent}}}";
         }
 
-        // A request writes only the plain values, since it would leave out a member that is null.
         private static string Line(object? value) => value switch
         {
-            null => "null",
             Dictionary<string, object?> members => $"{{{string.Join(", ", members.Select(member => $"{Line(member.Key)}: {Line(member.Value)}"))}}}",
             IList items => $"[{string.Join(", ", items.Cast<object?>().Select(Line))}]",
-            _ => new Request { [""] = value }.ToJson()["{\"\":".Length..^1],
+            _ => PlainJson.Write(value),
         };
     }
 }

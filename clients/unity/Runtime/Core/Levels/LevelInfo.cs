@@ -67,7 +67,7 @@ namespace NakamaPlaza
         /// <summary>The scale of a tile map, or 0. The editor's pixel of a point is (X, -Z) times this.</summary>
         public float PixelsPerMetre { get; }
 
-        /// <summary>Your own properties, or null: dictionaries, lists, strings, longs, doubles and booleans.</summary>
+        /// <summary>Your own properties, or null: dictionaries, lists and plain values, as <see cref="PlainJson.Parse"/> gives them.</summary>
         public object? Props { get; }
 
         /// <summary>Solid tiles are among them, merged into rectangles.</summary>

@@ -44,6 +44,6 @@ namespace NakamaPlaza
             }
         }
 
-        private static double Axis(Json value) => value.Plain switch { null => 0, long whole => whole, double real => real, _ => double.NaN };
+        private static double Axis(Json value) => value.Plain switch { null => 0, long whole => whole, ulong large => large, double real => real, _ => double.NaN };
     }
 }

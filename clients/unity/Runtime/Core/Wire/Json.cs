@@ -20,7 +20,7 @@ namespace NakamaPlaza
 
         public int Int => (int)Long;
 
-        public float Real => _value is double real ? (float)real : Long;
+        public float Real => _value switch { double real => (float)real, ulong large => large, _ => Long };
 
         /// <summary>The dictionaries, lists and values that it is made of.</summary>
         public object? Plain => _value;

@@ -6,11 +6,9 @@ using System.Text;
 
 namespace NakamaPlaza
 {
-    /// <summary>Turns JSON into dictionaries, lists and plain values, with no reflection for IL2CPP to strip.</summary>
+    /// <summary>Turns JSON into dictionaries, lists and plain values.</summary>
     internal sealed class JsonParser
     {
-        private const int MaxDepth = 64;
-
         private readonly string _text;
         private int _at;
 
@@ -26,7 +24,7 @@ namespace NakamaPlaza
 
         private object? ReadValue(int depth)
         {
-            if (depth > MaxDepth) throw Malformed();
+            if (depth > PlainJson.MaxDepth) throw Malformed();
             if (Skip("{")) return ReadObject(depth + 1);
             if (Skip("[")) return ReadArray(depth + 1);
             if (Skip("\"")) return ReadString();
@@ -87,6 +85,7 @@ namespace NakamaPlaza
             while (_at < _text.Length && _text[_at] is (>= '0' and <= '9') or '-' or '+' or '.' or 'e' or 'E') _at++;
             ReadOnlySpan<char> digits = _text.AsSpan(start, _at - start);
             if (long.TryParse(digits, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out long whole)) return whole;
+            if (ulong.TryParse(digits, NumberStyles.None, CultureInfo.InvariantCulture, out ulong large)) return large;
             return double.TryParse(digits, NumberStyles.Float, CultureInfo.InvariantCulture, out double real) ? real : throw Malformed();
         }
 

@@ -18,6 +18,17 @@ internal static class PlumbingTests
         }
     }
 
+    public static void PlainJsonKeepsWhatARequestLeavesOut()
+    {
+        const string Text = """{"none":null,"most":18446744073709551615,"list":[null,-1.5,{"none":null}]}""";
+        Equal(Text, PlainJson.Write(PlainJson.Parse(Text)));
+        Equal("""{"own":{"most":18446744073709551615,"list":[null,-1.5,{}]}}""", new Request { ["own"] = PlainJson.Parse(Text) }.ToJson());
+        var endless = new List<object>();
+        endless.Add(endless);
+        Throws<FormatException>(() => PlainJson.Write(endless));
+        Fails("bad_request", () => new Request { ["own"] = endless }.ToJson());
+    }
+
     public static void CallsCarryProtocolAndBuildAndFailWithATokenOrATimeout()
     {
         var rig = new Rig(new PlazaOptions { Build = "42" });
