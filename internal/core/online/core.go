@@ -47,19 +47,19 @@ type Config struct {
 
 // Core is the presence of one world.
 type Core struct {
+	LastSeen LastSeen
+	Receipts Receipts
+
 	config Config
+	worlds sightings
 	// users have a socket, or had one within the grace. The slice gives the order of work.
 	users    []*user
 	byID     map[string]*user
 	urgent   []*user
 	followed map[string]*followed
-	// due are the sockets with something to be told.
-	due      []*socket
-	lastSeen map[string]int64
-	// messages has when each was delivered, without its text.
-	messages map[Message]time.Duration
-	// missed has the news for those who have no socket. It outlives users.
-	missed map[string]*missedNews
+	outbox   outbox
+	// missed outlives users.
+	missed missed
 	// changes outlives users, so that going offline does not refill it.
 	changes *ratelimit.Keyed
 
@@ -101,8 +101,9 @@ func New(config Config) *Core {
 		config.Changed = func(string) {}
 	}
 	return &Core{
-		config: config, byID: map[string]*user{}, followed: map[string]*followed{},
-		missed: map[string]*missedNews{}, lastSeen: map[string]int64{}, messages: map[Message]time.Duration{}, changes: ratelimit.NewKeyed(changeLimit),
+		LastSeen: LastSeen{map[string]int64{}}, Receipts: Receipts{map[receipt]time.Duration{}},
+		config: config, worlds: sightings{config.Worlds}, byID: map[string]*user{}, followed: map[string]*followed{},
+		missed: missed{}, changes: ratelimit.NewKeyed(changeLimit),
 	}
 }
 
@@ -132,23 +133,31 @@ func (c *Core) Look(now time.Duration, userID string) {
 		c.config.Changed(userID)
 	}
 	if len(u.sockets) == 0 && !unsent.empty() {
-		c.keep(now, userID, func(news *seatNews) { *news = unsent })
+		*c.missed.of(now, userID) = unsent
 	}
 	for _, client := range clients {
 		if !slices.ContainsFunc(u.sockets, func(s *socket) bool { return s.is(client) }) {
-			s := newSocket(u, client)
-			// A token can be older than a rename, so its name is only until the first load.
-			u.name, u.sockets, u.since = cmp.Or(u.name, client.Username), append(u.sockets, s), c.config.Origin.Add(now).UnixMilli()
-			// A login can import friends, with no hook of Plaza's to see it.
-			c.Reload(userID)
-			c.greet(now, s)
-			if s.seatNews = c.takeMissed(now, userID); !s.seatNews.empty() {
-				c.schedule(now, s)
-			}
+			c.open(now, u, client)
 		}
 	}
 	if had > 0 && len(u.sockets) == 0 {
 		u.offlineAt, u.since = now+c.config.OfflineGrace, 0
+	}
+}
+
+func (c *Core) open(now time.Duration, u *user, client model.Client) {
+	s := newSocket(u, client)
+	// A token can be older than a rename, so its name is only until the first load.
+	u.name, u.sockets, u.since = cmp.Or(u.name, client.Username), append(u.sockets, s), c.config.Origin.Add(now).UnixMilli()
+	// A login can import friends, with no hook of Plaza's to see it.
+	c.Reload(u.id)
+	c.greet(now, s)
+	// A seat can go with no notice, as in a kick.
+	if s.seatNews = c.missed.take(now, u.id); s.seatNews.Seat != nil && c.config.Place(u.id).Game == "" {
+		s.seatNews.Seat = nil
+	}
+	if !s.seatNews.empty() {
+		c.outbox.schedule(now, s)
 	}
 }
 
@@ -177,8 +186,8 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 		sweep := now-c.sweptAt >= sweepInterval
 		if c.placedAt = now; sweep {
 			c.sweptAt = now
-			maps.DeleteFunc(c.messages, func(_ Message, at time.Duration) bool { return now-at > retryWindow })
-			maps.DeleteFunc(c.missed, func(_ string, news *missedNews) bool { return now > news.until })
+			c.Receipts.expire(now)
+			c.missed.expire(now)
 		}
 		for _, id := range c.config.Moved() {
 			if u := c.byID[id]; u != nil {
@@ -202,14 +211,14 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 			c.users = slices.DeleteFunc(c.users, func(u *user) bool { return c.byID[u.id] != u })
 		}
 	}
-	return c.flush(now), gone
+	return c.outbox.flush(now, c.seenBy), gone
 }
 
 // Flush returns a last message for each socket that has something to be told, due or not.
-func (c *Core) Flush(now time.Duration) []Outgoing { return c.flush(now + gatherFor) }
+func (c *Core) Flush(now time.Duration) []Outgoing { return c.outbox.flush(now+gatherFor, c.seenBy) }
 
 // Sending reports whether a socket has something to be told.
-func (c *Core) Sending() bool { return len(c.due) > 0 }
+func (c *Core) Sending() bool { return len(c.outbox.due) > 0 }
 
 // Rest returns how long the next Tick can wait, unless Sending becomes true before then.
 func (c *Core) Rest(now time.Duration) time.Duration {
@@ -262,7 +271,7 @@ func (c *Core) Evict(now time.Duration, userID string) {
 // Erase is Evict that also drops what waits to be stored of a user, or told to them.
 func (c *Core) Erase(now time.Duration, userID string) {
 	c.Evict(now, userID)
-	delete(c.lastSeen, userID)
+	delete(c.LastSeen.byUser, userID)
 	delete(c.missed, userID)
 }
 

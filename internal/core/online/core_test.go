@@ -112,7 +112,7 @@ func TestMessagesAreBoundedAndARetryIsDeliveredOnce(t *testing.T) {
 	if err := send(-1); !strings.HasPrefix(fmt.Sprint(err), "unavailable: ") || send(0) != nil {
 		t.Fatalf("within the grace: %v", err)
 	}
-	if w.pass(retryWindow + sweepInterval); !errors.Is(send(0), ErrUnreachable) || len(w.core.messages) > 0 {
+	if w.pass(retryWindow + sweepInterval); !errors.Is(send(0), ErrUnreachable) || len(w.core.Receipts.at) > 0 {
 		t.Fatal("the ids were never forgotten")
 	}
 }

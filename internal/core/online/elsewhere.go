@@ -1,90 +1,9 @@
 package online
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
 	"slices"
 	"time"
-
-	"github.com/nakama-plaza/plaza/internal/core/legible"
-	"github.com/nakama-plaza/plaza/internal/model"
-	"github.com/nakama-plaza/plaza/internal/wire"
 )
-
-// Worlds is the other worlds, as far as presence goes. Its calls read and write memory.
-type Worlds interface {
-	// Set shares a JSON value, or takes it away if it is empty. Lookup visits those of the other worlds.
-	Set(key, value string)
-	Lookup(key string, visit func(world, value string))
-	// Malformed is told of a value that cannot be read.
-	Malformed(cause error)
-}
-
-// SightingKey and a user id make the key of how that user looks to their friends.
-const SightingKey = "u:"
-
-// sighting is an entry as it goes between worlds. Its keys are only ever added.
-type sighting struct {
-	Name     string `json:"n"`
-	Text     string `json:"t,omitempty"`
-	Space    string `json:"s,omitempty"`
-	Game     string `json:"g,omitempty"`
-	Joinable bool   `json:"j,omitempty"`
-	Since    int64  `json:"c,omitempty"`
-}
-
-// maxSightingBytes is above what any player has, and keeps an entry well inside one message to a client.
-const maxSightingBytes = 2048
-
-func (c *Core) share(userID string, e *entry) {
-	if c.config.Worlds == nil {
-		return
-	}
-	var value json.RawMessage
-	if e != nil {
-		value = wire.JSON(sighting{e.name, e.text, e.place.Space, e.place.Game, e.place.Joinable, e.since})
-	}
-	c.config.Worlds.Set(SightingKey+userID, string(value))
-}
-
-// readElsewhere returns a user's best entry among the other worlds, or nil.
-func (c *Core) readElsewhere(userID string) (best *entry) {
-	if c.config.Worlds == nil {
-		return nil
-	}
-	c.config.Worlds.Lookup(SightingKey+userID, func(world, value string) {
-		var s sighting
-		if err := json.Unmarshal([]byte(value), &s); err != nil || len(value) > maxSightingBytes {
-			c.config.Worlds.Malformed(cmp.Or(err, errors.New("a presence is too large")))
-			return
-		}
-		// A world of an earlier release shares text as it was typed.
-		best = better(best, newEntry(userID, facts{legible.Name(s.Name), legible.Text(s.Text, legible.ShortLines), world, model.Place{Space: s.Space, Game: s.Game, Joinable: s.Joinable}}, s.Since))
-	})
-	return best
-}
-
-// better chooses between two worlds' entries of one user, either of which may be nil. Every world chooses alike: the
-// one with a socket, then the one with a place, then the one with the newer socket.
-func better(a, b *entry) *entry {
-	if a == nil || b == nil {
-		return cmp.Or(a, b)
-	}
-	rank := func(e *entry) (points int) {
-		if e.since != 0 {
-			points += 2
-		}
-		if e.place != (model.Place{}) {
-			points++
-		}
-		return points
-	}
-	if cmp.Or(rank(a)-rank(b), cmp.Compare(a.since, b.since), cmp.Compare(a.world, b.world)) > 0 {
-		return a
-	}
-	return b
-}
 
 // followed is someone whom users of this world have as a friend. It is kept only when there are other worlds, where a
 // friend can come online with no load here to find them.
@@ -97,7 +16,7 @@ type followed struct {
 // LookElsewhere reads again what the other worlds say of a user. Like Look, it does no harm to call it needlessly.
 func (c *Core) LookElsewhere(now time.Duration, userID string) {
 	if f := c.followed[userID]; f != nil {
-		f.elsewhere = c.readElsewhere(userID)
+		f.elsewhere = c.worlds.best(userID)
 		c.markFans(now, userID)
 	}
 }
@@ -112,7 +31,7 @@ func (c *Core) markFans(now time.Duration, userID string) {
 
 // follow replaces the friends whom a user looks out for on other worlds.
 func (c *Core) follow(now time.Duration, u *user, friendIDs []string) {
-	if c.config.Worlds == nil {
+	if c.worlds.alone() {
 		return
 	}
 	old := u.follows
@@ -131,7 +50,7 @@ func (c *Core) follow(now time.Duration, u *user, friendIDs []string) {
 			continue
 		}
 		if c.followed[id] == nil {
-			c.followed[id] = &followed{elsewhere: c.readElsewhere(id)}
+			c.followed[id] = &followed{elsewhere: c.worlds.best(id)}
 		}
 		c.followed[id].fans = append(c.followed[id].fans, u)
 		c.mark(now, u, id)
@@ -154,7 +73,7 @@ func (c *Core) shown(userID string) *entry {
 	if f := c.followed[userID]; f != nil {
 		elsewhere = f.elsewhere
 	} else {
-		elsewhere = c.readElsewhere(userID)
+		elsewhere = c.worlds.best(userID)
 	}
 	return better(here, elsewhere)
 }
@@ -166,7 +85,6 @@ func (c *Core) linked(viewer *user, userID string) bool {
 	return linked || (subject == nil || !subject.loaded) && viewer.follower(userID)
 }
 
-// seenBy returns what a viewer should believe of a user, which is nil for offline.
 func (c *Core) seenBy(viewer *user, userID string) *entry {
 	if c.linked(viewer, userID) {
 		return c.shown(userID)

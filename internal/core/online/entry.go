@@ -12,13 +12,6 @@ import (
 // changeLimit damps a player who flaps. What is held back is shown later, so the last word is still the true one.
 var changeLimit = ratelimit.Limit{PerSecond: 0.5, Burst: 10}
 
-const (
-	// saveInterval is how often the last_seen of a player who is online is stored, in case the server crashes.
-	saveInterval = 5 * time.Minute
-	// maxUnsaved bounds the times that wait for a database that is down.
-	maxUnsaved = 200_000
-)
-
 // entry is a friend who is online. It never changes, so all who are told of it share it and its encoding.
 type entry struct {
 	facts
@@ -67,7 +60,7 @@ func (c *Core) publish(now time.Duration, u *user) {
 	case !u.loaded || u.invisible():
 		c.show(now, u, nil)
 	case u.shown != nil && u.shown.facts == current:
-		if u.shown.since != u.since && c.config.Worlds != nil {
+		if u.shown.since != u.since && !c.worlds.alone() {
 			c.show(now, u, newEntry(u.id, current, u.since))
 		}
 		if now-u.savedAt >= saveInterval {
@@ -86,36 +79,15 @@ func (c *Core) show(now time.Duration, u *user, e *entry) {
 		c.noteSeen(now, u)
 	}
 	u.shown = e
-	c.share(u.id, e)
+	c.worlds.share(u.id, e)
 	for friend := range u.friends {
 		c.mark(now, friend, u.id)
 	}
 }
 
 func (c *Core) noteSeen(now time.Duration, u *user) {
-	if u.savedAt = now; len(c.lastSeen) < maxUnsaved {
-		c.lastSeen[u.id] = c.unix(now)
-	}
-}
-
-// Unsaved returns some of the last_seen times that are yet to be stored.
-func (c *Core) Unsaved(most int) map[string]int64 {
-	batch := map[string]int64{}
-	for id, at := range c.lastSeen {
-		if batch[id] = at; len(batch) == most {
-			break
-		}
-	}
-	return batch
-}
-
-// Saved reports times as stored.
-func (c *Core) Saved(batch map[string]int64) {
-	for id, at := range batch {
-		if c.lastSeen[id] == at {
-			delete(c.lastSeen, id)
-		}
-	}
+	u.savedAt = now
+	c.LastSeen.note(u.id, c.unix(now))
 }
 
 // Shown returns what a user's friends see: an entry if online, and else any last_seen that is yet to be stored.
@@ -123,7 +95,7 @@ func (c *Core) Shown(userID string) (online json.RawMessage, lastSeen int64) {
 	if e := c.shown(userID); e != nil {
 		return e.json, 0
 	}
-	return nil, c.lastSeen[userID]
+	return nil, c.LastSeen.byUser[userID]
 }
 
 // WorldOf returns the world on which a user's friends see them, or "".
@@ -149,7 +121,7 @@ func (c *Core) muted(now time.Duration, u *user) bool { return c.unix(now) < u.s
 func (c *Core) Presence(now time.Duration, userID string) (_ model.Presence, online bool) {
 	u := c.byID[userID]
 	if u == nil || !u.loaded {
-		if e := c.readElsewhere(userID); e != nil {
+		if e := c.worlds.best(userID); e != nil {
 			return model.Presence{Username: e.name, World: e.world, Place: e.place, Status: model.Status{Text: e.text}}, true
 		}
 		return model.Presence{}, false

@@ -29,7 +29,7 @@ func FuzzSighting(f *testing.F) {
 	f.Add(`{"t":"` + strings.Repeat("<", maxSightingBytes-10) + `"}`)
 	f.Fuzz(func(t *testing.T, value string) {
 		w, other := newWorld(t, 2), &stranger{value: value}
-		w.core.config.World, w.core.config.Worlds = "oak", other
+		w.core.config.World, w.core.worlds.Worlds = "oak", other
 		w.befriendAll()
 		viewer := w.connect(w.people[0])
 		w.pass(time.Second)

@@ -7,12 +7,8 @@ import (
 	"github.com/nakama-plaza/plaza/internal/wire"
 )
 
-const (
-	// maxWaitingMessages bounds the private messages that wait for one socket.
-	maxWaitingMessages = 256
-	// retryWindow is how long a message's id is remembered. The limit on messages bounds how many that makes.
-	retryWindow = 5 * time.Minute
-)
+// maxWaitingMessages bounds the private messages that wait for one socket.
+const maxWaitingMessages = 256
 
 // ErrUnreachable is the one answer about someone who is offline, invisible, has blocked the caller, or is no friend.
 var ErrUnreachable = api.NotFound.Errorf("no friend with that user id is online")
@@ -28,17 +24,9 @@ type Message struct {
 	Text string `json:"text"`
 }
 
-func (m Message) key() Message { return Message{ID: m.ID, From: m.From, To: m.To} }
-
-// Delivered reports whether a message with the same sender, recipient and id was delivered lately.
-func (c *Core) Delivered(m Message) bool {
-	_, delivered := c.messages[m.key()]
-	return delivered
-}
-
 // Deliver queues a message from a mutual friend for all the recipient's sockets, unless it has been already.
 func (c *Core) Deliver(now time.Duration, m Message) error {
-	if c.Delivered(m) {
+	if c.Receipts.Has(m) {
 		return nil
 	}
 	c.Look(now, m.To)
@@ -57,11 +45,8 @@ func (c *Core) Deliver(now time.Duration, m Message) error {
 	encoded := wire.JSON(m)
 	for _, s := range to.sockets {
 		s.messages = append(s.messages, encoded)
-		c.schedule(now, s)
+		c.outbox.schedule(now, s)
 	}
-	c.messages[m.key()] = now
+	c.Receipts.Note(now, m)
 	return nil
 }
-
-// NoteDelivered records that another world has delivered a message.
-func (c *Core) NoteDelivered(now time.Duration, m Message) { c.messages[m.key()] = now }

@@ -122,9 +122,9 @@ func (w *world) runDatabase() {
 		for _, profile := range w.loading {
 			w.core.Loaded(w.now, profile)
 		}
-		batch := w.core.Unsaved(100)
+		batch := w.core.LastSeen.Unsaved(100)
 		maps.Copy(w.saved, batch)
-		w.core.Saved(batch)
+		w.core.LastSeen.Saved(batch)
 	} else {
 		return
 	}
@@ -240,7 +240,7 @@ func TestEveryViewerEndsWithTheTruthWhateverHappensToEvents(t *testing.T) {
 			p.sockets = nil
 		}
 		w.pass(sweepInterval + grace + time.Second)
-		if c := w.core; len(c.users)+len(c.byID)+len(c.urgent)+len(c.due)+len(c.lastSeen) > 0 {
+		if c := w.core; len(c.users)+len(c.byID)+len(c.urgent)+len(c.outbox.due)+len(c.LastSeen.byUser) > 0 {
 			t.Fatalf("seed %d: with nobody online, the core still holds something", seed)
 		}
 	}

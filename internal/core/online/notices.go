@@ -8,18 +8,8 @@ import (
 	"github.com/nakama-plaza/plaza/internal/model"
 )
 
-const (
-	// maxNotices bounds the notices that wait for one socket. The oldest go, since the last says how things stand.
-	maxNotices = 16
-	// News for someone with no socket waits missedFor after its last addition, and for at most maxMissed users.
-	missedFor = 10 * time.Minute
-	maxMissed = 50_000
-)
-
-type missedNews struct {
-	seatNews
-	until time.Duration
-}
+// maxNotices bounds the notices that wait for one socket. The oldest go, since the last says how things stand.
+const maxNotices = 16
 
 // seatNews is what a client has yet to be told of its seat or ticket. The notices come before the seat.
 type seatNews struct {
@@ -59,11 +49,11 @@ func (c *Core) Announce(now time.Duration, text string) {
 	announcement := notice{Type: api.NoticeAnnouncement, Text: text}
 	for _, u := range c.users {
 		if len(u.sockets) == 0 {
-			c.keep(now, u.id, func(news *seatNews) { news.notify(announcement) })
+			c.missed.of(now, u.id).notify(announcement)
 		}
 		for _, s := range u.sockets {
 			s.seatNews.notify(announcement)
-			c.schedule(now, s)
+			c.outbox.schedule(now, s)
 		}
 	}
 }
@@ -72,36 +62,17 @@ func (c *Core) Announce(now time.Duration, text string) {
 func (c *Core) Tell(now time.Duration, userID string, news model.SeatNews) bool {
 	c.Look(now, userID)
 	u := c.byID[userID]
+	// There is always room for those who count as online.
+	if u == nil && !c.missed.hasRoomFor(userID) {
+		return false
+	}
 	if u == nil || len(u.sockets) == 0 {
-		return c.keep(now, userID, func(missed *seatNews) { missed.add(news) })
+		c.missed.of(now, userID).add(news)
+		return true
 	}
 	for _, s := range u.sockets {
 		s.seatNews.add(news)
-		c.schedule(now, s)
+		c.outbox.schedule(now, s)
 	}
 	return true
-}
-
-// keep changes the news that waits for a user's next socket. There is always room for those who count as online.
-func (c *Core) keep(now time.Duration, userID string, change func(*seatNews)) bool {
-	if c.missed[userID] == nil {
-		if len(c.missed) >= maxMissed && c.byID[userID] == nil {
-			return false
-		}
-		c.missed[userID] = &missedNews{}
-	}
-	c.missed[userID].until = now + missedFor
-	change(&c.missed[userID].seatNews)
-	return true
-}
-
-func (c *Core) takeMissed(now time.Duration, userID string) seatNews {
-	news := c.missed[userID]
-	if delete(c.missed, userID); news == nil || now > news.until {
-		return seatNews{}
-	}
-	if c.config.Place(userID).Game == "" { // A seat can go with no notice, as in a kick.
-		news.Seat = nil
-	}
-	return news.seatNews
 }

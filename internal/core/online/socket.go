@@ -1,7 +1,6 @@
 package online
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -10,21 +9,6 @@ import (
 	"github.com/nakama-plaza/plaza/internal/model"
 	"github.com/nakama-plaza/plaza/internal/wire"
 )
-
-// A socket that has had no message for calmAfter is told of a change at once. Any other waits gatherFor from the
-// first change, so that those which follow share its message.
-const (
-	calmAfter = time.Second
-	gatherFor = 240 * time.Millisecond
-)
-
-// Outgoing is one message for stream 110.
-type Outgoing struct {
-	To   model.Client
-	Data string
-	// First marks a socket's first message.
-	First bool
-}
 
 type payload struct {
 	seatNews
@@ -67,7 +51,7 @@ func (c *Core) greet(now time.Duration, s *socket) {
 				s.changed[id] = 0
 			}
 		}
-		c.schedule(now, s)
+		c.outbox.schedule(now, s)
 	}
 }
 
@@ -83,37 +67,15 @@ func (c *Core) mark(now time.Duration, viewer *user, userID string) {
 			continue
 		}
 		s.changed[userID] = c.unix(now)
-		c.schedule(now, s)
+		c.outbox.schedule(now, s)
 	}
 }
 
-func (c *Core) schedule(now time.Duration, s *socket) {
-	if s.isDue {
-		return
-	}
-	s.isDue, s.dueAt, c.due = true, now, append(c.due, s)
-	if s.spoken && now-s.sentAt < calmAfter {
-		s.dueAt += gatherFor
-	}
-}
-
-func (c *Core) flush(now time.Duration) (out []Outgoing) {
-	c.due = slices.DeleteFunc(c.due, func(s *socket) bool {
-		if !s.closed && now >= s.dueAt {
-			if message, ok := c.nextMessage(now, s); ok {
-				out = append(out, message)
-			}
-			s.isDue, s.dueAt = len(s.changed)+len(s.messages) > 0, now+gatherFor
-		}
-		return s.closed || !s.isDue
-	})
-	// Links are kept in maps, whose order must not reach the output.
-	slices.SortFunc(out, func(a, b Outgoing) int { return cmp.Compare(a.To.SessionID, b.To.SessionID) })
-	return out
-}
+// sight returns what a viewer should believe of a user, which is nil for offline.
+type sight func(viewer *user, userID string) *entry
 
 // nextMessage takes as much as fits one message. Private messages can have half of it.
-func (c *Core) nextMessage(now time.Duration, s *socket) (Outgoing, bool) {
+func (s *socket) nextMessage(now time.Duration, seenBy sight) (Outgoing, bool) {
 	p := payload{seatNews: s.seatNews}
 	var page wire.Page
 	if s.seatNews = (seatNews{}); !p.empty() {
@@ -126,8 +88,8 @@ func (c *Core) nextMessage(now time.Duration, s *socket) (Outgoing, bool) {
 		p.Friends = []json.RawMessage{}
 	}
 	for _, id := range slices.Sorted(maps.Keys(s.changed)) {
-		current, news := c.newsOf(s, id)
-		if news != nil {
+		current := seenBy(s.user, id)
+		if news := s.newsOf(id, current); news != nil {
 			if !page.Add(news) {
 				break
 			}
@@ -148,14 +110,13 @@ func (c *Core) nextMessage(now time.Duration, s *socket) (Outgoing, bool) {
 	return message, true
 }
 
-// newsOf returns what a socket should believe of a user, and what to tell it, which is nil if it knows.
-func (c *Core) newsOf(s *socket, id string) (current *entry, news json.RawMessage) {
-	current = c.seenBy(s.user, id)
+// newsOf returns what to tell the client of a user who now looks like current, or nil if it knows.
+func (s *socket) newsOf(id string, current *entry) json.RawMessage {
 	switch told := s.told[id]; {
 	case current == nil && told != nil:
-		return nil, Offline(id, told.name, s.changed[id])
+		return Offline(id, told.name, s.changed[id])
 	case current != nil && (told == nil || told.facts != current.facts):
-		return current, current.json
+		return current.json
 	}
-	return current, nil
+	return nil
 }

@@ -69,7 +69,7 @@ func (c *cluster) boot(i int) {
 	m := &member{world: newWorld(c.T, len(c.lists)), name: fmt.Sprint("world", i), start: fmt.Sprint("s", i, "-", c.random.Uint32())}
 	m.node = gossip.New(gossip.Config{World: m.name, Start: m.start, Born: c.now.Milliseconds(), Log: quiet{}})
 	m.now, m.node.MaxPayload, m.lagging = c.now, 1300, true
-	m.core.config.World, m.core.config.Worlds = m.name, m
+	m.core.config.World, m.core.worlds.Worlds = m.name, m
 	for number, p := range m.people {
 		p.lists, p.status = c.lists[number], c.statuses[number]
 	}

@@ -70,7 +70,7 @@ func (m *Messages) Message(ctx context.Context, fromID, toID, id, text string) (
 		return "", api.Forbidden.Errorf("you are hidden, and a message would name you")
 	}
 	var retry bool
-	if m.online.with(func(core *online.Core, _ time.Duration) { retry = core.Delivered(message) }); retry {
+	if m.online.with(func(core *online.Core, _ time.Duration) { retry = core.Receipts.Has(message) }); retry {
 		return message.ID, nil
 	}
 	if m.sent.Judge(fromID, clock.Now()) != ratelimit.Allow {
@@ -96,7 +96,7 @@ func (m *Messages) deliverEverywhere(ctx context.Context, message online.Message
 		}
 	}
 	if err == nil {
-		m.online.with(func(core *online.Core, now time.Duration) { core.NoteDelivered(now, message) })
+		m.online.with(func(core *online.Core, now time.Duration) { core.Receipts.Note(now, message) })
 	}
 	return err
 }
@@ -104,7 +104,7 @@ func (m *Messages) deliverEverywhere(ctx context.Context, message online.Message
 func (m *Messages) deliverHere(message online.Message) (err error) {
 	var retry bool
 	m.online.with(func(core *online.Core, now time.Duration) {
-		retry = core.Delivered(message)
+		retry = core.Receipts.Has(message)
 		err = core.Deliver(now, message)
 	})
 	if err == nil && !retry {

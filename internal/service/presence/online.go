@@ -127,11 +127,11 @@ func (o *Online) Flush(ctx context.Context) (err error) {
 
 func (o *Online) saveBatch(ctx context.Context) (more bool, err error) {
 	var times map[string]int64
-	if o.with(func(core *online.Core, _ time.Duration) { times = core.Unsaved(saveBatch) }); len(times) == 0 {
+	if o.with(func(core *online.Core, _ time.Duration) { times = core.LastSeen.Unsaved(saveBatch) }); len(times) == 0 {
 		return false, nil
 	}
 	if err = o.db.SaveLastSeen(ctx, times); err == nil {
-		o.with(func(core *online.Core, _ time.Duration) { core.Saved(times) })
+		o.with(func(core *online.Core, _ time.Duration) { core.LastSeen.Saved(times) })
 	}
 	return len(times) == saveBatch, err
 }
