@@ -8,7 +8,8 @@ const KEYS: Record<string, [number, number] | undefined> = {
   ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0], KeyW: [0, 1], KeyS: [0, -1], KeyA: [-1, 0], KeyD: [1, 0],
 };
 
-const isTyping = ({ target }: KeyboardEvent): boolean => target instanceof Element && target.closest("input, dialog") !== null;
+/** These need the keys themselves: to type, to choose or to scroll. */
+const isTaken = ({ target }: KeyboardEvent): boolean => target instanceof Element && target.closest("input, dialog, [role=log]") !== null;
 
 /** Turns keys, clicks and touches into the way that the player wants to go. */
 export class Controls {
@@ -40,7 +41,7 @@ export class Controls {
     });
     for (const name of ["pointerup", "pointercancel"]) canvas.addEventListener(name, () => (this.#held = undefined));
     addEventListener("keydown", (event) => {
-      if (!KEYS[event.code] || isTyping(event) || event.metaKey || event.ctrlKey) return;
+      if (!KEYS[event.code] || isTaken(event) || event.metaKey || event.ctrlKey) return;
       event.preventDefault();
       this.#keys.add(event.code);
       this.target = undefined;

@@ -12,7 +12,7 @@ import { Rider } from "./rider.js";
 import { Seats } from "./seats.js";
 import { compose } from "./stage.js";
 import { Chat } from "./ui/chat.js";
-import { attempt, byId, excuse, setText, toast } from "./ui/dom.js";
+import { attempt, byId, closeOnEscape, excuse, setText, toast } from "./ui/dom.js";
 import { setUpGames } from "./ui/games.js";
 import { Labels } from "./ui/labels.js";
 import { createSocket, setUpLink, showBanner } from "./ui/link.js";
@@ -20,7 +20,7 @@ import { PartyPanel } from "./ui/party.js";
 import { People } from "./ui/people.js";
 import { ResultCard } from "./ui/result.js";
 import { RoundPanel } from "./ui/round.js";
-import { showSheet } from "./ui/sheets.js";
+import { closeSheet, showSheet } from "./ui/sheets.js";
 import { Sights } from "./ui/sights.js";
 import { Xray } from "./ui/xray.js";
 import { Walker } from "./walker.js";
@@ -56,6 +56,10 @@ function assemble(plaza: Plaza): (now: number, seconds: number) => void {
 
   setText(byId("own-name"), plaza.session.username ?? "");
   setUpGames(plaza, layout, seats, sights);
+  closeOnEscape(closeSheet, () => chat.close(), () => result.close(), () => {
+    attempt(() => seats.stopWatching());
+    return true;
+  });
   attempt(() => people.start());
   seats.onEvent((status, event) => round.announce(stage, status, event));
   plaza.on("obstaclesChanged", (all) => (obstacles = [...all.values()].map(toArea)));

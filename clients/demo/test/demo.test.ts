@@ -1,4 +1,5 @@
-// Three visitors in Chromium, against the server and the demo that tools/e2e/demo_test.go starts.
+// Three visitors in Chromium, against the server and the demo that tools/e2e/demo_test.go starts. Ada has a mouse, Ben a
+// keyboard, and Cy a phone.
 
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
@@ -6,7 +7,7 @@ import { type Browser, type BrowserContextOptions, chromium } from "playwright-c
 import { nakamaHost, operate, PATIENCE_MS, PIXELS_PER_METRE, prepare, restart, sendBots, until, url, Visitor } from "./visitor.js";
 
 const DESKTOP = { viewport: { width: 940, height: 720 } };
-const PHONE = { viewport: { width: 390, height: 740 }, hasTouch: true, isMobile: true };
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 /** What the browser itself logs of a name that is taken, and of a server that is down. */
 const EXPECTED_ERRORS = /status of 409|WebSocket connection to|ERR_CONNECTION/;
 const ICONS: Record<string, string> = { fire: "🔥", leaf: "🌿", water: "💧" };
@@ -17,6 +18,7 @@ async function assertFits({ page }: Visitor): Promise<void> {
     return left < 0 || right > innerWidth || (bottom > innerHeight && !control.closest(".sheet"));
   }).map(({ outerHTML }) => outerHTML));
   assert.deepEqual(outside, []);
+  assert.ok(await page.locator("#place-name").evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth), "the place's name is cut short");
 }
 
 /** Plays a visitor's cards as fast as their turn comes, and gets up as soon as they have won. */
@@ -79,10 +81,11 @@ test("a visit to the town", async (t) => {
   await ada.choose("people");
   const [secondTab] = await Promise.all([ada.page.context().waitForEvent("page"), ada.page.getByRole("link", { name: "Open a second tab" }).click()]);
   const ben = await Visitor.on(secondTab);
+  ben.byKeyboard = true;
 
   await step("a second tab is another player, who becomes a friend and comes online", async () => {
     assert.notEqual(ben.name, ada.name);
-    await ada.button("Accept").click();
+    await ada.press("Accept");
     await Promise.all([ada.reads("#toasts", `${ben.name} is online`), ben.reads("#toasts", `${ada.name} is online`)]);
     await ada.reads("#people", "in Lantern Town");
   });
@@ -112,9 +115,8 @@ test("a visit to the town", async (t) => {
     await ben.page.keyboard.press("Escape");
   });
 
-  await step("friends write to each other, one by keyboard alone", async () => {
-    await ben.page.locator("#open-people").focus();
-    for (const key of ["Enter", "Tab", "Enter", "Tab", "Tab", "Enter"]) await ben.page.keyboard.press(key);
+  await step("friends write to each other", async () => {
+    await ben.choose("people", new RegExp(ada.name), "Message");
     await ben.page.keyboard.type("<i>Psst</i>\n");
     await ada.reads("#people", "new message");
     await ada.choose("people", new RegExp(ben.name), "Message");
@@ -135,7 +137,7 @@ test("a visit to the town", async (t) => {
 
   await step("the switch shows what is in view, its cost, and that it comes on the lane", async () => {
     await ada.page.getByRole("switch").click();
-    await ben.button("Cheer").click();
+    await ben.press("Cheer");
     await ada.reads("#xray", /\d in view.*\n[1-9]\d* bytes a second, on the lane/);
     assert.ok(laneFrames > 0);
     await ada.page.getByRole("switch").click();
@@ -144,7 +146,7 @@ test("a visit to the town", async (t) => {
   const cy = await arrive(PHONE);
   await step("a tap walks on a phone, whose controls fit its screen", async () => {
     const before = await ada.wayTo(cy);
-    await cy.page.touchscreen.tap(195, 490);
+    await cy.page.touchscreen.tap(180, 490);
     await until("Cy to walk", async () => (await ada.wayTo(cy)).y > before.y + 2);
     for (const sheet of ["people", "party", "games"] as const) {
       await cy.choose(sheet);
@@ -158,12 +160,12 @@ test("a visit to the town", async (t) => {
     await ben.reads("#round", new RegExp(`Watching · (${ada.name}|${cy.name}) is It`));
     const gap = async (): Promise<number> => Math.abs((await ben.spotOf(ada)).y - (await ben.spotOf(cy)).y);
     await ada.holdKey("KeyW", "the watcher to see Ada run", async () => (await gap()) > 2 * PIXELS_PER_METRE);
-    await ben.button("Stop watching").click();
+    await ben.press("Stop watching");
   });
 
   await step("a whistle brings a dog, and a bench takes a sitter", async () => {
     await ben.choose("games", "Walk to the bench");
-    await ben.button("Sit down").click();
+    await ben.press("Sit down");
     await ben.reads("#ride", "On a bench");
     await ben.choose("games", "Whistle");
     await ben.reads("#labels", "Your dog");
@@ -171,12 +173,12 @@ test("a visit to the town", async (t) => {
 
   await step("a path leads from the bench to the ferry, which carries a passenger who walks on its deck", async () => {
     await ben.choose("games", "Walk to the ferry");
-    await ben.button("Board").click();
+    await ben.press("Board");
     await ben.reads("#ride", "Moored");
     await ben.holdKey("KeyD", "Ben to reach the bow", async () => ((await ben.onServer()).place?.at[0] ?? 0) > 14);
-    await ben.button("Cast off").click();
+    await ben.press("Cast off");
     await until("the ferry to carry Ben off", async () => ((await ben.onServer()).place?.at[0] ?? 0) > 20);
-    await ben.button("Get off").click();
+    await ben.press("Get off");
     await ben.page.locator("#ride", { hasText: "On the ferry" }).waitFor({ state: "hidden" });
   });
 
@@ -227,7 +229,7 @@ test("a visit to the town", async (t) => {
   });
 
   await step("the passer-by takes a seat and has it still after a reload, and a friend's row does not flicker", async () => {
-    await ben.button("Play", "#round").click();
+    await ben.press("Play", "#round");
     await ada.choose("people");
     await ada.reads("#people", "playing Duel");
     const row = await ada.record("#people .row");
@@ -251,17 +253,18 @@ test("a visit to the town", async (t) => {
 
   await step("the last game is replayed with the player's own hand", async () => {
     await until("the round to be stored", async () => (await operate("history", { username: ada.name })).includes('"duel"'));
-    await ada.button("Watch replay").click();
+    await ada.press("Watch replay");
     await ada.reads("#round", /Replay · .*to (attack|answer)/);
     await until("her hand", async () => (await ada.cards.count()) === 4);
-    await ada.button("Stop watching").click();
+    await ada.page.keyboard.press("Escape");
+    await ada.reads("#result", "Play again");
     await ada.choose("games");
     await ada.reads("#games", new RegExp(`Your last gameDuel.*with .*${cy.name}.*Replay`));
     await ada.page.keyboard.press("Escape");
   });
 
   await step("the same two play again", async () => {
-    for (const player of [ada, cy]) await player.button("Play again").click();
+    for (const player of [ada, cy]) await player.press("Play again");
     for (const player of [ada, cy]) await player.cards.first().waitFor();
     await ada.reads("#round .sides", cy.name);
   });
@@ -274,7 +277,8 @@ test("a visit to the town", async (t) => {
     await ben.reads("#round", "Nobody is playing");
     await ada.plugIn();
     await ada.reads("#result", "You won!");
-    await ada.leave();
+    await ada.page.keyboard.press("Escape");
+    await ada.page.locator("#result").waitFor({ state: "hidden" });
   });
 
   await step("a jump to a friend whose round is off the map shows that round", async () => {
@@ -301,7 +305,7 @@ test("a visit to the town", async (t) => {
     await ben.write("Hello, all");
     await cy.choose("party", "Party chat");
     await cy.reads("#thread", `${ben.name}: Hello, all`);
-    await cy.button("Close", "#thread").click();
+    await cy.press("Close", "#thread");
     await ben.choose("party", "Leave party");
     await ada.choose("party");
     await ada.page.locator("#party .row", { hasText: ben.name }).waitFor({ state: "hidden" });
@@ -309,15 +313,15 @@ test("a visit to the town", async (t) => {
 
   await step("in a lobby they pick sides, and play once both are ready", async () => {
     await ada.choose("party", "Team duel");
-    await cy.button("Join this side").click();
+    await cy.press("Join this side");
     await ada.reads(".side", new RegExp(`You.*${cy.name}|${cy.name}.*You`));
-    await ada.button("Start now").click();
+    await ada.press("Start now");
     await ada.reads("#toasts", "Each side needs a player first.");
-    await ada.button("Join this side").click();
-    await cy.button("Ready").click();
+    await ada.press("Join this side");
+    await cy.press("Ready");
     await ada.reads("#round", `✅ ${cy.name}`);
     await assertFits(cy);
-    await ada.button("Ready").click();
+    await ada.press("Ready");
     await cy.reads("#round", /Private · (Get ready|.*to attack)/);
     for (const player of [ada, cy]) await player.leave();
   });
@@ -333,7 +337,7 @@ test("a visit to the town", async (t) => {
 
   await step("the party takes a table for itself, at which a stranger gets no seat", async () => {
     await ada.walkTo(-9, 2);
-    await ada.button("Play in private with your party").click();
+    await ada.press("Play in private with your party");
     await cy.reads("#round", /🔒 Duel at Red Table/);
     await ben.choose("people", "Jump to");
     await ben.reads("#round", "Watching a private round");
@@ -355,7 +359,7 @@ test("a visit to the town", async (t) => {
     await sendBots();
     await ada.reads("#round", "Nobody is playing");
     await ada.walkTo(-9, 2);
-    await ada.button("Play", "#round").click();
+    await ada.press("Play", "#round");
     await ada.reads("#round .sides", /Bot\d/);
     await ada.reads("#round", /to (attack|answer)/);
   });

@@ -10,6 +10,9 @@ export const { DEMO_URL: url = "", RUNNER_URL: runnerUrl = "", NAKAMA_HOST: naka
 /** The tests' windows are small enough for the demo's least scale. */
 export const PIXELS_PER_METRE = 17;
 
+/** Several times round all that can have the focus. */
+const MAX_TABS = 200;
+
 declare global {
   interface Window { unplugged?: boolean; sockets: WebSocket[] }
 }
@@ -46,6 +49,9 @@ export function prepare(): void {
 }
 
 export class Visitor {
+  /** Reaches each button with Tab, and presses it with Enter. */
+  byKeyboard = false;
+
   private constructor(readonly page: Page, readonly name: string) {}
 
   static async on(page: Page): Promise<Visitor> {
@@ -56,10 +62,23 @@ export class Visitor {
     return this.page.locator(within).getByRole("button", { name, exact: true });
   }
 
+  async press(name: string | RegExp, within = "body"): Promise<void> {
+    await this.#activate(this.button(name, within).first());
+  }
+
+  async #activate(button: Locator): Promise<void> {
+    if (!this.byKeyboard) return button.click();
+    for (let tabs = 0; !(await button.evaluate((element) => element === document.activeElement)); tabs++) {
+      assert.ok(tabs < MAX_TABS, `Tab does not reach ${String(button)}`);
+      await this.page.keyboard.press("Tab");
+    }
+    await this.page.keyboard.press("Enter");
+  }
+
   /** Opens a side panel, unless it is open, and presses some buttons in it. */
   async choose(sheet: "games" | "people" | "party", ...buttons: (string | RegExp)[]): Promise<void> {
-    if (await this.page.locator(`#${sheet}`).isHidden()) await this.page.locator(`#open-${sheet}`).click();
-    for (const name of buttons) await this.button(name, `#${sheet}`).first().click();
+    if (await this.page.locator(`#${sheet}`).isHidden()) await this.#activate(this.page.locator(`#open-${sheet}`));
+    for (const name of buttons) await this.press(name, `#${sheet}`);
   }
 
   async play(game: string): Promise<void> {

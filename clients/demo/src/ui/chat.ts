@@ -56,6 +56,14 @@ export class Chat {
     this.#line.focus();
   }
 
+  /** Leaves the line and any thread, and reports whether the player was in either. */
+  close(): boolean {
+    const wasOpen = this.#open !== undefined || document.activeElement === this.#line;
+    this.#line.blur();
+    this.open(undefined);
+    return wasOpen;
+  }
+
   async #send(): Promise<void> {
     const [line, text, thread] = [this.#line, this.#line.value.trim(), this.#open];
     line.value = "";
@@ -95,10 +103,6 @@ export class Chat {
       if (clicks > 0 && document.activeElement instanceof HTMLButtonElement && !document.activeElement.closest("dialog")) document.activeElement.blur();
     });
     addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && event.target === this.#line) {
-        this.#line.blur();
-        this.open(undefined);
-      }
       if (event.key !== "Enter" || (event.target instanceof Element && event.target.closest("a, button, input, dialog"))) return;
       event.preventDefault();
       this.#line.focus();

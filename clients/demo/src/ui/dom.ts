@@ -64,6 +64,13 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Has Escape call each of some functions in turn, until one reports that it has closed something. A dialog closes by itself. */
+export function closeOnEscape(...closers: (() => boolean)[]): void {
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && !document.querySelector("dialog[open]")) closers.some((close) => close());
+  });
+}
+
 export function toast(text: string): void {
   const [list, line] = [byId("toasts"), el("p", "card", text)];
   [...list.children].find(({ textContent }) => textContent === text)?.remove();

@@ -57,6 +57,13 @@ export class ResultCard {
     fill(byId("result"), ...(this.#last && !game && !this.seats.watch ? this.#draw(this.#last, stage) : []));
   }
 
+  /** Reports whether the card was shown. */
+  close(): boolean {
+    if (byId("result").hidden) return false;
+    this.#last = undefined;
+    return true;
+  }
+
   #draw({ gameId, game, result }: MissedGame, { round }: Stage): Child[] {
     const { plaza, seats, names } = this;
     const lostSeat = result.standings.some(({ userId, outcome }) => userId === plaza.session.user_id && outcome === "left");
@@ -66,7 +73,7 @@ export class ResultCard {
     const again = !lostSeat && !result.aborted && button("Play again", () => plaza.rematch(), "main", { not_found: "It is too late for a rematch." });
     return [
       row(verdict(result, names), detail),
-      el("div", "actions", again, button("Watch replay", () => seats.replay(gameId), "", NO_REPLAY), button("Close", () => (this.#last = undefined))),
+      el("div", "actions", again, button("Watch replay", () => seats.replay(gameId), "", NO_REPLAY), button("Close", () => this.close())),
     ];
   }
 

@@ -11,6 +11,14 @@ export function showSheet(open?: Sheet): void {
   }
 }
 
+/** Gives the focus back to the button that opened the side panel, and reports whether one was open. */
+export function closeSheet(): boolean {
+  const name = NAMES.find((each) => !byId(each).hidden);
+  if (name && byId(name).contains(document.activeElement)) byId(`open-${name}`).focus();
+  showSheet();
+  return name !== undefined;
+}
+
 /** Returns an action that first closes the side panel. */
 export const closing = (action: () => unknown) => (): unknown => {
   showSheet();
@@ -25,9 +33,4 @@ export function onSheetOpened(name: Sheet, opened: () => void): void {
     opened();
     sheet.focus();
   };
-  addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape" || sheet.hidden) return;
-    if (sheet.contains(document.activeElement)) opener.focus();
-    showSheet();
-  });
 }
