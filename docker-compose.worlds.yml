@@ -11,7 +11,7 @@ services:
     command:
       - --config=/nakama/data/local.yml
       - --database.address=postgres@postgres:5432/nakama
-      - --runtime.env=DEMO_TOWN=true
+      - --runtime.env=DEMO_TOWN=${DEMO_TOWN:-true}
       - --runtime.env=PLAZA_WORLD=plaza
       - --runtime.env=PLAZA_ADDRESS=${PLAZA_HOST:-127.0.0.1}:7350
       - --runtime.env=PLAZA_NATS_URL=nats://nats:4222
@@ -27,7 +27,7 @@ services:
       - --config=/nakama/data/local.yml
       - --database.address=postgres@postgres:5432/nakama
       - --name=plaza2
-      - --runtime.env=DEMO_TOWN=true
+      - --runtime.env=DEMO_TOWN=${DEMO_TOWN:-true}
       - --runtime.env=PLAZA_WORLD=plaza2
       - --runtime.env=PLAZA_ADDRESS=${PLAZA_HOST:-127.0.0.1}:7360
       - --runtime.env=PLAZA_NATS_URL=nats://nats:4222

@@ -50,8 +50,8 @@ services:
 
   nakama:
     <<: *nakama
-    # DEMO_TOWN adds the demo's dogs, benches, ferry and team duel to Plaza's own plugin.
-    command: [--config, /nakama/data/local.yml, --database.address, "postgres@postgres:5432/nakama", --runtime.env, DEMO_TOWN=true]
+    # DEMO_TOWN adds the demo's dogs, benches, ferry and team duel to Plaza's own plugin. Set it to false in .env.
+    command: [--config, /nakama/data/local.yml, --database.address, "postgres@postgres:5432/nakama", --runtime.env, "DEMO_TOWN=${DEMO_TOWN:-true}"]
     depends_on:
       migrate:
         condition: service_completed_successfully

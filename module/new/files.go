@@ -29,7 +29,7 @@ var borrowed = []struct{ name, pattern, replacement string }{
 }
 
 // demoSetting is how the compose files turn on what only the demo has, in a list or on a line of its own.
-var demoSetting = regexp.MustCompile(`, --runtime.env, DEMO_TOWN=true|(?m)^ *(# |- --runtime.env=)DEMO_TOWN.*\n`)
+var demoSetting = regexp.MustCompile(`, --runtime.env, "DEMO_TOWN=[^"]*"|(?m)^ *(# |- --runtime.env=)DEMO_TOWN.*\n`)
 
 // write leaves every file of the project in dir, but go.mod and the code for its messages.
 func (p project) write(dir string, plaza fs.FS) error {

@@ -161,6 +161,19 @@ func TestComposeFile(t *testing.T) {
 	require.Contains(t, strings.Join(project.Services["bots"].Command, " "), "Demo: http://127.0.0.1:"+project.Services["demo"].Ports[0].Published)
 }
 
+func TestComposeLeavesTheDemosServerCodeOutIfToldTo(t *testing.T) {
+	t.Parallel()
+	env := filepath.Join(t.TempDir(), "env")
+	for content, want := range map[string]string{"": "DEMO_TOWN=true", "DEMO_TOWN=false\n": "DEMO_TOWN=false"} {
+		require.NoError(t, os.WriteFile(env, []byte(content), 0o644))
+		require.Contains(t, readCompose(t, "--env-file", env).Services["nakama"].Command, want)
+		worlds := readCompose(t, "--env-file", env, "-f", "docker-compose.yml", "-f", "docker-compose.worlds.yml")
+		for _, name := range []string{"nakama", "nakama2"} {
+			require.Contains(t, worlds.Services[name].Command, "--runtime.env="+want)
+		}
+	}
+}
+
 // checkCompose checks what Plaza's own compose file and a studio's have in common.
 func checkCompose(t *testing.T, dir string) composeProject {
 	project := readComposeIn(t, dir)
