@@ -17,7 +17,7 @@ var clients = map[string]client{
 	},
 	"godot": {
 		Engine: "godot", kit: "clients/godot/addons/plaza", kitCopy: "client/addons/plaza", Messages: "-gd client/messages",
-		FirstStep: "Copy `addons/com.heroiclabs.nakama` from https://github.com/heroiclabs/nakama-godot into `client/addons`.\n" +
+		FirstStep: "Run `make sdk` once, which fetches the Nakama SDK with git.\n" +
 			"Then open `client/project.godot` in Godot 4.4 or later, and press Play.",
 	},
 	"unity": {

@@ -26,15 +26,17 @@ func runIn(t *testing.T, dir string, env []string, command ...string) string {
 }
 
 // commitCheckout makes a git repository of the checkout's files as they are now.
-func commitCheckout(t *testing.T) (repository, commit string) {
+func commitCheckout(t *testing.T) (repository, commit string) { return commitFiles(t, checkout.Path()) }
+
+func commitFiles(t *testing.T, dir string) (repository, commit string) {
 	repository = t.TempDir()
 	// With a fixed date, the same files are the same version, and Go's module cache does not grow.
 	git := []string{"GIT_DIR=" + repository, "GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z"}
 	runIn(t, repository, git, "git", "init", "--bare")
-	git = append(git, "GIT_WORK_TREE="+checkout.Path())
+	git = append(git, "GIT_WORK_TREE="+dir)
 	// Many people have git ignore *~ everywhere, which would leave out Unity's Samples~.
-	runIn(t, checkout.Path(), git, "git", "-c", "core.excludesFile="+os.DevNull, "add", "--all")
-	runIn(t, checkout.Path(), git, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit", "-m", "Plaza")
+	runIn(t, dir, git, "git", "-c", "core.excludesFile="+os.DevNull, "add", "--all")
+	runIn(t, dir, git, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit", "-m", "Plaza")
 	return repository, runIn(t, repository, git, "git", "rev-parse", "HEAD")
 }
 

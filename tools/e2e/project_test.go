@@ -65,7 +65,7 @@ func TestAProjectOfYourOwn(t *testing.T) {
 		}
 	})
 	t.Run("godot", func(t *testing.T) {
-		playGodotProject(t, filepath.Join(create(t, "godot"), "client"), serverAsInImage(t, filepath.Join(dir, "Dockerfile"), dir, plugin))
+		playGodotProject(t, create(t, "godot"), serverAsInImage(t, filepath.Join(dir, "Dockerfile"), dir, plugin))
 	})
 	t.Run("unity", func(t *testing.T) {
 		typescriptNeeds(t, "dotnet")
@@ -168,13 +168,18 @@ func serverAsInImage(t *testing.T, dockerfile, buildContext, plugin string) *sta
 }
 
 // playGodotProject has the editor import the project, with the tests' stand-in in the place of the SDK, and then plays a round.
-func playGodotProject(t *testing.T, client string, server *stack.Nakama) {
+func playGodotProject(t *testing.T, dir string, server *stack.Nakama) {
 	editor := typescriptNeeds(t, cmp.Or(os.Getenv("GODOT_EDITOR"), os.Getenv("GODOT"), "godot"))
-	sdk, home := filepath.Join(client, "addons", "com.heroiclabs.nakama"), t.TempDir()
+	client, files, home := filepath.Join(dir, "client"), t.TempDir(), t.TempDir()
+	sdk := filepath.Join(files, "addons", "com.heroiclabs.nakama")
 	require.NoError(t, errors.Join(
 		os.CopyFS(sdk, os.DirFS(checkout.Path("clients", "godot", "tests", "stand_in"))), os.Rename(filepath.Join(sdk, "nakama.gd"), filepath.Join(sdk, "Nakama.gd")),
 		os.CopyFS(client, os.DirFS("testdata/project")),
 	))
+	repository, commit := commitFiles(t, files)
+	for range 2 { // The second replaces the first.
+		runIn(t, dir, []string{"GIT_ALLOW_PROTOCOL=file"}, "make", "sdk", "SDK_URL=file://"+repository, "SDK_COMMIT="+commit)
+	}
 	env := []string{"HOME=" + home, "XDG_CONFIG_HOME=" + home, "XDG_DATA_HOME=" + home, "XDG_CACHE_HOME=" + home}
 	output := runBriefly(t, client, env, editor, "--headless", "--import")
 	output += runBriefly(t, client, env, editor, "--headless", "--max-fps", "30", "play.tscn", "--", fmt.Sprint(typescriptPort(t, server)))
