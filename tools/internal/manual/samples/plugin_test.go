@@ -60,8 +60,8 @@ func _(ctx context.Context, plaza *module.Plaza, userID string) error {
 	return err
 }
 
-func _(ctx context.Context, plaza *module.Plaza, userID string) error {
-	err := plaza.Hide(ctx, userID, true)
+func _(ctx context.Context, nk runtime.NakamaModule, userID string) error {
+	err := nk.UsersBanId(ctx, []string{userID})
 	return err
 }
 
