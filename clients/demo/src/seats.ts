@@ -19,6 +19,8 @@ export class Seats {
   replaying = false;
   /** The station that the player is walking to, to play there. */
   #errand: { station: Station; target: Point; withParty: boolean } | undefined;
+  /** The user id of a friend in a game whom the player has jumped to, until they are in view. */
+  #sought: string | undefined;
   /** Called with each past round as it starts, to listen to its seat's own view. */
   onReplay: (watch: Watch) => void = () => undefined;
   readonly #listeners: ((round: GameStatus, event: Payload) => void)[] = [];
@@ -80,11 +82,12 @@ export class Seats {
   async jumpTo(userId: string, game: string): Promise<void> {
     const offTheMap = game ? (await this.list()).filter((round) => round.game === game && round.station === "") : [];
     for (const { matchId } of offTheMap.slice(0, MAX_SEARCHED)) {
-      await this.startWatching(matchId);
+      await this.startWatching(matchId).catch(() => undefined); // A list can have a round that has just ended.
       if (this.watch?.status?.seats.some((seat) => seat.userId === userId)) return;
     }
     await this.stopWatching();
     await this.plaza.enter({ friendId: userId });
+    this.#sought = game ? userId : undefined;
   }
 
   /** Call it on every frame, with where the player's avatar is and where they want it to go. */
@@ -97,6 +100,15 @@ export class Seats {
       this.#errand = undefined;
     }
     if (boardOf(plaza.game?.status?.game) === "tag") plaza.game?.steer(direction);
+    if (this.#sought) this.#lookForFriend();
+  }
+
+  /** An avatar that no game has in the space is waiting for a round that is private and off the map. */
+  #lookForFriend(): void {
+    const avatar = [...this.plaza.entities].find(({ userId }) => userId === this.#sought);
+    if (!avatar) return;
+    this.#sought = undefined;
+    if (!avatar.anchor) toast(`${avatar.name} is in a round that you cannot watch, and will be back here.`);
   }
 
   #follow(watch: Watch, replaying: boolean): void {

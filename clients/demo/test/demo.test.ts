@@ -109,6 +109,20 @@ test("a visit to the town", async (t) => {
     await ada.reads(".bubble", "👋");
   });
 
+  await step("the cards' elements can be told apart, on a system with no emoji too", async () => {
+    const pictures = await ada.page.evaluate(async (icons) => {
+      const font = `32px ${getComputedStyle(document.body).fontFamily}`;
+      await document.fonts.load('32px "Noto Emoji"', icons.join(""));
+      return icons.map((icon) => {
+        const canvas = document.createElement("canvas");
+        Object.assign(canvas.getContext("2d") ?? {}, { font });
+        canvas.getContext("2d")?.fillText(icon, 0, 40);
+        return canvas.toDataURL();
+      });
+    }, Object.values(ICONS));
+    assert.equal(new Set(pictures).size, 3);
+  });
+
   await step("Enter after a click on an emote goes to the chat box", async () => {
     await ben.page.keyboard.press("Enter");
     assert.equal(await ben.page.evaluate(() => document.activeElement?.id), "line");
@@ -197,7 +211,7 @@ test("a visit to the town", async (t) => {
     await ben.reads("#round", /Duel at West Table.*Watching.*to (attack|answer)/);
     const [x, y] = (await ben.onServer()).place?.at ?? [0, 0];
     assert.ok(Math.hypot(x + 13, y - 6) < 2.1, `he is at ${x}, ${y}`);
-    assert.equal(await ben.cards.count(), 0);
+    assert.deepEqual([await ben.cards.count(), await ben.shows("#toasts", "cannot watch")], [0, false]);
     await assertFits(cy);
   });
 
@@ -323,6 +337,13 @@ test("a visit to the town", async (t) => {
     await assertFits(cy);
     await ada.press("Ready");
     await cy.reads("#round", /Private · (Get ready|.*to attack)/);
+  });
+
+  await step("a jump to a friend whose round is private and off the map says so", async () => {
+    await ben.choose("people");
+    await ben.reads("#people", "playing Team duel");
+    await ben.choose("people", "Jump to");
+    await ben.reads("#toasts", `${ada.name} is in a round that you cannot watch`);
     for (const player of [ada, cy]) await player.leave();
   });
 

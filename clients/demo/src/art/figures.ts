@@ -91,7 +91,7 @@ export function paintCard(pen: Pen, { element, power }: duel.Card, seconds: numb
     pen.box("#ffffff", -0.6, -0.85, 1.2, 1.7, 0.2);
     pen.box(lookOf(element).color, -0.5, -0.75, 1, 1.5, 0.13);
     pen.oval(CREAM, 0, -0.28, 0.4);
-    pen.text(INK, lookOf(element).icon, 0, -0.28, 0.5);
+    pen.emoji(lookOf(element).icon, 0, -0.28, 0.5);
     pen.text("#ffffff", String(power), 0, 0.42, 0.62);
   });
 }

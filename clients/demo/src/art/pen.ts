@@ -4,6 +4,7 @@ export const INK = "#4d3b33";
 export const SHADOW = "#3b4a2a2e";
 export const WOOD = "#a9784f";
 export const CREAM = "#fff6e0";
+const LETTERS = "Fredoka, sans-serif";
 
 /** Flat shapes, in metres. */
 export class Pen {
@@ -46,17 +47,22 @@ export class Pen {
   }
 
   /** Centred text. Browsers round a font that is a fraction of a unit high, so it is set large and scaled down. */
-  text(color: string, text: string, x: number, y: number, size: number): void {
+  text(color: string, text: string, x: number, y: number, size: number, family = LETTERS): void {
     this.at(x, y, () => {
       this.ctx.scale(size / 32, size / 32);
-      Object.assign(this.ctx, { font: "600 32px Fredoka, sans-serif", textAlign: "center", textBaseline: "middle", fillStyle: color });
+      Object.assign(this.ctx, { font: `600 32px ${family}`, textAlign: "center", textBaseline: "middle", fillStyle: color });
       this.ctx.fillText(text, 0, 1);
     });
   }
 
+  /** The page's own fonts include those for emoji. */
+  emoji(emoji: string, x: number, y: number, size: number): void {
+    this.text(INK, emoji, x, y, size, getComputedStyle(document.body).fontFamily);
+  }
+
   /** A board that fits its text. */
   sign(text: string, x: number, y: number, size: number, color = CREAM): void {
-    this.ctx.font = "600 32px Fredoka, sans-serif";
+    this.ctx.font = `600 32px ${LETTERS}`;
     const width = (this.ctx.measureText(text).width * size) / 32 + size;
     this.box("#7a5640", x - width / 2 - 0.09, y - size * 0.75 - 0.09, width + 0.18, size * 1.5 + 0.22, 0.3);
     this.box(color, x - width / 2, y - size * 0.75, width, size * 1.5, 0.22);
