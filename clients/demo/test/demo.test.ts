@@ -194,6 +194,7 @@ test("a visit to the town", async (t) => {
     await until("the ferry to carry Ben off", async () => ((await ben.onServer()).place?.at[0] ?? 0) > 20);
     await ben.press("Get off");
     await ben.page.locator("#ride", { hasText: "On the ferry" }).waitFor({ state: "hidden" });
+    assert.equal(await ben.page.locator("footer:focus-within").count(), 1, "the focus has gone with the button");
   });
 
   await step("the Games menu sends nobody into a round of tag that is well under way", async () => {
@@ -298,7 +299,7 @@ test("a visit to the town", async (t) => {
   await step("a jump to a friend whose round is off the map shows that round", async () => {
     await ada.play("team duel");
     await ben.choose("games");
-    await ben.reads("#games", /Team duel\d seated/);
+    await ben.reads("#games", /Team duel\d seated · waiting for players/);
     await ben.choose("people");
     await ben.reads("#people", "playing Team duel");
     await ben.choose("people", "Jump to");
@@ -336,7 +337,7 @@ test("a visit to the town", async (t) => {
     await ada.reads("#round", `✅ ${cy.name}`);
     await assertFits(cy);
     await ada.press("Ready");
-    await cy.reads("#round", /Private · (Get ready|.*to attack)/);
+    await cy.reads("#round", /Private · (Get ready|.*to attack).*Fire beats leaf/);
   });
 
   await step("a jump to a friend whose round is private and off the map says so", async () => {

@@ -49,10 +49,12 @@ export function patch(parent: Element, ...children: Child[]): void {
   while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
 }
 
-/** Shows a panel with some content, or hides it if there is none. */
+/** Shows a panel with some content, or hides it if there is none. If the button with the focus goes, Tab goes on from the first panel. */
 export function fill(panel: HTMLElement, ...children: Child[]): void {
+  const hadFocus = panel.contains(document.activeElement);
   panel.hidden = present(children).length === 0;
   patch(panel, ...children);
+  if (hadFocus && !panel.contains(document.activeElement)) panel.parentElement?.focus();
 }
 
 export function setBadge(id: string, count: number): void {

@@ -9,6 +9,7 @@ import type { Sights } from "./sights.js";
 
 const REFRESH_MS = 3000;
 const MAX_SHOWN = 12;
+const PHASES: Record<string, string | undefined> = { lobby: "waiting for players", countdown: "about to begin", playing: "under way", result: "just ended" };
 
 const section = (title: string, rows: Child[]): HTMLElement => el("div", "stack", rows.some(Boolean) && el("h2", "", title), ...rows);
 
@@ -24,7 +25,7 @@ export function setUpGames(plaza: Plaza, layout: Layout, seats: Seats, sights: S
     const live = rounds.map(({ matchId, game, station, phase, players }) => {
       const at = findStation(layout, station)?.station;
       const watch = !plaza.game && button("Watch", closing(() => seats.startWatching(matchId)));
-      return row(`${titleOfGame(game)}${at ? ` at ${titleOf(at)}` : ""}`, `${players} seated · ${phase}`, watch);
+      return row(`${titleOfGame(game)}${at ? ` at ${titleOf(at)}` : ""}`, `${players} seated · ${PHASES[phase] ?? phase}`, watch);
     });
     patch(panel, section("Jump into a game", starters), section("Around town", sights.rows()), section("Your last game", [last && pastRow(last)]), section("Being played now", live));
   };

@@ -54,7 +54,9 @@ export class RoundPanel {
     const title = `${round?.game.private ? "🔒 " : ""}${titleOfGame(game)}${station ? ` at ${titleOf(station)}` : ""}`;
     const detail = round ? `${this.#role(round.game)}${this.#describe(round)}` : "Nobody is playing. Start a round!";
     const forParty = !round && station && plaza.party.members.length > 1 && button("Play in private with your party", () => this.seats.goAndPlay(station, true));
-    const rules = (plaza.game !== undefined || !round) && el("small", "", GAMES.get(game)?.rules);
+    // Past its lobby, a team duel has the rules of any duel.
+    const ruledAs = round && round.game.phase !== "lobby" ? (boardOf(game) ?? game) : game;
+    const rules = (plaza.game !== undefined || !round) && el("small", "", GAMES.get(ruledAs)?.rules);
     return [row(title, detail, this.#timer(round), this.#action(stage)), el("div", "stack", ...(round ? this.#draw(round) : [forParty]), rules)];
   }
 
