@@ -78,6 +78,8 @@ func TestErasureReachesWhatAnotherWorldHasStored(t *testing.T) {
 					gone.MustCall("plaza_leave", nil, nil)
 					y.want("leaving", gone.Socket.LeaveMatch(gone.Told().SpaceMatch), nil)
 					gone.Drop()
+					// That pauses the duel for a minute. Two clashes of cards that are played for the idle could end it.
+					y.ben.Drop()
 					time.Sleep(80 * time.Second) // The world no longer follows the account.
 				} else if y.Shutdown(); state == "restarted" {
 					y.StartAgain()
