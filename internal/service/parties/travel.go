@@ -100,8 +100,8 @@ func (t Travel) Follow(ctx context.Context, userID string) (model.Entry, error) 
 	if p == nil {
 		return model.Entry{}, unlessCut(config, party.ErrNoParty)
 	}
-	if p.LeaderID == userID {
-		return model.Entry{}, api.BadRequest.Errorf("you lead the party, and have nobody to follow")
+	if p.LeaderID == userID { // That is no mistake of the client's: the lead can pass while it answers a trip.
+		return model.Entry{}, api.NotFound.Errorf("you lead the party, and have nobody to follow")
 	}
 	// A leader who has just taken the party to another world is on two for a moment.
 	world := cmp.Or(t.peers.sight(p.LeaderID).World, p.World)

@@ -54,6 +54,15 @@ func TestAPartyArrivesSideBySideHoweverEachMemberFollows(t *testing.T) {
 	}
 }
 
+func TestAMemberWhoHasComeToLeadHasNobodyToFollow(t *testing.T) {
+	run(t, module.Config{}, func(t *testing.T, _ *plazatest.Server, ann, ben, _, _ *player) {
+		enter(ann, object{"space": "park", "party_id": form(ann, ben).ID})
+		ben.Enter("town")
+		ann.MustCall("plaza_party_leave", nil, nil)
+		wantToken(t, "following", ben.Call("plaza_enter", object{"follow": true}, nil), api.NotFound)
+	})
+}
+
 func TestAMemberWhoIsThereAlreadyOrComesLateJoinsTheLeader(t *testing.T) {
 	run(t, module.Config{}, func(t *testing.T, _ *plazatest.Server, ann, ben, cat, dan *player) {
 		ann.Enter("town")
