@@ -35,6 +35,8 @@ type Config struct {
 	// Sockets is Nakama's own record of a user's open sockets.
 	Sockets func(userID string) []model.Client
 	Place   func(userID string) model.Place
+	// Holds reports whether a user has a ticket or a seat.
+	Holds func(userID string) bool
 	// Moved returns the users whose place may have changed since its last call.
 	Moved func() []string
 	// Changed, if set, is told of each user whose sockets, place or profile may have changed.
@@ -211,11 +213,19 @@ func (c *Core) Tick(now time.Duration) (out []Outgoing, gone []string) {
 			c.users = slices.DeleteFunc(c.users, func(u *user) bool { return c.byID[u.id] != u })
 		}
 	}
-	return c.outbox.flush(now, c.seenBy), gone
+	return c.flush(now), gone
 }
 
 // Flush returns a last message for each socket that has something to be told, due or not.
-func (c *Core) Flush(now time.Duration) []Outgoing { return c.outbox.flush(now+gatherFor, c.seenBy) }
+func (c *Core) Flush(now time.Duration) []Outgoing { return c.flush(now + gatherFor) }
+
+// flush tells nobody that they are queued who has left the queue since: nothing would ever end that wait.
+func (c *Core) flush(now time.Duration) []Outgoing {
+	for _, s := range c.outbox.due {
+		s.seatNews.withdraw(func() bool { return c.config.Holds(s.user.id) })
+	}
+	return c.outbox.flush(now, c.seenBy)
+}
 
 // Sending reports whether a socket has something to be told.
 func (c *Core) Sending() bool { return len(c.outbox.due) > 0 }

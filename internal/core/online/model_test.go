@@ -62,6 +62,7 @@ func newWorld(t *testing.T, count int) *world {
 	w.core = New(Config{
 		World: "oak", OfflineGrace: grace, ReloadInterval: 10 * time.Second, Origin: time.Unix(1000, 0),
 		Place: func(id string) model.Place { return w.byID[id].place },
+		Holds: func(string) bool { return true },
 		Moved: func() []string { return slices.Collect(maps.Keys(w.byID)) },
 		Sockets: func(id string) (clients []model.Client) {
 			for _, c := range w.byID[id].sockets {

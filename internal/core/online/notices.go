@@ -23,7 +23,7 @@ type notice struct {
 	Text string     `json:"text,omitempty"`
 }
 
-func (n *seatNews) empty() bool { return n.Seat == nil && n.Notices == nil }
+func (n *seatNews) empty() bool { return n.Seat == nil && len(n.Notices) == 0 }
 
 // add also drops a seat that is yet to be told of, since any later news of the user's own means that it is gone.
 func (n *seatNews) add(news model.SeatNews) {
@@ -32,6 +32,22 @@ func (n *seatNews) add(news model.SeatNews) {
 	}
 	if news.Notice != "" {
 		n.notify(notice{Type: api.Notice(news.Notice), Game: news.Game, Text: news.About})
+	}
+}
+
+// withdraw drops the word that a user is queued, unless later news says what became of that. holds is asked only then.
+func (n *seatNews) withdraw(holds func() bool) {
+	for i := len(n.Notices) - 1; i >= 0 && n.Seat == nil; i-- {
+		switch n.Notices[i].Type {
+		case api.NoticeAnnouncement, api.NoticeLeftOut:
+		case api.NoticeQueued, api.NoticeRequeued:
+			if holds() {
+				return
+			}
+			n.Notices = slices.Delete(n.Notices, i, i+1)
+		default:
+			return
+		}
 	}
 }
 

@@ -66,6 +66,12 @@ func (d *Directory) HoldingOf(now time.Duration, userID string) Holding {
 	return d.holdingOf(now, userID)
 }
 
+// Holds reports whether a user has a seat or a ticket.
+func (d *Directory) Holds(now time.Duration, userID string) bool {
+	holding := d.HoldingOf(now, userID)
+	return holding.Seat != nil || holding.Queued
+}
+
 func (d *Directory) holdingOf(now time.Duration, userID string) Holding {
 	if l := d.seated[userID]; l != nil && !l.finished && !l.seatOf(userID).overdue(now) {
 		return Holding{Seat: new(l.reservation(userID))}

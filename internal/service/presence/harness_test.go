@@ -49,6 +49,7 @@ type world struct {
 }
 
 func (*world) SpaceOf(string) (space.ID, bool)             { return space.ID{Name: "town"}, true }
+func (*world) Holds(time.Duration, string) bool            { return true }
 func (*world) GameOf(time.Duration, string) (string, bool) { return "", false }
 func (*world) TakeMoved() []string                         { return nil }
 

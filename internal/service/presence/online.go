@@ -28,6 +28,7 @@ type rooms interface {
 
 type seats interface {
 	GameOf(now time.Duration, userID string) (name string, joinable bool)
+	Holds(now time.Duration, userID string) bool
 	TakeMoved() []string
 	Lapse(userID string)
 }
@@ -50,6 +51,7 @@ func newOnline(config Config, db store.Store, circles *Circles) *Online {
 		World: config.World, OfflineGrace: config.OfflineGrace, ReloadInterval: config.FriendRefresh,
 		Origin: time.Now().Add(-clock.Now()), Sockets: config.Post.Sockets, Hidden: config.Hidden, Changed: config.Changed,
 		Moved: func() []string { return append(config.Rooms.TakeMoved(), config.Seats.TakeMoved()...) },
+		Holds: func(userID string) bool { return config.Seats.Holds(clock.Now(), userID) },
 		Place: func(userID string) model.Place {
 			where, _ := config.Rooms.SpaceOf(userID)
 			game, joinable := config.Seats.GameOf(clock.Now(), userID)

@@ -89,6 +89,23 @@ func TestOneWhoLeavesAQueuedPartyIsFreeAtOnce(t *testing.T) {
 	}, oneRound)
 }
 
+func TestOneWhoLeavesTheQueueBeforeHearingOfItIsNotToldThatTheyWait(t *testing.T) {
+	playWithParties(t, minigame.Definition{}, func(s scene, form func(...*player) band) {
+		ann, ben := s.Player("ann"), s.Player("ben")
+		s.fillTheOnlyRound()
+		party := form(ann, ben)
+		// A socket that has just had a message waits a moment for its next.
+		s.MustAdmin("plaza_admin_announce", object{"text": "hello"}, nil)
+		ben.Await("the announcement", func(t *plazatest.Told) bool { return len(t.Notices) == 1 })
+		s.call(ann, "plaza_backfill", party.anyQuiz(), "")
+		s.call(ben, "plaza_leave", nil, "")
+		time.Sleep(2 * time.Second)
+		if notices := ben.Told().Notices; len(notices) != 1 {
+			s.Fatal(notices)
+		}
+	}, oneRound)
+}
+
 func TestOneWhoLeavesJustBeforeTheSeatsComeGetsNone(t *testing.T) {
 	playWithParties(t, minigame.Definition{}, func(s scene, form func(...*player) band) {
 		end := s.fillTheOnlyRound()
